@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/error.h"
+#include "forming/field/flanks.h"
 #include "forming/field/region.h"
 #include "forming/methods/network.h"
 #include "stats/summary.h"
@@ -17,7 +18,12 @@ constexpr std::size_t kMostKept = 80;
 /// band is as sharp as a neck, but only for a moment.
 constexpr double kMostSignalRatio = 0.3, kMostLastingRatio = 0.5;
 /// Of the highest major strain. Slack sheet with less may wrinkle, which looks like fast thinning.
-constexpr double kLeastShareOfPeak = 0.5;
+constexpr double kLeastShareOfPeak = 0.7;
+/// Flanks that can be trusted must meet the onset's rule, and the network need then only be this near to the onset.
+/// Their ratio is over the last span, so it lags by half of that and is a little above the rule's at the onset.
+constexpr double kRatioSpan = 0.02, kOnsetRatio = 0.11, kNearOnset = 0.01;
+/// Sheet beside a neck rests. Beside a wrinkle it thickens.
+constexpr double kLeastSignalRatio = -0.15;
 
 /// Gives a node that has lost a point the growth of its neighbours, since nothing later is known yet.
 void carry_on(Image& now, const Image& before, const Region& disturbed) {
@@ -93,13 +99,18 @@ void LiveTest::judge() {
   state_.major = neck_.core_path.major.back();
   state_.minor = neck_.core_path.minor.back();
   state_.core_mm = grid_.position_of(neck_.core.centre);
-  const RateFrames frames(*this, neck_, thickness_mm_);
+  const RateFrames frames(*this, neck_, thickness_mm_, model_.recipe);
   const std::vector<double>& clock = frames.clock();
   if (!(clock.back() - clock.front() >= RateFrames::kLeastGrowth)) return;
   const nn::Frame frame = frames.frame(clock.back());
   state_.score = mirrored_scores(model_, {&frame, 1}).front();
-  const double gain = std::lerp(kEarliestGain, kLatestGain, state_.score) + kLateBy;
-  if (state_.neck_stage >= 0 || gain < 0 || !bears_out_a_neck(clock)) return;
+  const double gain = std::lerp(kEarliestGain, kLatestGain, state_.score) + model_.recipe.late_by;
+  if (state_.neck_stage >= 0 || gain < -kNearOnset || !bears_out_a_neck(clock)) return;
+  const FlankHistory flanks(*this, neck_, thickness_mm_);
+  const double ratio = flanks.ratio(clock.back() - kRatioSpan, clock.back());
+  if (gain < -kNearOnset * flanks.trust() || !(ratio > kLeastSignalRatio) ||
+      !(ratio < std::lerp(kMostSignalRatio, kOnsetRatio, flanks.trust())))
+    return;
   state_.neck_stage = state_.stage;
   const Limit onset = limit_at(neck_.core_path, stats::index_reaching(clock, clock.back() - gain));
   state_.onset_major = onset.major;
@@ -108,7 +119,7 @@ void LiveTest::judge() {
 
 Image LiveTest::probability() const {
   if (std::isnan(state_.score)) return kept_.back()->major - kept_.back()->major;
-  const RateFrames frames(*this, neck_, thickness_mm_);
+  const RateFrames frames(*this, neck_, thickness_mm_, model_.recipe);
   return probability_map(model_, frames.window(), frames.frame(frames.clock().back()), kept_.back()->major);
 }
 

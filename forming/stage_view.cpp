@@ -24,7 +24,7 @@ struct NetworkInput {
 std::vector<NetworkInput> inputs_at(const Specimen& specimen, double stage, const Models& models) {
   std::vector<NetworkInput> inputs;
   if (models.network != nullptr) {
-    const RateFrames frames(specimen.fields, specimen, specimen.thickness_mm);
+    const RateFrames frames(specimen.fields, specimen, specimen.thickness_mm, models.network->recipe);
     inputs.push_back({kNetwork, *models.network, frames.window(),
                       frames.frame(stats::interpolate(specimen.strain_clock, stage))});
   }
@@ -39,11 +39,11 @@ std::vector<NetworkInput> inputs_at(const Specimen& specimen, double stage, cons
 void add_maps(StageView& view, const NetworkInput& input) {
   const auto& [method, model, window, frame] = input;
   view.probability[method] = probability_map(model, window, frame, view.major);
-  Image map(Window::kSide, Window::kSide);
+  Image map(window.side(), window.side());
   constexpr int kCell = 4;
   nn::Embedding towards_neck = model.class_centres[1];
   std::ranges::transform(towards_neck, model.class_centres[0], towards_neck.begin(), std::minus<>());
-  Image heat(Window::kSide / kCell, Window::kSide / kCell);
+  Image heat(window.side() / kCell, window.side() / kCell);
   heat.values = nn::grad_cam(model.network, frame, towards_neck);
   const auto cell_of = [&](double pixel) { return std::clamp((pixel + 0.5) / kCell - 0.5, 0.0, heat.width - 1.0); };
   for (int pixel = 0; pixel < map.size(); ++pixel)

@@ -17,12 +17,7 @@ Pose random_pose(Random& random) {
           .shift_y = random.below(2 * kMostShift + 1) - kMostShift};
 }
 
-Pose aligned_pose(Random& random) {
-  return {.mirror_x = random.chance(0.5),
-          .mirror_y = random.chance(0.5),
-
-          .shift_y = random.below(3) - 1};
-}
+Pose aligned_pose(Random& random) { return {.mirror_x = random.chance(0.5), .mirror_y = random.chance(0.5)}; }
 
 Frame moved(const Frame& frame, int side, const Pose& pose) {
   Frame result(frame.size());

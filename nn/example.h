@@ -30,7 +30,7 @@ using engine::Pose;
 /// it.
 Pose random_pose(Random& random);
 
-/// For frames that are centred on the neck and turned along it: mirrored, and shifted along it by up to one pixel.
+/// For frames that are centred on the neck and turned along it: only mirrored.
 Pose aligned_pose(Random& random);
 
 Frame moved(const Frame& frame, int side, const Pose& pose);

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Simulates the tests behind the shipped models: weights/simulate.sh FOLDER
 #   published/  the paper's four sheets, recorded as in the paper
-#   random-*/   random sheets and tools
+#   random-1/   random sheets and tools, for `paper`
+#   network/    more of those, for `network`
 # Folders that are there already are kept.
 set -euo pipefail
 data=${1:?usage: weights/simulate.sh FOLDER}
@@ -18,4 +19,5 @@ simulate published/DX54D-0.75 --sheet DX54D-0.75 --widths 50,80,110,125,245 --se
 simulate published/DP800 --sheet DP800 --widths 50,80,110,125,245 --seed 3
 simulate published/AA6014 --sheet AA6014 --widths 50,80,100,110,245 --seed 4
 simulate random-1 --random 60 --seed 1
-simulate random-2 --random 200 --seed 2
+simulate network/a --random 80 --seed 2000
+simulate network/b --random 120 --seed 2001

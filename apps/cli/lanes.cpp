@@ -27,7 +27,7 @@ std::map<std::string, nn::Model> load_models(const std::vector<std::string>& fil
   for (const std::string& file : files) {
     nn::Model model = nn::load_model(file);
     const std::string method =
-        model.recipe == forming::recipe_of(forming::kPaper) ? forming::kPaper : forming::kNetwork;
+        model.recipe == forming::kDifferenceRecipe.name ? forming::kPaper : forming::kNetwork;
     if (!models.emplace(method, std::move(model)).second)
       throw UsageError(text("--model: two models are for `{}`", method));
     provenance["model." + method] = file;
@@ -55,7 +55,7 @@ struct Lanes::Lane {
   Lane(int threads, std::unique_ptr<engine::Backend> given, const std::map<std::string, nn::Model>& stored)
       : pool(given ? 1 : threads), backend(given ? std::move(given) : std::make_unique<engine::CpuBackend>(pool)) {
     for (const auto& [method, model] : stored)
-      loaded.try_emplace(method, *backend, model, forming::recipe_of(method));
+      loaded.try_emplace(method, *backend, model, forming::recipe_of(method).input);
   }
 
   [[nodiscard]] const forming::LoadedModel* model_for(const char* method) const {

@@ -90,10 +90,10 @@ std::string live_table(const std::vector<Trial>& trials) {
       "\nThe live signal on the reference camera, in mm of travel after the true onset\n\n"
       "| Necks | By {0} mm | Within {0} mm either way | Over {1} mm early | Never | Median | False signals "
       "|\n|---|---|---|---|---|---|---|\n"
-      "| {2} | {3} | {4} | {5} | {6} | {7:+.3f} | {8} of {9} |\n",
+      "| {2} | {3} | {4} | {5} | {6} | {7} | {8} of {9} |\n",
       kLateMm, -kEarlyMm, delays.size(), count(-HUGE_VAL, kLateMm), count(-kLateMm, kLateMm),
-      count(-HUGE_VAL, kEarlyMm), std::ssize(delays) - count(-HUGE_VAL, HUGE_VAL), stats::median(delays),
-      false_signals, without_neck);
+      count(-HUGE_VAL, kEarlyMm), std::ssize(delays) - count(-HUGE_VAL, HUGE_VAL),
+      delays.empty() ? "-" : text("{:+.3f}", stats::median(delays)), false_signals, without_neck);
 }
 
 Json json_of(const Trial::Seen& seen) {

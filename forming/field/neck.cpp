@@ -22,6 +22,20 @@ Image final_increment_of(const Fields& fields) {
   }
 }
 
+Image no_finer_than_reference(const Image& field, double pitch_mm) {
+  return pitch_mm < kReferencePitchMm ? at_reference_resolution(field, pitch_mm) : field;
+}
+
+/// Empty if the core is not whole.
+StrainPath path_of(const Neck& neck, const Fields& fields) {
+  const double pitch_mm = fields.grid().pitch();
+  if (std::ssize(neck.core.nodes) < core_node_count(pitch_mm)) return {};
+  // The filter is symmetric, so it can act once on the core instead of on every field.
+  Image weights = neck.final_increment - neck.final_increment;
+  for (const int node : neck.core.nodes) weights[node] = 1;
+  return strain_path(fields, at_reference_resolution(weights, pitch_mm));
+}
+
 }  // namespace
 
 Image at_reference_resolution(const Image& field, double pitch_mm) {
@@ -42,14 +56,16 @@ Image at_reference_resolution(const Image& field, double pitch_mm) {
 
 Neck::Neck(const Fields& fields) : final_increment(final_increment_of(fields)) {
   const double pitch_mm = fields.grid().pitch();
-  core =
-      find_core(pitch_mm < kReferencePitchMm ? at_reference_resolution(final_increment, pitch_mm) : final_increment,
-                pitch_mm);
-  if (std::ssize(core.nodes) < core_node_count(pitch_mm)) return;
-  // The filter is symmetric, so it can act once on the core instead of on every field.
-  Image weights = final_increment - final_increment;
-  for (const int node : core.nodes) weights[node] = 1;
-  core_path = strain_path(fields, at_reference_resolution(weights, pitch_mm));
+  core = find_core(no_finer_than_reference(final_increment, pitch_mm), pitch_mm);
+  core_path = path_of(*this, fields);
+}
+
+Neck Neck::moved_to(int seed, const Fields& fields) const {
+  const double pitch_mm = fields.grid().pitch();
+  Neck moved = *this;
+  moved.core = core_from(seed, no_finer_than_reference(final_increment, pitch_mm), pitch_mm);
+  moved.core_path = path_of(moved, fields);
+  return moved;
 }
 
 }  // namespace neckline::forming

@@ -18,6 +18,8 @@ struct Neck {
 
   /// False if the field is too small or too broken to hold a core.
   [[nodiscard]] bool found() const { return !core_path.major.empty(); }
+  /// The same with the core that holds the node `seed`.
+  [[nodiscard]] Neck moved_to(int seed, const Fields& fields) const;
 };
 
 /// A strain field about as points `kReferencePitchMm` apart would have shown it. A finer one is blurred. A coarser

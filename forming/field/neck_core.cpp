@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <tuple>
 
 #include "forming/field/region.h"
 #include "stats/summary.h"
@@ -32,6 +33,8 @@ double band_angle(const Image& increment, Spot centre, double pitch_mm) {
   return best_angle;
 }
 
+Image smoothed(const Image& increment) { return without_rim(blur(increment, 0.6)); }
+
 void bridge_gaps(std::vector<double>& values) {
   int before = -1;
   for (int stage = 0; stage < std::ssize(values); ++stage) {
@@ -53,10 +56,31 @@ int core_node_count(double pitch_mm) {
 }
 
 NeckCore find_core(const Image& increment, double pitch_mm) {
-  const int seed = highest_pixel(despeckled(increment));
-  if (seed < 0) return {};
+  // The median that keeps outliers from being seeds also lowers a neck most where it is sharpest, so the highest
+  // seed need not grow into the fastest patch.
+  constexpr int kMostSeeds = 24;
+  constexpr double kSeedsApartMm = 2;
+  constexpr float kLeastShareOfHighest = 0.6F;
+  Image seeds = despeckled(increment);
+  int best = highest_pixel(seeds);
+  if (best < 0) return {};
+  const Image smooth = smoothed(increment);
+  const float least = kLeastShareOfHighest * seeds[best];
+  const int count = core_node_count(pitch_mm);
+  double fastest = -HUGE_VAL;
+  for (int tried = 0, seed = best; tried < kMostSeeds && seed >= 0 && seeds[seed] >= least; ++tried) {
+    const Region nodes = grow_region(smooth, seed, count);
+    if (const double rate = mean_over(smooth, nodes); std::ssize(nodes) == count && rate > fastest)
+      std::tie(fastest, best) = std::pair(rate, seed);
+    for (const int node : disc(seeds, seeds.spot(seed), kSeedsApartMm / pitch_mm)) seeds[node] = NAN;
+    seed = highest_pixel(seeds);
+  }
+  return core_from(best, increment, pitch_mm);
+}
+
+NeckCore core_from(int seed, const Image& increment, double pitch_mm) {
   NeckCore core;
-  core.nodes = grow_region(without_rim(blur(increment, 0.6)), seed, core_node_count(pitch_mm));
+  core.nodes = grow_region(smoothed(increment), seed, core_node_count(pitch_mm));
   core.centre = centroid(increment, core.nodes);
   core.angle_rad = band_angle(increment, core.centre, pitch_mm);
   return core;

@@ -43,6 +43,8 @@ int core_node_count(double pitch_mm);
 /// The connected `kCoreAreaMm2` that thin most in `increment`. Single outliers and the rim, where DIC is least
 /// reliable, cannot start it. It has no nodes if the image has no inside.
 NeckCore find_core(const Image& increment, double pitch_mm);
+/// The same among those that hold the node `seed`.
+NeckCore core_from(int seed, const Image& increment, double pitch_mm);
 
 /// Places from `near_mm` to `far_mm` to either side of the core's centre line, on the grid of `like`.
 std::vector<Spot> flank_spots(const Image& like, const NeckCore& core, double pitch_mm, double near_mm,

@@ -4,15 +4,18 @@
 
 namespace neckline::forming {
 
-/// The square of sheet that a network sees, at its own pitch and angle.
+/// The part of a sheet that a network sees, as a square image at its own pitch and angle.
 class Window {
  public:
-  static constexpr int kSide = 72;
-  /// The pixel on which the window's centre lies.
-  static constexpr int kCentrePixel = kSide / 2 * kSide + kSide / 2;
+  /// The window's pitch along its own axes, in grid nodes.
+  struct Steps {
+    double x, y;
+  };
 
-  /// `step` is the window's pitch in grid nodes. Its x axis lies at `angle_rad` on the grid.
-  Window(Spot centre, double step, double angle_rad);
+  /// Its x axis lies at `angle_rad` on the grid.
+  Window(int side, Spot centre, Steps steps, double angle_rad);
+
+  [[nodiscard]] int side() const { return side_; }
 
   /// NaN where the window hangs over the specimen.
   [[nodiscard]] Image crop(const Image& field) const;
@@ -22,8 +25,13 @@ class Window {
   [[nodiscard]] Region nodes_in(const Region& pixels, const Image& field) const;
 
  private:
+  int side_;
   Spot centre_;
-  double step_, cosine_, sine_;
+  Steps steps_;
+  double cosine_, sine_;
 };
+
+/// The pixel of a window's image on which its centre lies.
+inline int centre_pixel(const Image& window) { return window.height / 2 * window.width + window.width / 2; }
 
 }  // namespace neckline::forming

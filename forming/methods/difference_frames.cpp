@@ -24,8 +24,8 @@ DifferenceFrames::DifferenceFrames(const Specimen& specimen)
     : specimen_(specimen),
       span_(specimen.final_span(kSpanMm)),
       // Centred on a node, a window of the grid's own pitch copies values instead of blending them.
-      window_({std::round(specimen.core.centre.x), std::round(specimen.core.centre.y)},
-              kPitchMm / specimen.pitch_mm(), 0) {}
+      window_(kDifferenceRecipe.side, {std::round(specimen.core.centre.x), std::round(specimen.core.centre.y)},
+              {kPitchMm / specimen.pitch_mm(), kPitchMm / specimen.pitch_mm()}, 0) {}
 
 nn::Frame DifferenceFrames::random_crop(int stage, Random& random) const {
   constexpr double kMostShiftMm = 5, kMostZoom = 1.5, kMostAngle = 0.26;
@@ -34,7 +34,7 @@ nn::Frame DifferenceFrames::random_crop(int stage, Random& random) const {
   };
   const Spot centre{shifted(specimen_.core.centre.x), shifted(specimen_.core.centre.y)};
   const double step = kPitchMm / specimen_.pitch_mm() * std::pow(kMostZoom, random.uniform(-1, 1));
-  return frame(stage, {centre, step, random.uniform(-kMostAngle, kMostAngle)});
+  return frame(stage, {kDifferenceRecipe.side, centre, {step, step}, random.uniform(-kMostAngle, kMostAngle)});
 }
 
 nn::Frame DifferenceFrames::frame(int stage, const Window& window) const {
@@ -55,7 +55,7 @@ std::vector<std::uint8_t> automatic_mask(const nn::Frame& frame) {
   for (const Region& part : parts_above(close_mask(mask), 1)) {
     if (pixels.empty() || part.size() >= kLeastPartPixels) pixels.insert(pixels.end(), part.begin(), part.end());
   }
-  return mask_of(pixels);
+  return mask_of(frame, pixels);
 }
 
 }  // namespace neckline::forming

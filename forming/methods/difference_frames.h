@@ -8,8 +8,6 @@
 
 namespace neckline::forming {
 
-inline constexpr const char* kDifferenceRecipe = "stage-differences-1";
-
 class DifferenceFrames {
  public:
   static constexpr double kPitchMm = 0.55;

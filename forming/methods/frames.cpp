@@ -3,16 +3,16 @@
 namespace neckline::forming {
 namespace {
 
-constexpr std::size_t kPixels = std::size_t{Window::kSide} * Window::kSide;
 constexpr std::size_t kChannels = std::tuple_size_v<Channels>;
 
 }  // namespace
 
 nn::Frame frame_of(Channels channels) {
-  nn::Frame frame(kPixels * kChannels);
+  const std::size_t pixels = channels.front().values.size();
+  nn::Frame frame(pixels * kChannels);
   for (std::size_t channel = 0; channel < kChannels; ++channel) {
     extend_outward(channels[channel]);
-    for (std::size_t pixel = 0; pixel < kPixels; ++pixel) {
+    for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
       const float value = channels[channel].values[pixel];
       frame[pixel * kChannels + channel] = std::isfinite(value) ? value : 0;
     }
@@ -21,13 +21,15 @@ nn::Frame frame_of(Channels channels) {
 }
 
 Image channel_of(const nn::Frame& frame, int channel) {
-  Image image(Window::kSide, Window::kSide);
-  for (std::size_t pixel = 0; pixel < kPixels; ++pixel) image.values[pixel] = frame[pixel * kChannels + channel];
+  const auto side = static_cast<int>(std::lround(std::sqrt(static_cast<double>(frame.size()) / kChannels)));
+  Image image(side, side);
+  for (std::size_t pixel = 0; pixel < image.values.size(); ++pixel)
+    image.values[pixel] = frame[pixel * kChannels + channel];
   return image;
 }
 
-std::vector<std::uint8_t> mask_of(const Region& pixels) {
-  std::vector<std::uint8_t> mask(kPixels);
+std::vector<std::uint8_t> mask_of(const nn::Frame& frame, const Region& pixels) {
+  std::vector<std::uint8_t> mask(frame.size() / kChannels);
   for (const int pixel : pixels) mask[pixel] = 1;
   return mask;
 }

@@ -5,12 +5,15 @@
 
 namespace neckline::forming {
 
-LoadedModel::LoadedModel(engine::Backend& backend, const nn::Model& model, std::string_view recipe)
-    : network(backend, model.architecture, model.weights, false), class_centres(model.class_centres) {
-  if (model.recipe != recipe || model.architecture.side != Window::kSide) {
-    throw InputError(
-        text("the model takes \"{}\" frames of side {}, but this method makes \"{}\" frames of side {}",
-             model.recipe, model.architecture.side, recipe, Window::kSide));
+LoadedModel::LoadedModel(engine::Backend& backend, const nn::Model& model, Recipe::Input input)
+    : recipe(recipe_named(model.recipe)),
+      network(backend, model.architecture, model.weights, false),
+      class_centres(model.class_centres) {
+  if (recipe.input != input)
+    throw InputError(text("the model takes \"{}\" frames, which are another method's", recipe.name));
+  if (model.architecture.side != recipe.side) {
+    throw InputError(text("the model takes frames of side {}, but \"{}\" frames have {}", model.architecture.side,
+                          recipe.name, recipe.side));
   }
 }
 
@@ -28,7 +31,7 @@ double LoadedModel::score(const nn::Embedding& embedding) const {
 }
 
 Image probability_map(const LoadedModel& model, const Window& window, const nn::Frame& frame, const Image& field) {
-  Image map(Window::kSide, Window::kSide);
+  Image map(window.side(), window.side());
   map.values = nn::predict(model.network, {&frame, 1}).front().probability;
   return window.paste(map, field);
 }

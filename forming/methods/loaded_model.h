@@ -1,15 +1,17 @@
 #pragma once
 
 #include "forming/field/window.h"
+#include "forming/methods/recipe.h"
 #include "nn/model_file.h"
 
 namespace neckline::forming {
 
 /// A model on a back end, ready to evaluate.
 struct LoadedModel {
-  /// Refuses a model that was made for other frames than those of `recipe`.
-  LoadedModel(engine::Backend& backend, const nn::Model& model, std::string_view recipe);
+  /// Refuses a model that was made for other frames than those of `input`.
+  LoadedModel(engine::Backend& backend, const nn::Model& model, Recipe::Input input);
 
+  Recipe recipe;
   nn::SiameseUNet network;
   std::array<nn::Embedding, 2> class_centres;
 

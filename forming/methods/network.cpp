@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "forming/field/flanks.h"
 #include "forming/field/region.h"
 #include "forming/methods/rate_frames.h"
+#include "forming/methods/rate_ratio.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
@@ -16,8 +18,12 @@ constexpr double kSearchStep = 0.02, kFineStep = 0.005;
 constexpr double kFirstTelling = -0.015, kLastTelling = 0.075;
 /// A neck that has gained less by the end cannot be told from none.
 constexpr double kLeastGain = 0.008;
-/// What frames that agree with each other are still off by, on tests kept for tuning.
-constexpr double kLeastUncertainty = 0.005;
+/// The measured flanks may move the network's onset within this reach, and get at most this weight.
+constexpr double kFlankReach = 0.03, kMostWeight = 0.8;
+/// What an onset on which both agree is still off by, on tests kept for tuning.
+constexpr double kLeastUncertainty = 0.006;
+/// The trust with which measured flanks that still thin at the end rule a neck out, and cast doubt on it.
+constexpr double kTrustToDeny = 0.9, kTrustToDoubt = 0.2;
 /// Flank ratios at the end that leave no doubt, whatever the network says.
 constexpr double kSurelyNecked = 0.05, kSurelyEven = 0.4;
 
@@ -62,10 +68,10 @@ Scores score_around(double onset, const RateFrames& frames, const LoadedModel& m
   return scores;
 }
 
-/// The clock's reading at the onset that fits the scores from `from` to `to` best. NaN if there are none.
-double best_onset(const Scores& scores, double from = -HUGE_VAL, double to = HUGE_VAL) {
+/// The clock's reading at the onset that fits the scores best. NaN if there are none.
+double best_onset(const Scores& scores) {
   constexpr double kResolution = 1e-4;
-  const auto first = scores.lower_bound(from), end = scores.upper_bound(to);
+  const auto first = scores.begin(), end = scores.end();
   double best = NAN, least_error = HUGE_VAL;
   for (int step = 0; first != end; ++step) {
     const double onset = first->first - kLatestGain + step * kResolution;
@@ -77,8 +83,26 @@ double best_onset(const Scores& scores, double from = -HUGE_VAL, double to = HUG
   return best;
 }
 
-double noise_in(const nn::Frame& frame, const Image& measured) {
-  const Image rate = newest_rate(frame), detail = rate - blur(rate, 2);
+/// A reading of the clock.
+struct Estimate {
+  double onset, uncertainty;
+};
+
+/// The network makes up for a coarse camera, and is not led astray by a ratio that dips for a moment. But it reads
+/// the flanks less exactly than a fine camera measures them.
+Estimate refined(double by_network, const FlankHistory& flanks) {
+  const auto shift = [&](double window_scale) {
+    return flanks.onset_near(by_network, kFlankReach, window_scale * kRatioHalfSpan) - by_network;
+  };
+  const double weight = kMostWeight * flanks.trust(), disagreement = shift(1);
+  if (std::isnan(disagreement)) return {by_network, kFlankReach};
+  const double by_window = std::fmax(std::abs(shift(0.5) - disagreement), std::abs(shift(2) - disagreement));
+  return {by_network + weight * disagreement,
+          std::hypot(kLeastUncertainty, disagreement, std::fmax(weight * by_window, 0))};
+}
+
+double noise_in(const Image& rate, const Image& measured) {
+  const Image detail = rate - blur(rate, 2);
   std::vector<float> sizes(rate.size());
   for (int pixel = 0; pixel < rate.size(); ++pixel)
     sizes[pixel] = std::isnan(measured[pixel]) ? NAN : std::abs(detail[pixel]);
@@ -95,13 +119,14 @@ Region segmented_neck(const Specimen& specimen, const Window& window, const nn::
 }
 
 /// Why the network's verdict cannot be trusted; empty if it can.
-std::string doubt_about(const Specimen& specimen, const RateFrames& frames, const nn::Frame& last, bool necked) {
+std::string doubt_about(const Specimen& specimen, const RateFrames& frames, const Image& last_rate, bool necked) {
   const double ratio = final_flank_ratio(specimen);
   if (std::isnan(ratio)) return "the measured field does not reach the sheet beside the neck";
   if (const double path = specimen.core_path.minor.back() / specimen.core_path.major.back();
       !(path > kLowestStrainRatio))
     return text("minor strain is {:.2f} times major strain, which is unlike any test that it was trained on", path);
-  if (const double noise = noise_in(last, frames.window().crop(specimen.final_increment)); !(noise < kMostNoise))
+  if (const double noise = noise_in(last_rate, frames.window().crop(specimen.final_increment));
+      !(noise < kMostNoise))
     return text(
         "the thinning rate scatters by {:.0f} % of the neck's, far more than in any test that it was trained on",
         100 * noise);
@@ -134,7 +159,7 @@ std::vector<double> mirrored_scores(const LoadedModel& model, std::span<const nn
   std::vector<nn::Frame> batch;
   for (const nn::Frame& frame : frames) {
     for (int mirror = 0; mirror < 4; ++mirror)
-      batch.push_back(nn::moved(frame, Window::kSide, {.mirror_x = mirror % 2 == 1, .mirror_y = mirror >= 2}));
+      batch.push_back(nn::moved(frame, model.recipe.side, {.mirror_x = mirror % 2 == 1, .mirror_y = mirror >= 2}));
   }
   std::vector<double> scores(frames.size());
   std::size_t i = 0;
@@ -151,10 +176,13 @@ Onset network_onset(const Specimen& specimen, const LoadedModel& model) {
   }
   if (std::string why = beyond_network(specimen.thickness_mm, specimen.pitch_mm()); !why.empty())
     return Onset::invalid(std::move(why));
-  const RateFrames frames(specimen.fields, specimen, specimen.thickness_mm);
+  const RateFrames frames(specimen.fields, specimen, specimen.thickness_mm, model.recipe);
   Scores all = search(frames, model);
   const Scores near = score_around(best_onset(all), frames, model);
-  const double fitted = best_onset(near), start = fitted - kLateBy, stage = stats::index_reaching(clock, start);
+  const FlankHistory flanks(specimen.fields, specimen, specimen.thickness_mm);
+  const double fitted = best_onset(near);
+  const auto [start, uncertainty] = refined(fitted - model.recipe.late_by, flanks);
+  const double stage = stats::index_reaching(clock, start);
 
   Onset onset{.window = "spans of the neck's major strain"};
   all.erase(all.lower_bound(near.begin()->first), all.upper_bound(near.rbegin()->first));
@@ -165,21 +193,24 @@ Onset network_onset(const Specimen& specimen, const LoadedModel& model) {
   }
   const nn::Frame last = frames.frame(clock.back());
   const bool gained = clock.back() - fitted >= kLeastGain, necked = gained && !too_late_for_a_neck(specimen, stage);
-  onset.reason = doubt_about(specimen, frames, last, necked);
+  onset.reason = doubt_about(specimen, frames, newest_rate(last), necked);
   if (!onset.reason.empty()) return onset;
   if (!necked) {
     onset.status = Status::no_neck;
     onset.reason = gained ? kTooLate : "thinning has not drawn into a neck by the last valid stage";
+  } else if (const double ratio = flanks.ratio(clock.back() - kRatioHalfSpan, clock.back());
+             ratio >= OnsetRule().ratio && flanks.trust() >= kTrustToDoubt) {
+    const bool sure = flanks.trust() >= kTrustToDeny;
+    onset.status = sure ? Status::no_neck : Status::invalid;
+    onset.reason = text(
+        "the thinning has drawn together, but at the end the sheet beside it still thins at {:.0f} % of its rate{}",
+        100 * ratio, sure ? "" : "; points so far apart cannot tell that from a neck");
   } else if (start < clock.front() + RateFrames::kLeastGrowth / 2) {
     onset.reason = "the neck is there from the first stages on";
   } else {
     onset.area = segmented_neck(specimen, frames.window(), last, model);
     onset.settle(specimen.core_path, stage);
-    onset.widen_by(kLeastUncertainty);
-    // Its windows are fixed by its training. What can be halved is the range of frames that it is given.
-    const double middle = (near.begin()->first + near.rbegin()->first) / 2;
-    onset.widen_by(std::fmax(std::abs(best_onset(near, -HUGE_VAL, middle) - fitted),
-                             std::abs(best_onset(near, middle) - fitted)));
+    onset.widen_by(uncertainty);
   }
   return onset;
 }

@@ -5,11 +5,8 @@
 
 namespace neckline::forming {
 
-/// Major strain by which the scores of models of this recipe put the onset too late, on tests kept for tuning.
-inline constexpr double kLateBy = 0.004;
-
-/// The default method. Each frame tells how far the neck has come since its onset, and the onset is the strain that
-/// fits all of them best.
+/// The default method. Each frame tells how far the neck has come since its onset, and the strain that fits all of
+/// them best is then drawn towards where the measured flanks meet the onset's rule.
 Onset network_onset(const Specimen& specimen, const LoadedModel& model);
 
 /// Why the network cannot be used on such a sheet and grid; empty if it can.

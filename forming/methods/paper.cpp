@@ -164,7 +164,8 @@ std::vector<Image> run_network(const Specimen& specimen, const DifferenceFrames&
       Random poses = random.fork(copy).fork(done);
       std::vector<nn::Frame> moved;
       moved.reserve(batch.size());
-      for (const nn::Frame& frame : batch) moved.push_back(nn::moved(frame, Window::kSide, nn::random_pose(poses)));
+      for (const nn::Frame& frame : batch)
+        moved.push_back(nn::moved(frame, kDifferenceRecipe.side, nn::random_pose(poses)));
       int row = copy * frames.count() + done;
       for (const nn::Embedding& embedding : nn::embed(model.network, moved))
         track.augmented[row++].assign(embedding.begin(), embedding.end());
@@ -189,7 +190,7 @@ PaperTrack track_paper(const Specimen& specimen, const LoadedModel& model, Rando
 
   Image in_core(specimen.final_increment.width, specimen.final_increment.height, 0);
   for (const int node : specimen.core.nodes) in_core[node] = 1;
-  Region core{Window::kCentrePixel};
+  Region core{centre_pixel(probabilities.front())};
   for (const Region& part : parts_above(frames.window().crop(in_core), 0.5F))
     core.insert(core.end(), part.begin(), part.end());
   const PixelNeck neck = trace_pixel_neck(probabilities, core);

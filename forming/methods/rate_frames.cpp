@@ -20,17 +20,28 @@ constexpr float kKnee = 0.1F;
 /// Outliers are cut off here, in units of the core's rate.
 constexpr float kLowest = -1, kHighest = 3;
 
+double pitch_along_mm(const Recipe& recipe, double thickness_mm) {
+  return recipe.along_mm > 0 ? recipe.along_mm : kPitchPerThickness * thickness_mm;
+}
+
+Window window_on(const NeckCore& core, double pitch_mm, double thickness_mm, const Recipe& recipe) {
+  const Window::Steps steps{kPitchPerThickness * thickness_mm / pitch_mm,
+                            pitch_along_mm(recipe, thickness_mm) / pitch_mm};
+  return {recipe.side, core.beside(recipe.shift_px * steps.y, -recipe.shift_px * steps.x), steps,
+          core.angle_rad - std::numbers::pi / 2};
+}
+
 float compressed(float rate) { return std::asinh(rate / kKnee) / std::asinh(1 / kKnee); }
+float expanded(float value) { return kKnee * std::sinh(value * std::asinh(1 / kKnee)); }
 
 }  // namespace
 
-RateFrames::RateFrames(const Fields& fields, const Neck& neck, double thickness_mm)
+RateFrames::RateFrames(const Fields& fields, const Neck& neck, double thickness_mm, const Recipe& recipe)
     : fields_(fields),
       neck_(neck),
-      smoothing_px_(kSmoothingMm / (kPitchPerThickness * thickness_mm)),
+      smoothing_px_(kSmoothingMm / pitch_along_mm(recipe, thickness_mm)),
       clock_(stats::isotonic(neck.core_path.major)),
-      window_(neck.core.centre, kPitchPerThickness * thickness_mm / fields.grid().pitch(),
-              neck.core.angle_rad - std::numbers::pi / 2) {}
+      window_(window_on(neck.core, fields.grid().pitch(), thickness_mm, recipe)) {}
 
 Image RateFrames::rate(double from, double to) const {
   // A span that begins before the recording is cut there, but kept as long as the shortest one.
@@ -75,22 +86,39 @@ nn::Frame RateFrames::frame(double now) const {
 
 Image newest_rate(const nn::Frame& frame) {
   Image rate = channel_of(frame, 2);
-  for (float& value : rate.values) value = kKnee * std::sinh(value * std::asinh(1 / kKnee));
+  for (float& value : rate.values) value = expanded(value);
   return rate;
 }
 
 double flank_ratio_in(const nn::Frame& frame) {
   constexpr auto kFlank = static_cast<int>((OnsetRule().near + OnsetRule().far) / 2 / kPitchPerThickness);
   const Image rate = newest_rate(frame);
-  return (rate[Window::kCentrePixel - kFlank] + rate[Window::kCentrePixel + kFlank]) / 2;
+  return (rate[centre_pixel(rate) - kFlank] + rate[centre_pixel(rate) + kFlank]) / 2;
+}
+
+nn::Frame with_flanks_scaled(const nn::Frame& frame, double factor) {
+  // In thicknesses from the core: the factor fades in from here, and is gone there.
+  constexpr double kInner = 0.6, kOuter = 5.5;
+  const OnsetRule rule;
+  Channels channels{channel_of(frame, 0), channel_of(frame, 1), channel_of(frame, 2)};
+  for (Image& channel : channels) {
+    for (int pixel = 0; pixel < channel.size(); ++pixel) {
+      const double across = kPitchPerThickness * std::abs(channel.spot(pixel).x - (channel.width - 1) / 2.0);
+      const double share =
+          std::min((across - kInner) / (rule.near - kInner), (kOuter - across) / (kOuter - rule.far));
+      channel[pixel] =
+          compressed(expanded(channel[pixel]) * static_cast<float>(std::pow(factor, std::clamp(share, 0.0, 1.0))));
+    }
+  }
+  return frame_of(std::move(channels));
 }
 
 std::vector<std::uint8_t> rate_mask(const nn::Frame& frame) {
   constexpr float kLevel = 0.55F;
   const Image rate = newest_rate(frame);
-  Region middle{Window::kCentrePixel};
-  rate.for_neighbours(Window::kCentrePixel, [&](int pixel) { middle.push_back(pixel); });
-  return mask_of(part_overlapping(parts_above(blur(rate, 0.7), kLevel), middle));
+  Region middle{centre_pixel(rate)};
+  rate.for_neighbours(centre_pixel(rate), [&](int pixel) { middle.push_back(pixel); });
+  return mask_of(frame, part_overlapping(parts_above(blur(rate, 0.7), kLevel), middle));
 }
 
 }  // namespace neckline::forming

@@ -6,8 +6,8 @@
 // These do not depend on the camera. Their spans are growths of the neck's major strain, which every recording has,
 // so they need neither time nor travel. They look only backwards, so the end of a recording is a moment like any
 // other. All three are in units of the core's own rate, at the reference resolution. The window is turned so that
-// the neck runs along its y axis, and its pitch is in proportion to the sheet's thickness, as the distances that
-// define the onset are.
+// the neck runs along its y axis. Across the neck its pitch is in proportion to the sheet's thickness, as the
+// distances that define the onset are. Along it the pitch is in mm, as the core's size is.
 
 #include <algorithm>
 
@@ -15,8 +15,6 @@
 #include "forming/methods/frames.h"
 
 namespace neckline::forming {
-
-inline constexpr const char* kRateRecipe = "trailing-rates-1";
 
 /// The network tells how much major strain the core has gained since the onset, between these two.
 inline constexpr double kEarliestGain = -0.05, kLatestGain = 0.1;
@@ -32,7 +30,7 @@ class RateFrames {
   static constexpr double kLeastGrowth = 0.05;
 
   /// Keeps references to the first two.
-  RateFrames(const Fields& fields, const Neck& neck, double thickness_mm);
+  RateFrames(const Fields& fields, const Neck& neck, double thickness_mm, const Recipe& recipe);
 
   [[nodiscard]] const Window& window() const { return window_; }
   /// The core's major strain at each stage, made never to fall.
@@ -54,6 +52,9 @@ class RateFrames {
 /// That of the last span, in units of the core's; and its value on the flanks.
 Image newest_rate(const nn::Frame& frame);
 double flank_ratio_in(const nn::Frame& frame);
+
+/// The frame of a sheet whose flanks thin `factor` times as fast, around the same core.
+nn::Frame with_flanks_scaled(const nn::Frame& frame, double factor);
 
 /// The neck in a frame taken after the onset: what thins at 0.55 of the core's rate or more, and touches it.
 std::vector<std::uint8_t> rate_mask(const nn::Frame& frame);

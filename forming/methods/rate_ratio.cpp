@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
-#include "forming/field/region.h"
+#include "forming/field/flanks.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
@@ -11,14 +11,10 @@ namespace neckline::forming {
 Onset rate_ratio(const Specimen& specimen, double half_span) {
   if (!specimen.thickness_known) return Onset::invalid("it needs the thickness; give --thickness");
   const OnsetRule rule;
-  const std::vector<Spot> flanks = flank_spots(specimen.final_increment, specimen.core, specimen.pitch_mm(),
-                                               rule.near * specimen.thickness_mm, rule.far * specimen.thickness_mm);
-  // Only places that last to the end count, or one that drops out would look like a change of strain.
-  std::vector<Spot> lasting;
-  std::ranges::copy_if(flanks, std::back_inserter(lasting),
-                       [&](Spot spot) { return !std::isnan(sample(specimen.final_increment, spot)); });
-  if (lasting.empty()) return Onset::invalid("the measured field does not reach the sheet beside the neck");
-  const StrainPath beside = strain_path(specimen.fields, weights_at(specimen.final_increment, lasting));
+  const StrainPath beside =
+      strain_path(specimen.fields, flank_weights(specimen, specimen.thickness_mm, specimen.pitch_mm()));
+  if (std::isnan(beside.major.back()))
+    return Onset::invalid("the measured field does not reach the sheet beside the neck");
   const StrainPath within = strain_path(specimen.fields, specimen.core.nodes);
   const std::vector<double>& clock = specimen.strain_clock;
   if (clock.back() - clock.front() < 2 * half_span)

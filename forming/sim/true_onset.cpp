@@ -33,20 +33,20 @@ Camera flawless_camera(const io::Recording& surface) {
           .stages = io::kMostStages / 4};
 }
 
-NeckCore true_core(const Fields& fields) {
+/// The thinning in which the core is sought.
+Image last_increment(const Fields& fields) {
   const Fields::Field last = fields.filled(fields.last());
   const float peak = last->major[std::max(highest_pixel(last->major), 0)];
-  NeckCore core;
-  for (int more = 0; more <= kMostWidening; ++more) {
+  for (int more = 0;; ++more) {
     Image increment = last->thinning() - fields.thinning_at(fields.last() - kCoreSpanMm / kTruthStepMm - more);
     // A slack part of the membrane can wrinkle, which for a moment looks like faster thinning than the neck's.
     for (int node = 0; node < increment.size(); ++node) {
       if (last->major[node] < peak / 3) increment[node] = 0;
     }
-    core = find_core(increment, fields.grid().pitch());
-    if (mean_over(increment, core.nodes) >= kLeastThinning) break;
+    if (more == kMostWidening ||
+        mean_over(increment, find_core(increment, fields.grid().pitch()).nodes) >= kLeastThinning)
+      return increment;
   }
-  return core;
 }
 
 }  // namespace
@@ -60,7 +60,18 @@ TruthFinder::TruthFinder(const std::shared_ptr<const io::StageSource>& surface)
     : fields_(std::make_shared<VirtualDic>(surface, flawless_camera(surface->recording()), Random(0))),
       thickness_mm_(surface->recording().simulation.at("thickness_mm")) {
   fields_.cut_after(fields_.last() - 1);
-  core_ = true_core(fields_);
+  increment_ = last_increment(fields_);
+  core_ = find_core(increment_, fields_.grid().pitch());
+}
+
+void TruthFinder::move_core_to(const std::array<double, 3>& place_mm) {
+  Image nearness = without_rim(increment_);
+  for (int node = 0; node < nearness.size(); ++node) {
+    const auto [x, y, z] = fields_.grid().position_of(nearness.spot(node));
+    if (!std::isnan(nearness[node]))
+      nearness[node] = static_cast<float>(-std::hypot(x - place_mm[0], y - place_mm[1]));
+  }
+  core_ = core_from(std::max(highest_pixel(nearness), 0), increment_, fields_.grid().pitch());
 }
 
 double TruthFinder::ratio_at(int stage, const OnsetRule& rule) const {
@@ -81,7 +92,7 @@ TrueOnset TruthFinder::find(const OnsetRule& rule) const {
     const double share = (rule.ratio - ratio_at(first, rule)) / (ratio_at(first - 1, rule) - ratio_at(first, rule));
     onset = first - (std::isnan(share) ? 0 : share);
   }
-  const auto strain = [&](Image StrainField::* which) {
+  const auto strain = [&](Image StrainField::*which) {
     const auto at = [&](double stage) {
       return mean_over((*fields_.filled(static_cast<int>(stage))).*which, core_.nodes);
     };

@@ -34,6 +34,9 @@ class TruthFinder {
  public:
   explicit TruthFinder(const std::shared_ptr<const io::StageSource>& surface);
 
+  /// From now on, answers for the core at this undeformed place instead of for the fastest one.
+  void move_core_to(const std::array<double, 3>& place_mm);
+
   [[nodiscard]] TrueOnset find(const OnsetRule& rule = {}) const;
   /// The flank ratio at a stage; stages are `kTruthStepMm` apart, and end with the last before the crack.
   [[nodiscard]] double ratio_at(int stage, const OnsetRule& rule = {}) const;
@@ -42,6 +45,7 @@ class TruthFinder {
  private:
   FieldSequence fields_;
   double thickness_mm_;
+  Image increment_;
   NeckCore core_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/error.h"
+#include "forming/field/region.h"
 #include "forming/methods/difference_frames.h"
 #include "forming/methods/onset.h"
 #include "forming/methods/rate_frames.h"
@@ -16,56 +17,93 @@ namespace {
 constexpr int kHomogeneousFrames = 20;
 constexpr int kNeckingFrames = 3;
 
-constexpr int kFramesPerView = 16;
+constexpr int kFramesPerView = 24;
 /// Too near the onset for a test that cracks there to count as one without a neck.
 constexpr double kNearlyNecked = 0.35;
 
+/// A place on a specimen, and its true onset if the sheet had this thickness and its flanks thinned so much faster.
+struct Site {
+  Neck neck;
+  double thickness_mm, flank_factor;
+  TrueOnset truth;
+  /// The true flank ratio at the crack.
+  double final_ratio;
+};
+
 /// The clock's reading at the onset. It is the true limit strain, where the measurement allows, so that the network
 /// learns to make up for what a coarse or slow camera misses.
-double onset_on_clock(const Specimen& specimen, const TrueOnset& truth) {
+double onset_on_clock(const std::vector<double>& clock, const Travel& travel, const TrueOnset& truth) {
   constexpr double kMostShift = 0.02;
-  const double then =
-      stats::interpolate(specimen.strain_clock, stats::index_reaching(specimen.travel.mm, truth.travel_mm));
-  return std::clamp(truth.major, then - kMostShift,
-                    then + std::min(kMostShift, (specimen.strain_clock.back() - then) / 2));
+  const double then = stats::interpolate(clock, stats::index_reaching(travel.mm, truth.travel_mm));
+  return std::clamp(truth.major, then - kMostShift, then + std::min(kMostShift, (clock.back() - then) / 2));
 }
 
-/// `final_ratio` is the true flank ratio at the crack.
-void add_rate_examples(const Specimen& specimen, const TrueOnset& truth, double final_ratio, int count,
-                       Random& random, Examples& examples) {
-  const std::vector<double>& clock = specimen.strain_clock;
-  const bool necks = final_ratio < OnsetRule().ratio;
+/// Whether a view's frame of this number shows a test that ends just then, as `watch` sees it.
+bool ends_the_test(int turn) { return turn % 4 == 0; }
+
+/// Adds a view's frame of the number `turn`, unless the site has no such moment with a sure label.
+void add_rate_example(const Specimen& specimen, const Site& site, int turn, Random& random, Examples& examples) {
+  const RateFrames frames(specimen.fields, site.neck, site.thickness_mm, kRateRecipe);
+  const std::vector<double>& clock = frames.clock();
+  const bool necks = site.final_ratio < OnsetRule().ratio;
   const double first = clock.front() + RateFrames::kLeastGrowth / 2;
-  const double last = clock.back() + (!necks && final_ratio < kNearlyNecked ? 1.5 * kEarliestGain : 0);
-  if (last <= first || (necks && truth.travel_mm < specimen.travel.mm[1])) return;
-  const double onset = necks ? onset_on_clock(specimen, truth) : HUGE_VAL;
-  const RateFrames frames(specimen.fields, specimen, specimen.thickness_mm);
-  for (int i = 0; i < (necks ? count : count / 3); ++i) {
-    const double from = std::max(first, necks ? onset + 1.2 * kEarliestGain : last - kLatestGain);
-    const double to = std::min(last, onset + 1.1 * kLatestGain);
-    // Of each view's, two are from any earlier time, and two from the full neck.
-    const int place = i % kFramesPerView;
-    double moment =
-        place < 2 || from >= to ? random.uniform(first, std::clamp(from, first, last)) : random.uniform(from, to);
-    if (place >= kFramesPerView - 2 && necks)
-      moment = random.uniform(place % 2 == 0 ? to : std::lerp(to, last, 0.8), last);
-    nn::Frame frame;
-    if (place % 4 == 0) {
-      // As a test that ends there shows it: with the core where the sheet thins fastest just then.
-      const int stage = std::max(static_cast<int>(stats::index_reaching(clock, moment)), 2);
-      const FieldsUntil so_far(specimen.fields, place == 0 ? 2 + random.below(stage - 1) : stage);
-      const Neck neck(so_far);
-      if (!neck.found()) continue;
-      const RateFrames own(so_far, neck, specimen.thickness_mm);
-      moment = clock[so_far.last()];
-      frame = own.frame(own.clock().back());
-    } else {
-      frame = frames.frame(moment);
+  const double last = clock.back() + (!necks && site.final_ratio < kNearlyNecked ? 1.5 * kEarliestGain : 0);
+  if (last <= first || (necks ? site.truth.travel_mm < specimen.travel.mm[1] : turn >= kFramesPerView / 2)) return;
+  const double onset = necks ? onset_on_clock(clock, specimen.travel, site.truth) : HUGE_VAL;
+  const double from = std::max(first, necks ? onset + 1.2 * kEarliestGain : last - kLatestGain);
+  const double to = std::min(last, onset + 1.1 * kLatestGain);
+  // Of each view's, two are from any earlier time, and two from the full neck.
+  double moment =
+      turn < 2 || from >= to ? random.uniform(first, std::clamp(from, first, last)) : random.uniform(from, to);
+  if (turn >= kFramesPerView - 2) moment = random.uniform(turn % 2 == 0 ? to : std::lerp(to, last, 0.8), last);
+  nn::Frame frame;
+  if (ends_the_test(turn)) {
+    // Its core is where the sheet thins fastest just then.
+    const int stage = std::max(static_cast<int>(stats::index_reaching(clock, moment)), 2);
+    const FieldsUntil so_far(specimen.fields, turn == 0 ? 2 + random.below(stage - 1) : stage);
+    const Neck neck(so_far);
+    if (!neck.found()) return;
+    const RateFrames own(so_far, neck, site.thickness_mm, kRateRecipe);
+    moment = clock[so_far.last()];
+    frame = own.frame(own.clock().back());
+  } else {
+    frame = frames.frame(moment);
+  }
+  frame = with_flanks_scaled(frame, site.flank_factor);
+  const bool necked = moment >= onset;
+  std::vector<std::uint8_t> mask = necked ? rate_mask(frame) : mask_of(frame, {});
+  examples.push_back(
+      {std::move(frame), std::move(mask), necked, static_cast<float>(level_of_gain(moment - onset))});
+}
+
+/// Every frame gets a site of its own. Were the onset the same in all frames of a test, the network would learn to
+/// tell the tests apart instead of reading the flanks.
+void add_view(const Specimen& specimen, TruthFinder& finder, Random& random, Examples& examples) {
+  constexpr float kLeastShareOfFastest = 0.7F;
+  const Image rate = despeckled(specimen.final_increment);
+  Region along_neck;
+  for (const Region& part : parts_above(rate, kLeastShareOfFastest * rate[highest_pixel(rate)]))
+    along_neck.insert(along_neck.end(), part.begin(), part.end());
+  for (int turn = 0; turn < kFramesPerView; ++turn) {
+    const Neck neck = turn % 2 == 0 || along_neck.empty()
+                          ? static_cast<const Neck&>(specimen)
+                          : specimen.moved_to(along_neck[random.below(along_neck.size())], specimen.fields);
+    if (!neck.found()) continue;
+    // Calling the sheet thicker or thinner gives another true onset, and a neck of another width for its thickness.
+    const double scale = std::exp(random.uniform(-0.35, 0.35));
+    const double factor = turn < 2 ? 1 : std::exp(random.uniform(-0.4, 0.4) + random.uniform(-0.4, 0.4));
+    const OnsetRule rule{
+        .near = scale * OnsetRule().near, .far = scale * OnsetRule().far, .ratio = OnsetRule().ratio / factor};
+    finder.move_core_to(specimen.fields.grid().position_of(neck.core.centre));
+    try {
+      add_rate_example(specimen,
+                       {neck, scale * specimen.thickness_mm, factor, finder.find(rule),
+                        factor * finder.ratio_at(finder.last(), rule)},
+                       turn, random, examples);
+    } catch (const NumericError&) {
+      // At that place and those distances, the onset lies before the stages that were kept.
+      continue;
     }
-    const bool necked = moment >= onset;
-    std::vector<std::uint8_t> mask = necked ? rate_mask(frame) : mask_of({});
-    examples.push_back(
-        {std::move(frame), std::move(mask), necked, static_cast<float>(level_of_gain(moment - onset))});
   }
 }
 
@@ -97,7 +135,7 @@ Examples weakly_labelled(const std::shared_ptr<const io::StageSource>& source, c
   const bool necks = homogeneous >= kNeckingFrames && !refuse_without_neck(specimen);
   Examples examples;
   const auto add = [&](const nn::Frame& frame, bool necked) {
-    examples.push_back({frame, necked ? automatic_mask(frame) : mask_of({}), necked});
+    examples.push_back({frame, necked ? automatic_mask(frame) : mask_of(frame, {}), necked});
   };
 
   for (int i = 0; i < homogeneous; ++i) add(frames.frame(frames.first() + i), false);
@@ -123,32 +161,20 @@ Examples labelled_by_truth(const std::shared_ptr<const io::StageSource>& source,
   Examples examples;
   if (!is_surface(source->recording())) {
     const Specimen specimen(source, settings);
-    add_rate_examples(specimen, *truth,
-                      truth->necked ? 0 : std::max(final_flank_ratio(specimen), OnsetRule().ratio),
-                      views * kFramesPerView, random, examples);
+    const Site site{specimen, specimen.thickness_mm, 1, *truth,
+                    truth->necked ? 0 : std::max(final_flank_ratio(specimen), OnsetRule().ratio)};
+    for (int i = 0; i < views * kFramesPerView; ++i)
+      add_rate_example(specimen, site, i % kFramesPerView, random, examples);
     return examples;
   }
-  const TruthFinder finder(source);
+  TruthFinder finder(source);
   // Few sheets have moving bands, and those are the hardest to tell from a neck.
   const auto ageing = source->recording().simulation.find("ageing");
   if (ageing != source->recording().simulation.end() && ageing->second > 0) views *= 2;
   for (int view = 0; view < views; ++view) {
-    // Calling the sheet thicker or thinner gives another true onset, and a neck of another width for its thickness.
-    const double scale = view % 3 == 0 ? 1 : std::exp(random.uniform(-0.35, 0.35));
-    const OnsetRule rule{.near = scale * OnsetRule().near, .far = scale * OnsetRule().far};
-    io::Recording seen = source->recording();
-    const double thickness_mm = seen.simulation["thickness_mm"] *= scale;
-    try {
-      const TrueOnset scaled = finder.find(rule);
-      store_truth(scaled, seen.simulation);
-      const auto camera = std::make_shared<VirtualDic>(source, training_camera(seen, random.fork(2 * view)),
-                                                       random.fork(2 * view + 1));
-      const Specimen specimen(camera, {.thickness_mm = thickness_mm, .last_stage = camera->recording().stages - 2});
-      add_rate_examples(specimen, scaled, finder.ratio_at(finder.last(), rule), kFramesPerView, random, examples);
-    } catch (const NumericError&) {
-      // At those distances, the onset lies before the stages that were kept.
-      if (scale == 1) throw;
-    }
+    const auto camera = std::make_shared<VirtualDic>(
+        source, training_camera(source->recording(), random.fork(2 * view)), random.fork(2 * view + 1));
+    add_view(Specimen(camera, {.last_stage = camera->recording().stages - 2}), finder, random, examples);
   }
   return examples;
 }

@@ -5,8 +5,6 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/methods/catalogue.h"
-#include "forming/methods/difference_frames.h"
-#include "forming/methods/rate_frames.h"
 #include "io/open_source.h"
 
 namespace neckline::forming {
@@ -16,7 +14,7 @@ enum Stream : std::uint8_t { kWeights = 100, kViews };
 
 }  // namespace
 
-std::string recipe_of(const std::string& method) { return method == kPaper ? kDifferenceRecipe : kRateRecipe; }
+const Recipe& recipe_of(const std::string& method) { return method == kPaper ? kDifferenceRecipe : kRateRecipe; }
 
 Examples examples_for(const std::string& method, const std::shared_ptr<const io::StageSource>& source,
                       const io::Settings& settings, int views, Random random) {
@@ -24,7 +22,8 @@ Examples examples_for(const std::string& method, const std::shared_ptr<const io:
 }
 
 nn::Model starting_model(const TrainingPlan& plan) {
-  nn::Model model{.architecture = {.width = plan.width, .side = Window::kSide}, .recipe = recipe_of(plan.method)};
+  const Recipe& recipe = recipe_of(plan.method);
+  nn::Model model{.architecture = {.width = plan.width, .side = recipe.side}, .recipe = std::string(recipe.name)};
   model.weights = nn::initial_weights(model.architecture, Random(plan.options.seed).fork(kWeights));
   if (!plan.init.empty()) nn::import_vgg16(plan.init, model.architecture, model.weights);
   model.provenance = {{"method", plan.method},

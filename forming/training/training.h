@@ -6,6 +6,7 @@
 #include "engine/base/progress.h"
 #include "engine/base/thread_pool.h"
 #include "forming/campaign.h"
+#include "forming/methods/recipe.h"
 #include "forming/training/examples.h"
 #include "nn/trainer.h"
 
@@ -22,7 +23,7 @@ struct TrainingPlan {
   nn::TrainingOptions options;
 };
 
-std::string recipe_of(const std::string& method);
+const Recipe& recipe_of(const std::string& method);
 Examples examples_for(const std::string& method, const std::shared_ptr<const io::StageSource>& source,
                       const io::Settings& settings, int views, Random random);
 

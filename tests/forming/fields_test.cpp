@@ -145,8 +145,19 @@ TEST(NeckCore, FindsAnInclinedBandDespiteALargerOutlier) {
   EXPECT_NEAR(flank_ratio(increment, core, 0.5, 4, 6), 0.25, 0.02);
 }
 
+TEST(NeckCore, IsTheFastestPatchThoughAWiderOneHasAHigherMedian) {
+  Image increment(80, 60);
+  for (int pixel = 0; pixel < increment.size(); ++pixel) {
+    const auto [x, y] = increment.spot(pixel);
+    const double sharp = 1.5 * std::exp(-std::pow(x - 20, 2) / 2), wide = std::exp(-std::pow(x - 60, 2) / 50);
+    increment[pixel] = static_cast<float>((sharp + wide) * std::exp(-std::pow(y - 30, 2) / 900));
+  }
+  ASSERT_EQ(increment.spot(highest_pixel(despeckled(increment))).x, 60);
+  EXPECT_NEAR(find_core(increment, 0.5).centre.x, 20, 0.1);
+}
+
 TEST(Window, PadsANarrowSpecimenWithoutAnEdge) {
-  Image strip = Window({5, 50}, 1, 0).crop(Image(11, 100, 0.7F));
+  Image strip = Window(72, {5, 50}, {1, 1}, 0).crop(Image(11, 100, 0.7F));
   EXPECT_TRUE(std::isnan(strip[0]));
   extend_outward(strip);
   EXPECT_THAT(strip.values, ::testing::Each(::testing::FloatNear(0.7F, 1e-5F)));
@@ -156,7 +167,7 @@ TEST(Window, MapsItsPixelsBackToTheirNodes) {
   Image field(100, 100, 0);
   const Region spot{40 * 100 + 60, 40 * 100 + 61, 41 * 100 + 60, 41 * 100 + 61};
   for (const int node : spot) field[node] = 1;
-  const Window window({50, 50}, 0.5, 1.0);
+  const Window window(72, {50, 50}, {0.4, 0.6}, 1.0);
   EXPECT_EQ(window.nodes_in(parts_above(window.crop(field), 0.5F).at(0), field), spot);
 }
 

@@ -1,5 +1,6 @@
 #include "engine/cpu/cpu_backend.h"
 #include "forming/campaign.h"
+#include "forming/field/flanks.h"
 #include "forming/field/region.h"
 #include "forming/live_test.h"
 #include "forming/methods/difference_frames.h"
@@ -80,7 +81,7 @@ TEST(DifferenceFrames, AreScaledByPercentilesAndMaskTheNeck) {
   EXPECT_NEAR(stats::median(thinning.values), 0, 0.01);
   EXPECT_GT(stats::percentile(thinning.values, 100), 1);
   const std::vector<std::uint8_t> mask = automatic_mask(frame);
-  EXPECT_EQ(mask[Window::kCentrePixel], 1);
+  EXPECT_EQ(mask[centre_pixel(thinning)], 1);
   EXPECT_NEAR(std::ranges::count(mask, 1), 52, 8);
 }
 
@@ -88,11 +89,53 @@ TEST(RateFrames, DoNotDependOnTheFrameRate) {
   const Specimen fast = strip(),
                  slow = strip(41, [](double x, double y, int stage) { return necking_strip(x, y, 2 * stage); });
   const auto frame = [](const Specimen& specimen, double clock) {
-    return RateFrames(specimen.fields, specimen, 1.2).frame(clock);
+    return RateFrames(specimen.fields, specimen, 1.2, kRateRecipe).frame(clock);
   };
   for (const double clock : {0.1, 0.26, 0.4})
     EXPECT_LT(relative_error(frame(slow, clock), frame(fast, clock)), 0.02) << clock;
   EXPECT_THAT(frame(fast, 0.1), ::testing::Each(::testing::FloatNear(1, 0.01F)));
+}
+
+TEST(RateFrames, LeaveASymmetricNeckInPlaceWhenMirrored) {
+  const Specimen specimen = strip();
+  const nn::Frame frame = RateFrames(specimen.fields, specimen, 1.2, kRateRecipe).frame(0.4);
+  const Image rate = newest_rate(frame),
+              mirrored = newest_rate(nn::moved(frame, kRateRecipe.side, {.mirror_x = true}));
+  EXPECT_LT(relative_error(mirrored.values, rate.values), 0.02);
+}
+
+TEST(RateFrames, ScaleTheirFlanksAroundTheSameCore) {
+  const Specimen specimen = strip();
+  const nn::Frame even = RateFrames(specimen.fields, specimen, 1.2, kRateRecipe).frame(0.1);
+  const Image rate = newest_rate(with_flanks_scaled(even, 0.5));
+  EXPECT_NEAR(rate[centre_pixel(rate)], 1, 0.01);
+  // 2.3 and 2.7 thicknesses from the core.
+  EXPECT_NEAR(rate[centre_pixel(rate) + 6], 0.5, 0.01);
+  EXPECT_NEAR(rate[centre_pixel(rate) - 8], 0.5, 0.01);
+}
+
+/// A wide band whose flanks, 2 to 3 thicknesses of 3 mm away, strain at `ratio` of its rate once it has reached
+/// 0.2.
+Motion::Law band_with_flanks_at(double ratio) {
+  return [=](double x, double y, int stage) {
+    const double core = std::exp(0.005 * stage);
+    const double flanks = stage < 40 ? core : std::exp(0.2 + ratio * 0.005 * (stage - 40));
+    return point(
+        flanks * x + (core - flanks) * 2 * (std::log(std::cosh(2 * x + 7)) - std::log(std::cosh(2 * x - 7))) / 8,
+        y);
+  };
+}
+
+TEST(FlankHistory, GivesTheRatioAndWhereItFallsBelowTheRules) {
+  const Specimen specimen = strip(81, band_with_flanks_at(0.05));
+  const FlankHistory flanks(specimen.fields, specimen, 3);
+  EXPECT_NEAR(flanks.ratio(0.05, 0.15), 1, 0.01);
+  EXPECT_NEAR(flanks.ratio(0.3, 0.5), 0.05, 0.01);
+  EXPECT_NEAR(flanks.onset_near(0.21, 0.03, 0.002), 0.2, 0.005);
+  EXPECT_NEAR(flanks.onset_near(0.1, 0.03, 0.002), 0.13, 1e-9);
+  EXPECT_NEAR(flanks.onset_near(0.3, 0.03, 0.002), 0.27, 0.0011);
+  EXPECT_EQ(flanks.trust(), 1);
+  EXPECT_TRUE(std::isnan(FlankHistory(specimen.fields, specimen, 30).onset_near(0.21, 0.03, 0.002)));
 }
 
 TEST(PixelNeck, BeginsWithTheAreaThatLasts) {
@@ -139,7 +182,7 @@ class ShippedNetwork : public ::testing::Test {
   ThreadPool pool_;
   engine::CpuBackend backend_{pool_};
   nn::Model stored_ = nn::load_model(NECKLINE_SOURCE_DIR "/weights/network.safetensors");
-  LoadedModel model_{backend_, stored_, kRateRecipe};
+  LoadedModel model_{backend_, stored_, kRateRecipe.input};
 };
 
 TEST_F(ShippedNetwork, DatesAKnownNeckAtAnyAngle) {
@@ -224,8 +267,20 @@ TEST_F(ShippedNetwork, MarksTheNeck) {
   EXPECT_GT(mean_over(view.probability.at("network"), specimen.core.nodes), 0.5);
 }
 
+TEST_F(ShippedNetwork, TakesFramesOfTheSideThatItsRecipeNames) {
+  nn::Model square{.architecture = {.width = 2, .side = 72}, .recipe = "trailing-rates-1"};
+  square.weights = nn::initial_weights(square.architecture, Random(1));
+  square.class_centres = {nn::Embedding(8, 0), nn::Embedding(8, 1)};
+  const LoadedModel model(backend_, square, kRateRecipe.input);
+  EXPECT_FALSE(network_onset(strip(), model).series.at("score").empty());
+  square.recipe = kRateRecipe.name;
+  EXPECT_THAT([&] { LoadedModel(backend_, square, kRateRecipe.input); }, refuses("side 72"));
+  square.recipe = "trailing-rates-9";
+  EXPECT_THAT([&] { LoadedModel(backend_, square, kRateRecipe.input); }, refuses("cannot make"));
+}
+
 TEST_F(ShippedNetwork, IsNotTakenForTheOtherRecipe) {
-  EXPECT_THROW(LoadedModel(backend_, stored_, kDifferenceRecipe), InputError);
+  EXPECT_THROW(LoadedModel(backend_, stored_, kDifferenceRecipe.input), InputError);
 }
 
 TEST(Campaign, ReadsGeometriesFromNames) {

@@ -34,6 +34,14 @@ void expect_the_strips_onset(int stages, Motion::Law law) {
 
 TEST(TrueOnset, IsThatOfAKnownNeck) { expect_the_strips_onset(91, necking_strip); }
 
+TEST(TrueOnset, IsNotFoundBesideTheNeck) {
+  forming::TruthFinder finder(std::make_shared<FormulaSurface>(91, necking_strip));
+  finder.move_core_to({3, 4, 0});
+  EXPECT_NEAR(finder.find().major, 0.24, 0.006);
+  finder.move_core_to({-10, 0, 0});
+  EXPECT_FALSE(finder.find().necked);
+}
+
 TEST(TrueOnset, OutlastsAPauseInTheNeck) {
   expect_the_strips_onset(
       97, [](double x, double y, int stage) { return necking_strip(x, y, stage - std::clamp(stage - 80, 0, 6)); });

@@ -1,0 +1,15 @@
+#include "forming/methods/recipe.h"
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+
+namespace neckline::forming {
+
+const Recipe& recipe_named(std::string_view name) {
+  for (const Recipe* recipe : {&kDifferenceRecipe, &kRateRecipe, &kSquareRateRecipe}) {
+    if (recipe->name == name) return *recipe;
+  }
+  throw InputError(text("the model takes \"{}\" frames, which this version cannot make", name));
+}
+
+}  // namespace neckline::forming

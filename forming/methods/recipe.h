@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace neckline::forming {
+
+/// How a model's frames are made. Its file holds the name.
+struct Recipe {
+  enum class Input : std::uint8_t { stage_differences, trailing_rates };
+
+  std::string_view name;
+  Input input;
+  /// Pixels along each side of a frame.
+  int side;
+
+  // The rest is of trailing rates.
+
+  /// The pitch along the neck, or 0 for square pixels.
+  double along_mm = 0;
+  /// From the core to the central pixel, along both axes. Half a pixel leaves the core in place in a mirror image.
+  double shift_px = 0;
+  /// The major strain by which such models put the onset too late, on tests kept for tuning.
+  double late_by = 0;
+};
+
+/// What `paper` and `network` are trained on.
+inline constexpr Recipe kDifferenceRecipe{"stage-differences-1", Recipe::Input::stage_differences, 72};
+inline constexpr Recipe kRateRecipe{.name = "trailing-rates-2",
+                                    .input = Recipe::Input::trailing_rates,
+                                    .side = 32,
+                                    .along_mm = 1,
+                                    .shift_px = 0.5,
+                                    .late_by = 0.005};
+/// Users may have stored models of this one.
+inline constexpr Recipe kSquareRateRecipe{
+    .name = "trailing-rates-1", .input = Recipe::Input::trailing_rates, .side = 72, .late_by = 0.004};
+
+/// Throws `InputError` for a name that this version does not know.
+const Recipe& recipe_named(std::string_view name);
+
+}  // namespace neckline::forming
