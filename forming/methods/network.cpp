@@ -200,11 +200,11 @@ Onset network_onset(const Specimen& specimen, const LoadedModel& model) {
     onset.reason = gained ? kTooLate : "thinning has not drawn into a neck by the last valid stage";
   } else if (const double ratio = flanks.ratio(clock.back() - kRatioHalfSpan, clock.back());
              ratio >= OnsetRule().ratio && flanks.trust() >= kTrustToDoubt) {
-    const bool sure = flanks.trust() >= kTrustToDeny;
-    onset.status = sure ? Status::no_neck : Status::invalid;
+    // A neck that is long past its onset is not undone by its last stages, which may be faulty.
+    if (flanks.trust() >= kTrustToDeny && clock.back() - fitted < kLatestGain) onset.status = Status::no_neck;
     onset.reason = text(
-        "the thinning has drawn together, but at the end the sheet beside it still thins at {:.0f} % of its rate{}",
-        100 * ratio, sure ? "" : "; points so far apart cannot tell that from a neck");
+        "the thinning has drawn together, but at the end the sheet beside it still thins at {:.0f} % of its rate",
+        100 * ratio);
   } else if (start < clock.front() + RateFrames::kLeastGrowth / 2) {
     onset.reason = "the neck is there from the first stages on";
   } else {
