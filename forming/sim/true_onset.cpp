@@ -92,7 +92,7 @@ TrueOnset TruthFinder::find(const OnsetRule& rule) const {
     const double share = (rule.ratio - ratio_at(first, rule)) / (ratio_at(first - 1, rule) - ratio_at(first, rule));
     onset = first - (std::isnan(share) ? 0 : share);
   }
-  const auto strain = [&](Image StrainField::*which) {
+  const auto strain = [&](Image StrainField::* which) {
     const auto at = [&](double stage) {
       return mean_over((*fields_.filled(static_cast<int>(stage))).*which, core_.nodes);
     };

@@ -163,10 +163,10 @@ TEST_F(Layouts, OfStereoSystems) {
 TEST_F(Layouts, OfStrainsWithoutMotion) {
   start_simulated();
   const auto table = [](const std::string& columns, const std::function<std::string(Dot)>& strains) {
-    return TextLayout{
-        "s{}.txt", fixed("x [mm]\ty [mm]\t" + columns), [=](Dot p) {
-          return std::isnan(p.major) ? "" : joined("\t", {p.start[0], p.start[1]}) + '\t' + strains(p);
-        }};
+    return TextLayout{"s{}.txt", fixed("x [mm]\ty [mm]\t" + columns), [=](Dot p) {
+                        return std::isnan(p.major) ? ""
+                                                   : joined("\t", {p.start[0], p.start[1]}) + '\t' + strains(p);
+                      }};
   };
   const auto principals = [](Measure measure) {
     return [=](Dot p) { return joined("\t", {measure(p.major), measure(p.minor)}); };
@@ -176,12 +176,12 @@ TEST_F(Layouts, OfStrainsWithoutMotion) {
               "engineering", "plain table", "engineering strain in %");
   expect_same(table("A\tB", principals(as_green)), "mapped", "plain table", "Green",
               {.strain = "green", .columns = {{"major", "A"}, {"minor", "4"}}});
-  expect_same(
-      table("Hauptformänderung [%]\tDickenabnahme [%]",
-            [](Dot p) {
-              return joined("\t", {as_engineering_percent(p.major), -as_engineering_percent(-p.major - p.minor)});
-            }),
-      "german", "plain table", "engineering strain in %", {.strain = "engineering"});
+  expect_same(table("Hauptformänderung [%]\tDickenabnahme [%]",
+                    [](Dot p) {
+                      return joined("\t",
+                                    {as_engineering_percent(p.major), -as_engineering_percent(-p.major - p.minor)});
+                    }),
+              "german", "plain table", "engineering strain in %", {.strain = "engineering"});
   expect_same(table("exx [Lagrange]\teyy [Lagrange]\tgamma_xy [Lagrange]",
                     [](Dot p) {
                       const io::Vector e = components(p, as_green);
