@@ -187,8 +187,8 @@ class ShippedNetwork : public ::testing::Test {
 
 TEST_F(ShippedNetwork, DatesAKnownNeckAtAnyAngle) {
   const double unturned = network_onset(strip(81), model_).limit.major;
-  // This band appears from one stage to the next, as none did in training, and is dated 0.025 late.
-  EXPECT_NEAR(unturned, 0.24, 0.03);
+  // This band appears from one stage to the next, as none did in training, and is dated 0.012 late.
+  EXPECT_NEAR(unturned, 0.24, 0.015);
   for (const double angle : {0.65, 1.57}) {
     const Onset onset = network_onset(strip(81,
                                             [&](double x, double y, int stage) {
