@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numbers>
-#include <tuple>
 
 #include "forming/field/region.h"
 #include "stats/summary.h"
@@ -35,6 +34,11 @@ double band_angle(const Image& increment, Spot centre, double pitch_mm) {
 
 Image smoothed(const Image& increment) { return without_rim(blur(increment, 0.6)); }
 
+NeckCore core_of(Region nodes, const Image& increment, double pitch_mm) {
+  const Spot centre = centroid(increment, nodes);
+  return {std::move(nodes), centre, band_angle(increment, centre, pitch_mm)};
+}
+
 void bridge_gaps(std::vector<double>& values) {
   int before = -1;
   for (int stage = 0; stage < std::ssize(values); ++stage) {
@@ -62,28 +66,28 @@ NeckCore find_core(const Image& increment, double pitch_mm) {
   constexpr double kSeedsApartMm = 2;
   constexpr float kLeastShareOfHighest = 0.6F;
   Image seeds = despeckled(increment);
-  int best = highest_pixel(seeds);
-  if (best < 0) return {};
+  int seed = highest_pixel(seeds);
+  if (seed < 0) return {};
   const Image smooth = smoothed(increment);
-  const float least = kLeastShareOfHighest * seeds[best];
+  const float least = kLeastShareOfHighest * seeds[seed];
   const int count = core_node_count(pitch_mm);
-  double fastest = -HUGE_VAL;
-  for (int tried = 0, seed = best; tried < kMostSeeds && seed >= 0 && seeds[seed] >= least; ++tried) {
-    const Region nodes = grow_region(smooth, seed, count);
-    if (const double rate = mean_over(smooth, nodes); std::ssize(nodes) == count && rate > fastest)
-      std::tie(fastest, best) = std::pair(rate, seed);
+  Region fastest = grow_region(smooth, seed, count);
+  // A patch that is not whole loses to any that is.
+  const auto rate_of = [&](const Region& nodes) {
+    return std::ssize(nodes) == count ? mean_over(smooth, nodes) : -HUGE_VAL;
+  };
+  for (int tried = 1; tried < kMostSeeds; ++tried) {
     for (const int node : disc(seeds, seeds.spot(seed), kSeedsApartMm / pitch_mm)) seeds[node] = NAN;
     seed = highest_pixel(seeds);
+    if (seed < 0 || seeds[seed] < least) break;
+    if (Region nodes = grow_region(smooth, seed, count); rate_of(nodes) > rate_of(fastest))
+      fastest = std::move(nodes);
   }
-  return core_from(best, increment, pitch_mm);
+  return core_of(std::move(fastest), increment, pitch_mm);
 }
 
 NeckCore core_from(int seed, const Image& increment, double pitch_mm) {
-  NeckCore core;
-  core.nodes = grow_region(smoothed(increment), seed, core_node_count(pitch_mm));
-  core.centre = centroid(increment, core.nodes);
-  core.angle_rad = band_angle(increment, core.centre, pitch_mm);
-  return core;
+  return core_of(grow_region(smoothed(increment), seed, core_node_count(pitch_mm)), increment, pitch_mm);
 }
 
 std::vector<Spot> flank_spots(const Image& like, const NeckCore& core, double pitch_mm, double near_mm,

@@ -71,13 +71,12 @@ Scores score_around(double onset, const RateFrames& frames, const LoadedModel& m
 /// The clock's reading at the onset that fits the scores best. NaN if there are none.
 double best_onset(const Scores& scores) {
   constexpr double kResolution = 1e-4;
-  const auto first = scores.begin(), end = scores.end();
   double best = NAN, least_error = HUGE_VAL;
-  for (int step = 0; first != end; ++step) {
-    const double onset = first->first - kLatestGain + step * kResolution;
-    if (onset > std::prev(end)->first - kEarliestGain) break;
+  for (int step = 0; !scores.empty(); ++step) {
+    const double onset = scores.begin()->first - kLatestGain + step * kResolution;
+    if (onset > scores.rbegin()->first - kEarliestGain) break;
     double error = 0;
-    for (auto at = first; at != end; ++at) error += std::pow(at->second - level_of_gain(at->first - onset), 2);
+    for (const auto& [now, score] : scores) error += std::pow(score - level_of_gain(now - onset), 2);
     if (error < least_error) std::tie(least_error, best) = std::pair(error, onset);
   }
   return best;

@@ -33,20 +33,16 @@ Camera flawless_camera(const io::Recording& surface) {
           .stages = io::kMostStages / 4};
 }
 
-/// The thinning in which the core is sought.
-Image last_increment(const Fields& fields) {
+/// The thinning over so many of the last stages, in which the core is sought.
+Image last_increment(const Fields& fields, double stages) {
   const Fields::Field last = fields.filled(fields.last());
   const float peak = last->major[std::max(highest_pixel(last->major), 0)];
-  for (int more = 0;; ++more) {
-    Image increment = last->thinning() - fields.thinning_at(fields.last() - kCoreSpanMm / kTruthStepMm - more);
-    // A slack part of the membrane can wrinkle, which for a moment looks like faster thinning than the neck's.
-    for (int node = 0; node < increment.size(); ++node) {
-      if (last->major[node] < peak / 3) increment[node] = 0;
-    }
-    if (more == kMostWidening ||
-        mean_over(increment, find_core(increment, fields.grid().pitch()).nodes) >= kLeastThinning)
-      return increment;
+  Image increment = last->thinning() - fields.thinning_at(fields.last() - stages);
+  // A slack part of the membrane can wrinkle, which for a moment looks like faster thinning than the neck's.
+  for (int node = 0; node < increment.size(); ++node) {
+    if (last->major[node] < peak / 3) increment[node] = 0;
   }
+  return increment;
 }
 
 }  // namespace
@@ -60,8 +56,11 @@ TruthFinder::TruthFinder(const std::shared_ptr<const io::StageSource>& surface)
     : fields_(std::make_shared<VirtualDic>(surface, flawless_camera(surface->recording()), Random(0))),
       thickness_mm_(surface->recording().simulation.at("thickness_mm")) {
   fields_.cut_after(fields_.last() - 1);
-  increment_ = last_increment(fields_);
-  core_ = find_core(increment_, fields_.grid().pitch());
+  for (int more = 0; more <= kMostWidening; ++more) {
+    increment_ = last_increment(fields_, kCoreSpanMm / kTruthStepMm + more);
+    core_ = find_core(increment_, fields_.grid().pitch());
+    if (mean_over(increment_, core_.nodes) >= kLeastThinning) break;
+  }
 }
 
 void TruthFinder::move_core_to(const std::array<double, 3>& place_mm) {
