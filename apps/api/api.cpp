@@ -71,7 +71,7 @@ const char* neckline_version() { return NECKLINE_VERSION; }
 neckline_status neckline_model_open(const char* path, neckline_model** model, neckline_error* error) {
   return guarded(error, [&] {
     given(model, "model") = nullptr;
-    nn::Model stored = nn::load_model(&given(path, "path"));
+    nn::Model stored = forming::read_model(&given(path, "path"));
     if (forming::recipe_named(stored.recipe).input != forming::kRateRecipe.input)
       throw InputError(text("{}: is not a model of the method `network`", path));
     *model = new neckline_model{std::move(stored)};

@@ -25,7 +25,7 @@ std::map<std::string, nn::Model> load_models(const std::vector<std::string>& fil
                                              report::Provenance& provenance) {
   std::map<std::string, nn::Model> models;
   for (const std::string& file : files) {
-    nn::Model model = nn::load_model(file);
+    nn::Model model = forming::read_model(file);
     const std::string method =
         model.recipe == forming::kDifferenceRecipe.name ? forming::kPaper : forming::kNetwork;
     if (!models.emplace(method, std::move(model)).second)

@@ -5,6 +5,16 @@
 
 namespace neckline::forming {
 
+nn::Model read_model(const io::Path& file) {
+  nn::Model model = nn::load_model(file);
+  try {
+    recipe_named(model.recipe);
+  } catch (const InputError& error) {
+    throw InputError(text("{}: {}", file.string(), error.what()));
+  }
+  return model;
+}
+
 LoadedModel::LoadedModel(engine::Backend& backend, const nn::Model& model, Recipe::Input input)
     : recipe(recipe_named(model.recipe)),
       network(backend, model.architecture, model.weights, false),

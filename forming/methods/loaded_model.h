@@ -6,6 +6,9 @@
 
 namespace neckline::forming {
 
+/// Refuses, by the file's name, a model whose frames this version cannot make.
+nn::Model read_model(const io::Path& file);
+
 /// A model on a back end, ready to evaluate.
 struct LoadedModel {
   /// Refuses a model that was made for other frames than those of `input`.
