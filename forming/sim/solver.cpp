@@ -11,6 +11,9 @@ constexpr double kStrainPerStep = 4e-5;
 constexpr double kSlowestShare = 0.2;
 /// Steps over which the tool takes up a new speed.
 constexpr double kSpeedLag = 400;
+/// Steps over which it may speed up again by a factor of e. A tool that answers every lull at once drives a strip's
+/// own vibration, until the neck strains in fits.
+constexpr double kRecoverySteps = 10'000;
 constexpr int kSurveyInterval = 32;
 constexpr int kMassInterval = 256;
 
@@ -41,8 +44,9 @@ bool Solver::begin_step() {
 bool Solver::survey_is_due() const { return steps_ % kSurveyInterval == 0; }
 
 void Solver::slow_down_for(double fastest_rate) {
+  const double most = std::min(longest_step_mm_, wanted_step_mm_ * (1 + kSurveyInterval / kRecoverySteps));
   wanted_step_mm_ =
-      std::clamp(kStrainPerStep * speed_mm_s_ / fastest_rate, kSlowestShare * longest_step_mm_, longest_step_mm_);
+      std::min(std::max(kStrainPerStep * speed_mm_s_ / fastest_rate, kSlowestShare * longest_step_mm_), most);
 }
 
 float Solver::steps_since(double travel_mm) const {

@@ -183,6 +183,18 @@ TEST(Membrane, AgeingMakesBandsThatMove) {
   EXPECT_GT(burstiness(0.05), 1);
 }
 
+TEST(Membrane, ADuctileStripNecksWithoutLulls) {
+  MembraneSolver solver(published_sheets().front().sheet, {.tool = Tool::tensile, .width_mm = 14, .averaging = 0.2},
+                        Random(1));
+  while (solver.peak_thinning() < 0.2) solver.step();
+  for (double fastest = 0; solver.peak_thinning() < 0.65;) {
+    const double before = solver.peak_thinning(), until_mm = solver.travel_mm() + 0.1;
+    while (solver.travel_mm() < until_mm) solver.step();
+    ASSERT_GT(solver.peak_thinning() - before, fastest / 2) << before;
+    fastest = std::max(fastest, solver.peak_thinning() - before);
+  }
+}
+
 TEST(RandomTests, AreWithinTheSolversRanges) {
   for (int seed = 0; seed < 12; ++seed)
     EXPECT_NO_THROW(check_settings(draw_test(seed % 3 == 0, Random(seed)))) << seed;
