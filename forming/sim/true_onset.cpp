@@ -12,7 +12,7 @@ namespace {
 
 constexpr double kLeastLeadMm = 0.05;
 constexpr double kCoreSpanMm = 0.1;
-/// A strip may ring, so that its neck stands still for some stages while the flanks strain elastically. So a span
+/// A core may stand still for some stages, as between two moving bands. So a span
 /// is widened, by at most so many stages, until the core thins by this much in it.
 constexpr double kLeastThinning = 0.005;
 constexpr int kMostWidening = 20;
@@ -33,16 +33,17 @@ Camera flawless_camera(const io::Recording& surface) {
           .stages = io::kMostStages / 4};
 }
 
-/// The thinning over so many of the last stages, in which the core is sought.
-Image last_increment(const Fields& fields, double stages) {
-  const Fields::Field last = fields.filled(fields.last());
-  const float peak = last->major[std::max(highest_pixel(last->major), 0)];
-  Image increment = last->thinning() - fields.thinning_at(fields.last() - stages);
-  // A slack part of the membrane can wrinkle, which for a moment looks like faster thinning than the neck's.
-  for (int node = 0; node < increment.size(); ++node) {
-    if (last->major[node] < peak / 3) increment[node] = 0;
+/// Slack sheet wrinkles, and sheet bends as it meets the punch. For a moment either looks like faster thinning than
+/// a neck's. So the core must start in the thinnest quarter of the field, with half of its greatest `thinning` or
+/// more.
+NeckCore thinned_core(const Image& increment, const Image& thinning, double pitch_mm) {
+  const float least = std::max(stats::percentile(thinning.values, 75), stats::percentile(thinning.values, 100) / 2);
+  Image candidates = increment;
+  for (int node = 0; node < candidates.size(); ++node) {
+    if (thinning[node] < least) candidates[node] = 0;
   }
-  return increment;
+  const Region nodes = find_core(candidates, pitch_mm).nodes;
+  return nodes.empty() ? NeckCore() : core_from(nodes.front(), increment, pitch_mm);
 }
 
 }  // namespace
@@ -56,9 +57,10 @@ TruthFinder::TruthFinder(const std::shared_ptr<const io::StageSource>& surface)
     : fields_(std::make_shared<VirtualDic>(surface, flawless_camera(surface->recording()), Random(0))),
       thickness_mm_(surface->recording().simulation.at("thickness_mm")) {
   fields_.cut_after(fields_.last() - 1);
+  const Image thinning = fields_.thinning_at(last());
   for (int more = 0; more <= kMostWidening; ++more) {
-    increment_ = last_increment(fields_, kCoreSpanMm / kTruthStepMm + more);
-    core_ = find_core(increment_, fields_.grid().pitch());
+    increment_ = thinning - fields_.thinning_at(last() - kCoreSpanMm / kTruthStepMm - more);
+    core_ = thinned_core(increment_, thinning, fields_.grid().pitch());
     if (mean_over(increment_, core_.nodes) >= kLeastThinning) break;
   }
 }

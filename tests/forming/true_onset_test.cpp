@@ -63,5 +63,17 @@ TEST(TrueOnset, IsNotDrawnToAWrinkle) {
   });
 }
 
+TEST(TrueOnset, IsNoWrinkleInSheetThatHasHardlyThinned) {
+  const auto law = [](double x, double y, int stage) {
+    // Plane strain on the right. The left is drawn: it has as much major strain, but little thinning.
+    const double drawn = (1 - std::tanh(x / 2)) / 2, late = std::max(stage - 50, 0);
+    return point(x * std::exp(0.004 * stage) + 0.012 * late * std::erf((x + 10) / 1.3),
+                 y * std::exp(-0.004 * stage * drawn));
+  };
+  const forming::TrueOnset truth = forming::TruthFinder(std::make_shared<FormulaSurface>(61, law)).find();
+  EXPECT_FALSE(truth.necked);
+  EXPECT_GT(truth.x_mm, -3);
+}
+
 }  // namespace
 }  // namespace neckline::testing
