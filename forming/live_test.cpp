@@ -17,11 +17,11 @@ constexpr std::size_t kMostKept = 80;
 /// Flank ratios above which no signal is given: just now, and over all that the network looks back on. A moving
 /// band is as sharp as a neck, but only for a moment.
 constexpr double kMostSignalRatio = 0.3, kMostLastingRatio = 0.5;
-/// Of the highest major strain. Slack sheet with less may wrinkle, which looks like fast thinning.
+/// Of the greatest thinning. Slack sheet with less may wrinkle, which looks like fast thinning.
 constexpr double kLeastShareOfPeak = 0.7;
 /// Flanks that can be trusted must meet the onset's rule, and the network need then only be this near to the onset.
-/// Their ratio is over the last span, so it lags by half of that and is a little above the rule's at the onset.
-constexpr double kRatioSpan = 0.02, kOnsetRatio = 0.11, kNearOnset = 0.01;
+/// The ratio is a little below the rule's, so that noise does not carry over a sheet that only comes close to it.
+constexpr double kOnsetRatio = 0.092, kNearOnset = 0.01;
 /// Sheet beside a neck rests. Beside a wrinkle it thickens.
 constexpr double kLeastSignalRatio = -0.15;
 
@@ -33,6 +33,13 @@ void carry_on(Image& now, const Image& before, const Region& disturbed) {
   for (const int node : disturbed) {
     if (const float carried = before[node] + growth[node]; !std::isnan(carried)) now[node] = carried;
   }
+}
+
+/// A ratio over the last span lags, so part of its fall since the span before is carried on to the present.
+double present_ratio(const FlankHistory& flanks, double now) {
+  constexpr double kSpan = 0.015, kBothSpans = 0.04, kCarriedShare = 0.25, kMostFall = 0.25;
+  const double ratio = flanks.ratio(now - kSpan, now), fall = flanks.ratio(now - kBothSpans, now - kSpan) - ratio;
+  return ratio - kCarriedShare * std::min(std::fmax(fall, 0), kMostFall);
 }
 
 }  // namespace
@@ -77,9 +84,9 @@ const LiveState& LiveTest::begin_with(const io::Stage& stage) {
 }
 
 bool LiveTest::bears_out_a_neck(const std::vector<double>& clock) const {
-  const Image major = despeckled(kept_.back()->major);
-  const int peak = highest_pixel(major);
-  if (peak < 0 || !(clock.back() >= kLeastShareOfPeak * major[peak])) return false;
+  const Image thinning = despeckled(kept_.back()->thinning());
+  const int peak = highest_pixel(thinning);
+  if (peak < 0 || !(neck_.core_path.thinning(last()) >= kLeastShareOfPeak * thinning[peak])) return false;
 
   // A front of strain that leaves the field shows only its quiet side.
   const double pitch_mm = grid_.pitch(), near_mm = nearest_flank_mm(thickness_mm_, pitch_mm);
@@ -107,7 +114,7 @@ void LiveTest::judge() {
   const double gain = std::lerp(kEarliestGain, kLatestGain, state_.score) + model_.recipe.late_by;
   if (state_.neck_stage >= 0 || gain < -kNearOnset || !bears_out_a_neck(clock)) return;
   const FlankHistory flanks(*this, neck_, thickness_mm_);
-  const double ratio = flanks.ratio(clock.back() - kRatioSpan, clock.back());
+  const double ratio = present_ratio(flanks, clock.back());
   if (gain < -kNearOnset * flanks.trust() || !(ratio > kLeastSignalRatio) ||
       !(ratio < std::lerp(kMostSignalRatio, kOnsetRatio, flanks.trust())))
     return;

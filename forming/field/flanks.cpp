@@ -53,6 +53,16 @@ double FlankHistory::ratio(double from, double to) const {
   return to > from && core > 0 ? flanks / core : NAN;
 }
 
+bool FlankHistory::outran_core(double from, double to) const {
+  // A band adds about this much strain, and without bands the ratio stays near 1 or below.
+  constexpr double kBandStrain = 0.01, kClearlyFaster = 1.5;
+  for (int step = 0; from + step * kBandStrain / 2 < to; ++step) {
+    const double start = from + step * kBandStrain / 2;
+    if (start >= clock_.front() && ratio(start, start + kBandStrain) > kClearlyFaster) return true;
+  }
+  return false;
+}
+
 double FlankHistory::onset_near(double guess, double reach, double half_span) const {
   constexpr double kStep = 0.001;
   const double last = std::clamp(guess + reach, clock_.front(), clock_.back());

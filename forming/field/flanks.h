@@ -19,6 +19,8 @@ class FlankHistory {
   /// The last major strain within `reach` of `guess` at which the ratio, over `half_span` either way, falls below
   /// the rule's. An end of that range if it does not do so inside; NaN if the flanks are not in view.
   [[nodiscard]] double onset_near(double guess, double reach, double half_span) const;
+  /// Whether the flanks have clearly outrun the core at some time in that range, as when a moving band passes them.
+  [[nodiscard]] bool outran_core(double from, double to) const;
   /// How far these ratios can be trusted: 1 up to the reference spacing, falling to 0 as the blur of a coarser one
   /// carries the core's rate out to the flanks.
   [[nodiscard]] double trust() const { return trust_; }

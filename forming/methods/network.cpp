@@ -206,6 +206,9 @@ Onset network_onset(const Specimen& specimen, const LoadedModel& model) {
         100 * ratio);
   } else if (start < clock.front() + RateFrames::kLeastGrowth / 2) {
     onset.reason = "the neck is there from the first stages on";
+  } else if (!specimen.ending.cracked && clock.back() - start < kLatestGain &&
+             flanks.outran_core(start - kLatestGain, start)) {
+    onset.reason = "the sheet strains in moving bands, and the test ends before this one is known to stay";
   } else {
     onset.area = segmented_neck(specimen, frames.window(), last, model);
     onset.settle(specimen.core_path, stage);

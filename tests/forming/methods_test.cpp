@@ -231,6 +231,34 @@ TEST_F(ShippedNetwork, SeesNoNeckInABandThatMoves) {
     EXPECT_NE(network_onset(strip(stages, moving_band), model_).status, Status::necked) << stages;
 }
 
+TEST_F(ShippedNetwork, DoubtsAYoungNeckAmongMovingBands) {
+  // Bands sweep the strip to a strain of 0.24, and then the neck begins.
+  const auto law = [](double x, double y, int stage) {
+    if (stage <= 120) return moving_band(x, y, stage);
+    return necking_strip(x, y, stage - 60);
+  };
+  const Onset young = network_onset(strip(131, law), model_);
+  EXPECT_EQ(young.status, Status::invalid);
+  EXPECT_THAT(young.reason, HasSubstr("moving bands"));
+  EXPECT_EQ(network_onset(strip(71), model_).status, Status::necked);
+  EXPECT_EQ(network_onset(strip(141, law), model_).status, Status::necked);
+}
+
+TEST_F(ShippedNetwork, SignalsLiveNoNeckThatStaysJustDiffuse) {
+  const auto signals = [&](double flank_share) {
+    // A plateau of strain that is wider than the core, amid sheet that keeps this share of its rate.
+    const Motion motion(60, [=](double x, double y, int stage) {
+      const double even = std::exp(0.006 * flank_share * stage), band = std::exp(0.006 * stage) - even;
+      return point(even * x + band * std::clamp(x, -1.5, 1.5), y);
+    });
+    LiveTest test(model_, motion.recording().reference, 1.2);
+    for (int stage = 1; stage < 59; ++stage) test.push(motion.read(stage));
+    return test.push(motion.read(59)).neck_stage >= 0;
+  };
+  EXPECT_FALSE(signals(0.103));
+  EXPECT_TRUE(signals(0.07));
+}
+
 TEST_F(ShippedNetwork, SignalsLiveOnlyWhatTheFieldBearsOut) {
   const auto signals = [&](const Motion::Law& law) {
     const Motion motion(75, law);
@@ -277,6 +305,9 @@ TEST_F(ShippedNetwork, TakesFramesOfTheSideThatItsRecipeNames) {
   EXPECT_THAT([&] { LoadedModel(backend_, square, kRateRecipe.input); }, refuses("side 72"));
   square.recipe = "trailing-rates-9";
   EXPECT_THAT([&] { LoadedModel(backend_, square, kRateRecipe.input); }, refuses("cannot make"));
+  const Scratch scratch;
+  nn::save_model(scratch / "later.safetensors", square);
+  EXPECT_THAT([&] { read_model(scratch / "later.safetensors"); }, refuses("later.safetensors: the model takes"));
 }
 
 TEST_F(ShippedNetwork, IsNotTakenForTheOtherRecipe) {
