@@ -21,14 +21,30 @@ Camera camera_for(View view, const io::Recording& surface, Random random) {
   return camera;
 }
 
-double signal_travel(const io::StageSource& source, const LoadedModel& model) {
+/// Empty if the rule is never met, or before the stages that are kept.
+std::optional<TrueOnset> neck_by(const TruthFinder& finder, const OnsetRule& rule) {
+  try {
+    const TrueOnset truth = finder.find(rule);
+    return truth.necked ? std::optional(truth) : std::nullopt;
+  } catch (const NumericError&) {
+    return std::nullopt;
+  }
+}
+
+void time_the_signal(const io::StageSource& source, const LoadedModel& model, TruthFinder& finder, Trial& trial) {
   const io::Recording& recording = source.recording();
   LiveTest test(model, recording.reference, recording.simulation.at("thickness_mm"));
+  trial.signal_delay_mm = NAN;
   // The last stage is the crack.
   for (int stage = 1; stage + 1 < recording.stages; ++stage) {
-    if (test.push(source.read(stage)).neck_stage >= 0) return recording.travel_mm[stage];
+    const LiveState& state = test.push(source.read(stage));
+    if (state.neck_stage < 0) continue;
+    trial.signal_delay_mm = recording.travel_mm[stage] - trial.seen(View::reference).truth.travel_mm;
+    finder.move_core_to(state.core_mm);
+    if (const auto there = neck_by(finder, {}))
+      trial.local_delay_mm = recording.travel_mm[stage] - there->travel_mm;
+    return;
   }
-  return NAN;
 }
 
 }  // namespace
@@ -36,14 +52,9 @@ double signal_travel(const io::StageSource& source, const LoadedModel& model) {
 Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& surface, const Models& models,
                 const EvaluationOptions& options, bool also_live, Random random) {
   Trial trial{std::move(name), surface->recording().simulation};
-  const TruthFinder finder(surface);
-  std::ranges::transform(kOtherRules, trial.other_truths.begin(), [&](const OnsetRule& rule) -> double {
-    try {
-      const TrueOnset truth = finder.find(rule);
-      return truth.necked ? truth.major : NAN;
-    } catch (const NumericError&) {
-      return NAN;
-    }
+  TruthFinder finder(surface);
+  std::ranges::transform(kOtherRules, trial.other_truths.begin(), [&](const OnsetRule& rule) {
+    return neck_by(finder, rule).value_or(TrueOnset{.major = NAN}).major;
   });
   for (std::size_t i = 0; i < trial.views.size(); ++i) {
     Trial::Seen& seen = trial.views[i];
@@ -51,7 +62,7 @@ Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& 
     const auto recording = std::make_shared<VirtualDic>(surface, seen.camera, random.fork(1 + i));
     seen.truth = stored_truth(recording->recording()).value_or(TrueOnset());
     if (also_live && static_cast<View>(i) == View::reference)
-      trial.signal_delay_mm = signal_travel(*recording, *models.network) - seen.truth.travel_mm;
+      time_the_signal(*recording, *models.network, finder, trial);
     for (const auto& [method, onset] : evaluate_alone(recording, {}, models, options).methods)
       seen.answers[method] = {onset.status, onset.limit.major, onset.uncertainty, onset.reason};
   }

@@ -38,6 +38,8 @@ struct Trial {
   std::array<double, kOtherRules.size()> other_truths{};
   /// The travel by which `LiveTest`, on the reference camera, signals after the true onset. NaN if it never does.
   std::optional<double> signal_delay_mm;
+  /// The same after the true onset of the place that gave the signal. NaN too if that place ends without a neck.
+  double local_delay_mm = NAN;
 
   [[nodiscard]] const Seen& seen(View view) const { return views.at(static_cast<std::size_t>(view)); }
 };

@@ -71,29 +71,41 @@ std::string definition_table(const std::vector<Trial>& trials) {
   return table;
 }
 
+constexpr double kLateMm = 0.1, kEarlyMm = -0.5;
+
+std::string delay_row(const char* title, const std::vector<float>& delays) {
+  const auto count = [&](double from, double to) {
+    return std::ranges::count_if(delays, [&](float delay) { return delay >= from && delay <= to; });
+  };
+  const float median = stats::median(delays);
+  return text("| {} | {} | {} | {} | {} | {} | {} |\n", title, count(-HUGE_VAL, HUGE_VAL),
+              count(-HUGE_VAL, kLateMm), count(-kLateMm, kLateMm), count(0, kLateMm), count(-HUGE_VAL, kEarlyMm),
+              std::isnan(median) ? "-" : text("{:+.3f}", median));
+}
+
 std::string live_table(const std::vector<Trial>& trials) {
-  constexpr double kLateMm = 0.1, kEarlyMm = -0.5;
   if (!trials.front().signal_delay_mm) return {};
-  std::vector<float> delays;
+  std::vector<float> delays, local_delays;
   int without_neck = 0, false_signals = 0;
   for (const Trial& trial : trials) {
     const forming::TrueOnset& truth = trial.seen(View::reference).truth;
     const double delay = trial.signal_delay_mm.value_or(NAN);
-    if (truth.necked && truth.scored()) delays.push_back(static_cast<float>(delay));
+    if (truth.necked && truth.scored()) {
+      delays.push_back(static_cast<float>(delay));
+      local_delays.push_back(static_cast<float>(trial.local_delay_mm));
+    }
     without_neck += truth.necked ? 0 : 1;
     false_signals += !truth.necked && !std::isnan(delay) ? 1 : 0;
   }
-  const auto count = [&](double from, double to) {
-    return std::ranges::count_if(delays, [&](float delay) { return delay >= from && delay <= to; });
-  };
   return text(
-      "\nThe live signal on the reference camera, in mm of travel after the true onset\n\n"
-      "| Necks | By {0} mm | Within {0} mm either way | Over {1} mm early | Never | Median | False signals "
-      "|\n|---|---|---|---|---|---|---|\n"
-      "| {2} | {3} | {4} | {5} | {6} | {7} | {8} of {9} |\n",
-      kLateMm, -kEarlyMm, delays.size(), count(-HUGE_VAL, kLateMm), count(-kLateMm, kLateMm),
-      count(-HUGE_VAL, kEarlyMm), std::ssize(delays) - count(-HUGE_VAL, HUGE_VAL),
-      delays.empty() ? "-" : text("{:+.3f}", stats::median(delays)), false_signals, without_neck);
+             "\nThe live signal on the reference camera, in mm of travel after the true onset: {0} necks, and "
+             "false "
+             "signals in {1} of {2} specimens without one\n\n"
+             "| Onset of | Signals | By {3} mm | Within {3} mm either way | 0 to {3} mm | Over {4} mm early | "
+             "Median "
+             "|\n|---|---|---|---|---|---|---|\n",
+             delays.size(), false_signals, without_neck, kLateMm, -kEarlyMm) +
+         delay_row("The core", delays) + delay_row("The place that signalled", local_delays);
 }
 
 Json json_of(const Trial::Seen& seen) {
@@ -152,7 +164,10 @@ std::string validation_json(const std::vector<Trial>& trials, const std::vector<
   }
   for (const Trial& trial : trials) {
     Json specimen{{"name", trial.name}, {"simulation", trial.simulation}};
-    if (trial.signal_delay_mm) specimen["signal_delay_mm"] = rounded(*trial.signal_delay_mm);
+    if (trial.signal_delay_mm) {
+      specimen["signal_delay_mm"] = rounded(*trial.signal_delay_mm);
+      specimen["local_delay_mm"] = rounded(trial.local_delay_mm);
+    }
     for (std::size_t view = 0; view < trial.views.size(); ++view)
       specimen["views"][forming::kViewNames.at(view)] = json_of(trial.views[view]);
     json["specimens"].push_back(std::move(specimen));

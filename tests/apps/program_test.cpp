@@ -93,9 +93,12 @@ TEST_F(Program, ValidatesOnFreshTestsAsOnStoredOnes) {
   EXPECT_EQ(score["found"], 1);
   EXPECT_LT(number(score["mean_distance"]), 0.03);
   ASSERT_EQ(run("simulate --random 1 --tool solid --seed 3 -o tests"), 0) << errors();
-  ASSERT_EQ(run("validate tests --methods network --seed 3 -o stored"), 0) << errors();
+  ASSERT_EQ(run("validate tests --methods network --seed 3 --watch -o stored"), 0) << errors();
   EXPECT_NEAR(number(json_in("stored/validation.json")["methods"]["network"]["reference"]["bias"]),
               number(score["bias"]), 1e-3);
+  const json specimen = json_in("stored/validation.json")["specimens"][0];
+  for (const char* delay : {"signal_delay_mm", "local_delay_mm"})
+    EXPECT_NEAR(number(specimen[delay]), 0, 0.3) << delay;
 }
 
 TEST_F(Program, GivesTheSameLimitFromCsvAsFromANativeFile) {
