@@ -97,15 +97,13 @@ std::string live_table(const std::vector<Trial>& trials) {
     without_neck += truth.necked ? 0 : 1;
     false_signals += !truth.necked && !std::isnan(delay) ? 1 : 0;
   }
-  return text(
-             "\nThe live signal on the reference camera, in mm of travel after the true onset: {0} necks, and "
-             "false "
-             "signals in {1} of {2} specimens without one\n\n"
-             "| Onset of | Signals | By {3} mm | Within {3} mm either way | 0 to {3} mm | Over {4} mm early | "
-             "Median "
-             "|\n|---|---|---|---|---|---|---|\n",
-             delays.size(), false_signals, without_neck, kLateMm, -kEarlyMm) +
-         delay_row("The core", delays) + delay_row("The place that signalled", local_delays);
+  const std::string head = text(
+      "\nThe live signal on the reference camera, in mm of travel after the true onset: {0} necks, "
+      "and false signals in {1} of {2} specimens without one\n\n"
+      "| Onset of | Signals | By {3} mm | Within {3} mm either way | 0 to {3} mm | Over {4} mm early | Median |\n"
+      "|---|---|---|---|---|---|---|\n",
+      delays.size(), false_signals, without_neck, kLateMm, -kEarlyMm);
+  return head + delay_row("The core", delays) + delay_row("The place that signalled", local_delays);
 }
 
 Json json_of(const Trial::Seen& seen) {

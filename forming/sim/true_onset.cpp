@@ -12,8 +12,8 @@ namespace {
 
 constexpr double kLeastLeadMm = 0.05;
 constexpr double kCoreSpanMm = 0.1;
-/// A core may stand still for some stages, as between two moving bands. So a span
-/// is widened, by at most so many stages, until the core thins by this much in it.
+/// A core may stand still for some stages, as between two moving bands. So a span is widened, by at most
+/// so many stages, until the core thins by this much in it.
 constexpr double kLeastThinning = 0.005;
 constexpr int kMostWidening = 20;
 
@@ -34,8 +34,7 @@ Camera flawless_camera(const io::Recording& surface) {
 }
 
 /// Slack sheet wrinkles, and sheet bends as it meets the punch. For a moment either looks like faster thinning than
-/// a neck's. So the core must start in the thinnest quarter of the field, with half of its greatest `thinning` or
-/// more.
+/// a neck's. So the core must start in the field's thinnest quarter, with at least half its greatest `thinning`.
 NeckCore thinned_core(const Image& increment, const Image& thinning, double pitch_mm) {
   const float least = std::max(stats::percentile(thinning.values, 75), stats::percentile(thinning.values, 100) / 2);
   Image candidates = increment;
