@@ -7,7 +7,7 @@
 #include <chrono>
 
 #include "engine/cpu/cpu_backend.h"
-#include "forming/live_test.h"
+#include "forming/methods/network/follower.h"
 #include "tests/support/motion.h"
 
 namespace neckline::bench {
@@ -27,7 +27,7 @@ void live(benchmark::State& state) {
   engine::CpuBackend backend(pool);
   const forming::LoadedModel model(backend, nn::load_model(NECKLINE_SOURCE_DIR "/weights/network.safetensors"),
                                    forming::kRateRecipe.input);
-  forming::LiveTest test(model, strip.recording().reference, 1.2);
+  forming::Follower test(model, strip.recording().reference, 1.2);
   const auto heap_mib = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd) / (1 << 20); };
   std::vector<double> milliseconds;
   for ([[maybe_unused]] const auto round : state) {

@@ -10,10 +10,10 @@ foreach(layer engine nn stats io forming apps)
   target_compile_definitions(${layer}_tests PRIVATE NECKLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST)
 endforeach()
-foreach(layer engine nn stats io forming)
+foreach(layer engine nn stats io)
   target_link_libraries(${layer}_tests PRIVATE neckline_${layer})
 endforeach()
-target_link_libraries(forming_tests PRIVATE neckline_stages)
+target_link_libraries(forming_tests PRIVATE neckline_study neckline_stages)
 
 # To write exports.
 target_link_libraries(io_tests PRIVATE hdf5)

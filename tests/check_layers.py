@@ -7,6 +7,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BASE = {"engine/base"}
 LIBRARIES = BASE | {"engine", "stats", "io", "nn"}
+EVALUATION = ["forming/field", "forming/neck", "forming/specimen", "forming/methods", "forming/flc"]
+FORMING = {*EVALUATION, "forming/sim", "forming/study", "forming/stages"}
 # A file belongs to the first folder that it lies in.
 MAY_USE = {
     "engine/base": set(),
@@ -14,11 +16,13 @@ MAY_USE = {
     "stats": BASE,
     "io": BASE,
     "nn": BASE | {"engine", "io"},
-    "forming/stages": LIBRARIES | {"forming"},
-    "forming": LIBRARIES,
-    "apps/report": LIBRARIES | {"forming", "forming/stages"},
-    "apps/api": LIBRARIES | {"forming"},
-    "apps/cli": LIBRARIES | {"forming", "forming/stages", "apps/report"},
+    **{layer: LIBRARIES | set(EVALUATION[:index]) for index, layer in enumerate(EVALUATION)},
+    "forming/sim": LIBRARIES | {"forming/field", "forming/neck"},
+    "forming/study": LIBRARIES | {*EVALUATION, "forming/sim"},
+    "forming/stages": LIBRARIES | set(EVALUATION),
+    "apps/report": LIBRARIES | FORMING,
+    "apps/api": LIBRARIES | set(EVALUATION),
+    "apps/cli": LIBRARIES | FORMING | {"apps/report"},
 }
 
 
@@ -35,6 +39,9 @@ def main():
             continue
         name = file.relative_to(ROOT).as_posix()
         own = layer_of(name)
+        if own is None:
+            faults.append(f"{name}: lies in no layer")
+            continue
         for included in re.findall(r'^#include "(.+)"', file.read_text(), re.MULTILINE):
             seen += 1
             if layer_of(included) not in MAY_USE[own] | {own}:

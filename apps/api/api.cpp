@@ -5,7 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/cpu/cpu_backend.h"
-#include "forming/live_test.h"
+#include "forming/methods/network/follower.h"
 
 using namespace neckline;
 
@@ -27,7 +27,7 @@ struct neckline_test {
   ThreadPool pool;
   engine::CpuBackend backend;
   forming::LoadedModel model;
-  forming::LiveTest live;
+  forming::Follower live;
 };
 
 namespace {

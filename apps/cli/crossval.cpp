@@ -3,7 +3,7 @@
 #include "apps/report/validation.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "forming/training/scoring.h"
+#include "forming/study/scoring.h"
 
 namespace neckline::cli {
 namespace {
@@ -72,7 +72,7 @@ Exit run(const CrossvalOptions& options) {
     others.insert(others.end(), always.begin(), always.end());
     model_files.push_back(io::Path(options.output) / text("fold-{}.safetensors", model_files.size() + 1));
     const forming::LoadedModel model(*backend, train_to_file(others, options, model_files.back(), *backend, pool),
-                                     forming::recipe_of(options.plan.method).input);
+                                     forming::method_named(options.plan.method).recipe->input);
     for (const std::size_t i : held_out) {
       sheets.push_back(score_sheet(forming::entry_for(options.campaigns[i]).name, campaigns[i], options, model));
       sheets.back()["model"] = model_files.back().filename().string();

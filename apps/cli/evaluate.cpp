@@ -16,13 +16,13 @@ void EvaluateOptions::add_to(Command& command) {
 Exit evaluate_and_report(const forming::Campaign& campaign, const EvaluateOptions& options, bool with_curves) {
   std::optional<report::Comparison> comparison;
   if (options.compare) comparison = report::read_comparison(*options.compare, options.compare_strain);
-  Lanes lanes(options.common, options.methods, static_cast<int>(campaign.specimens.size()));
-  lanes.options.for_report = true;
-  lanes.provenance["command"] = options.command_line();
-  lanes.options.explained_stages = options.explained_stages;
+  Workers workers(options.common, options.methods, static_cast<int>(campaign.specimens.size()));
+  workers.options.for_report = true;
+  workers.provenance["command"] = options.command_line();
+  workers.options.explained_stages = options.explained_stages;
   const report::Results results = [&] {
     ProgressLine progress("Evaluating", options.common.quiet);
-    return evaluate(campaign, lanes.models, lanes.options, progress.callback());
+    return evaluate(campaign, workers.models, workers.options, progress.callback());
   }();
   std::size_t failed = 0;
   for (const forming::SpecimenResult& result : results) {
@@ -32,7 +32,7 @@ Exit evaluate_and_report(const forming::Campaign& campaign, const EvaluateOption
   }
   // With nothing to report, earlier results are left as they are.
   if (failed == results.size()) return Exit::failed;
-  report::write_results(results, {lanes.provenance, campaign.settings, comparison, with_curves}, options.output);
+  report::write_results(results, {workers.provenance, campaign.settings, comparison, with_curves}, options.output);
   if (!options.common.quiet) {
     print(report::summary_table(results, with_curves));
     for (const auto& [name, reason] : campaign.settings.exclude)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "apps/cli/lanes.h"
-#include "forming/campaign.h"
+#include "apps/cli/workers.h"
+#include "forming/specimen/campaign.h"
 
 namespace neckline::cli {
 

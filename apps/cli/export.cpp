@@ -1,5 +1,5 @@
 #include "apps/cli/console.h"
-#include "apps/cli/lanes.h"
+#include "apps/cli/workers.h"
 #include "apps/report/cards.h"
 #include "apps/report/maps.h"
 #include "engine/base/error.h"
@@ -22,10 +22,10 @@ void export_maps(const ExportOptions& options) {
   if (method != forming::kNetwork && method != forming::kPaper)
     throw UsageError("only `network` and `paper` give masks and probabilities");
   const io::Settings settings = forming::open_specimen(options.input, options.settings).settings;
-  const Lanes lanes(options.common, {{method}, options.models}, 1);
+  const Workers workers(options.common, {{method}, options.models}, 1);
   const forming::Specimen specimen(io::open_source(options.input, settings), settings,
-                                   {lanes.options.reading_threads});
-  report::write_maps(specimen, lanes.models.front(), options.format == "png", options.output);
+                                   {workers.options.reading_threads});
+  report::write_maps(specimen, workers.models.front(), options.format == "png", options.output);
 }
 
 Exit run(const ExportOptions& options) {

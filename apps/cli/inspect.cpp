@@ -3,8 +3,8 @@
 #include "apps/report/json.h"
 #include "engine/base/platform.h"
 #include "engine/base/text.h"
-#include "forming/campaign.h"
-#include "forming/inspection.h"
+#include "forming/specimen/campaign.h"
+#include "forming/specimen/inspection.h"
 
 namespace neckline::cli {
 namespace {

@@ -56,7 +56,7 @@ class StagesRun {
       provenance.insert({{"version", NECKLINE_VERSION},
                          {"seed", std::to_string(options_.common.seed)},
                          {"command", options_.command_line()}});
-      for (const io::RaterLabels& rater : study_.panel.raters())
+      for (const io::RaterLabels& rater : study_.raters.files())
         provenance["sha256." + rater.file.filename().string()] = io::digest_of_file(rater.file);
       write_stages_results(outcome, {provenance, campaign_.settings}, options_.output);
     }
@@ -78,9 +78,9 @@ class StagesRun {
             "{}: is missing. Put the raters' files there, or give --labels; `neckline stages label` makes them",
             paths.front().string()));
     }
-    stages::Panel panel(paths, campaign_);
+    stages::Raters raters(paths, campaign_);
     ProgressLine progress("Reading", options_.common.quiet);
-    return {campaign_, std::move(panel), pool.size(), progress.callback()};
+    return {campaign_, std::move(raters), pool.size(), progress.callback()};
   }
 
   const StagesOptions& options_;
@@ -122,12 +122,12 @@ Exit run_agreement(const StagesOptions& options) {
 
 Exit run_stages_train(const StagesOptions& options) {
   require_extension(options.output, ".safetensors");
-  const stages::Recipe recipe = stages::recipes_of({options.feature}, {options.area}).front();
+  const stages::Descriptor descriptor = stages::descriptors_of({options.feature}, {options.area}).front();
   StagesRun run(options, campaign_in(options), true);
   const Exit status = run.status();
   const stages::StageModel model = [&] {
     ProgressLine progress("Training", options.common.quiet);
-    return train_model(run.study(), recipe, stages::search_grid(options.quick), Random(options.common.seed),
+    return train_model(run.study(), descriptor, stages::search_grid(options.quick), Random(options.common.seed),
                        run.pool, progress.callback());
   }();
   save_model(options.output, model);
@@ -152,12 +152,12 @@ Exit run_predict(const StagesOptions& options) {
 }
 
 Exit run_stages_crossval(const StagesOptions& options) {
-  const std::vector<stages::Recipe> recipes = stages::recipes_of(options.features, options.areas);
+  const std::vector<stages::Descriptor> descriptors = stages::descriptors_of(options.features, options.areas);
   StagesRun run(options, campaign_in(options), true);
   const stages::CrossValidation scored = [&] {
     ProgressLine progress("Cross-validating", options.common.quiet);
     try {
-      return cross_validate(run.study(), recipes, options.quick, Random(options.common.seed), run.pool,
+      return cross_validate(run.study(), descriptors, options.quick, Random(options.common.seed), run.pool,
                             progress.callback());
     } catch (const InputError&) {
       // The specimens that could not be read may be the cause.

@@ -6,7 +6,7 @@
 #include "apps/cli/console.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "forming/evaluation.h"
+#include "forming/flc/evaluation.h"
 
 namespace neckline::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "apps/cli/common_options.h"
-#include "forming/training/training.h"
+#include "forming/study/training.h"
 
 namespace neckline::cli {
 

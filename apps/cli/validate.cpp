@@ -1,9 +1,9 @@
 #include "apps/cli/console.h"
-#include "apps/cli/lanes.h"
+#include "apps/cli/workers.h"
 #include "apps/report/validation.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "forming/sim/random_test.h"
+#include "forming/sim/random_draws.h"
 #include "io/open_source.h"
 
 namespace neckline::cli {
@@ -21,28 +21,28 @@ Exit run(const ValidateOptions& options) {
   std::vector<forming::SpecimenEntry> files;
   if (!options.folder.empty()) files = forming::open_campaign(options.folder, {}, options.output).specimens;
   std::vector<forming::Trial> trials(files.empty() ? options.specimens : files.size());
-  Lanes lanes(options.common, options.methods, static_cast<int>(trials.size()));
-  if (options.watch && lanes.models.front().network == nullptr)
+  Workers workers(options.common, options.methods, static_cast<int>(trials.size()));
+  if (options.watch && workers.models.front().network == nullptr)
     throw UsageError("--watch needs the method `network`");
-  lanes.provenance["specimens"] = files.empty() ? text("drawn, {} solver", options.solver) : options.folder;
+  workers.provenance["specimens"] = files.empty() ? text("drawn, {} solver", options.solver) : options.folder;
   {
     ProgressLine progress("Validating", options.common.quiet);
-    ThreadPool pool(static_cast<int>(lanes.models.size()));
-    for_each_with_progress(pool, static_cast<int>(trials.size()), progress.callback(), [&](int item, int lane) {
+    ThreadPool pool(static_cast<int>(workers.models.size()));
+    for_each_with_progress(pool, static_cast<int>(trials.size()), progress.callback(), [&](int item, int worker) {
       // The same streams as `simulate --random`, so that its files give the same table.
       const Random random = Random(options.common.seed).fork(item);
       const std::shared_ptr<const io::StageSource> surface =
           files.empty() ? forming::solve_random_test(options.solver == "solid", random)
                         : io::open_source(files[item].path, {});
       trials[item] = run_trial(files.empty() ? text("R{:04}", item + 1) : files[item].name, surface,
-                               lanes.models[lane], lanes.options, options.watch, random.fork(0));
+                               workers.models[worker], workers.options, options.watch, random.fork(0));
     });
   }
-  const std::string tables = report::validation_tables(trials, lanes.options.methods);
+  const std::string tables = report::validation_tables(trials, workers.options.methods);
   if (!options.output.empty()) {
     io::write_atomically(io::Path(options.output) / "validation.md", tables);
     io::write_atomically(io::Path(options.output) / "validation.json",
-                         report::validation_json(trials, lanes.options.methods, lanes.provenance));
+                         report::validation_json(trials, workers.options.methods, workers.provenance));
   }
   if (!options.common.quiet || options.output.empty()) print(tables);
   return Exit::done;

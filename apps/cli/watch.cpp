@@ -1,11 +1,11 @@
 #include <thread>
 
 #include "apps/cli/console.h"
-#include "apps/cli/lanes.h"
+#include "apps/cli/workers.h"
 #include "apps/report/json.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "forming/live_test.h"
+#include "forming/methods/network/follower.h"
 #include "io/stage_feed.h"
 
 namespace neckline::cli {
@@ -47,9 +47,9 @@ Exit run(const WatchOptions& options) {
   if (!(options.idle_s > 0)) throw UsageError("--idle must be more than 0 seconds");
   const io::Settings settings = forming::open_specimen(options.folder, options.settings).settings;
   if (!settings.thickness_mm) throw UsageError("a press is not stopped on a guess: give --thickness");
-  const Lanes lanes(options.common, options.methods, 1);
+  const Workers workers(options.common, options.methods, 1);
   io::StageFeed feed(options.folder, settings);
-  std::optional<forming::LiveTest> test;
+  std::optional<forming::Follower> test;
   Exit status = Exit::done;
   for (bool final = false;;) {
     const std::optional<io::StageFeed::Arrival> arrival = feed.next(final);
@@ -63,7 +63,7 @@ Exit run(const WatchOptions& options) {
     } else if (!test) {
       if (feed.recording().in_pixels)
         throw InputError("its lengths are in pixels; give the scale with --mm-per-px");
-      test.emplace(*lanes.models.front().network, feed.recording().reference, *settings.thickness_mm);
+      test.emplace(*workers.models.front().network, feed.recording().reference, *settings.thickness_mm);
       print_line(line_of(*arrival, test->begin_with(arrival->stage)));
     } else {
       const forming::LiveState& state = test->push(arrival->stage);

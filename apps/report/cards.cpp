@@ -4,7 +4,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "forming/methods/paper.h"
+#include "forming/methods/paper/paper.h"
 
 namespace neckline::report {
 namespace {

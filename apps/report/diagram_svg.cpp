@@ -3,8 +3,8 @@
 #include "apps/report/json.h"
 #include "apps/report/report.h"
 #include "engine/base/text.h"
-#include "forming/methods/paper.h"
-#include "forming/notices.h"
+#include "forming/flc/notices.h"
+#include "forming/methods/paper/paper.h"
 
 namespace neckline::report {
 namespace {

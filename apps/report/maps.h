@@ -1,6 +1,6 @@
 #pragma once
 
-#include "forming/stage_view.h"
+#include "forming/methods/stage_view.h"
 
 namespace neckline::report {
 

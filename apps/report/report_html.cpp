@@ -3,7 +3,7 @@
 #include "apps/report/page.h"
 #include "apps/report/parts.h"
 #include "engine/base/text.h"
-#include "forming/notices.h"
+#include "forming/flc/notices.h"
 
 namespace neckline::report {
 namespace {

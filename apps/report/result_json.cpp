@@ -1,6 +1,7 @@
 #include "apps/report/parts.h"
-#include "forming/methods/paper.h"
-#include "forming/notices.h"
+#include "forming/flc/notices.h"
+#include "forming/methods/paper/paper.h"
+#include "forming/sim/true_onset.h"
 
 namespace neckline::report {
 namespace {
@@ -40,7 +41,6 @@ Json json_of(const Onset& onset, const SpecimenResult& result) {
   if (!onset.window.empty()) json["window"] = onset.window;
   for (const auto& [name, limit] : onset.other_limits) json["readings"][name] = limit_json(limit, result);
   for (const auto& [name, values] : onset.series) json["series"][name] = list_of(values);
-  for (const forming::Section& section : onset.sections) json["sections"].push_back(json_of(section));
   return json;
 }
 
@@ -72,7 +72,7 @@ Json json_of(const SpecimenResult& result) {
   } else {
     json.update({{"stages", nullptr}, {"last_valid_stage", nullptr}, {"neck", nullptr}, {"error", result.error}});
   }
-  if (const auto& truth = result.truth) {
+  if (const auto truth = forming::stored_truth(result.simulation)) {
     json["simulated_truth"] = {{"status", truth->necked ? "necked" : "no_neck"},
                                {"scored", truth->scored()},
                                {"major", rounded(truth->major)},
@@ -81,6 +81,8 @@ Json json_of(const SpecimenResult& result) {
   for (const std::string& method : methods_in(result))
     json["methods"][method] = json_of(result.methods.at(method), result);
   if (!result.error.empty()) return json;
+  for (const forming::Section& section : result.sections)
+    json["methods"][forming::kIso]["sections"].push_back(json_of(section));
   json["time"] = list_of(result.time_s);
   json["strain_path"] = {{"major", list_of(result.core_path.major)}, {"minor", list_of(result.core_path.minor)}};
   return json;

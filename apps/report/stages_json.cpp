@@ -32,7 +32,7 @@ Json sequence_json(const stages::Sequence& sequence, const StagesOutcome& outcom
   if (!result.left_out.empty()) json["left_out"] = result.left_out;
   if (!sequence.refusal.empty()) json["refusal"] = sequence.refusal;
   for (const auto& [rater, marks] : sequence.ratings)
-    json["labels"][outcome.study.panel.name(rater)] = marks_json(marks);
+    json["labels"][outcome.study.raters.name(rater)] = marks_json(marks);
   if (!sequence.ratings.empty()) json["majority"] = marks_json(stages::majority_of(sequence.ratings));
   if (!sequence.probabilities.empty()) {
     json["predicted"] = marks_json(stages::connected_runs(sequence.probabilities));
@@ -59,18 +59,18 @@ Json agreement_json(const stages::Study& study) {
     if (geometry.labelled.empty()) continue;
     const stages::Agreement agreement = agreement_on(geometry);
     Json json{{"geometry", geometry.name}, {"kappa", rounded(agreement.kappa)}, {"majority", agreement.majority}};
-    for (const auto& [rater, counts] : agreement.by_rater) json["raters"][study.panel.name(rater)] = counts;
+    for (const auto& [rater, counts] : agreement.by_rater) json["raters"][study.raters.name(rater)] = counts;
     list.push_back(json);
   }
   return list;
 }
 
-Json recipe_json(const stages::Recipe& recipe) {
-  return {{"feature", recipe.feature->name}, {"area", recipe.area->name}};
+Json descriptor_json(const stages::Descriptor& descriptor) {
+  return {{"feature", descriptor.feature->name}, {"area", descriptor.area->name}};
 }
 
-Json score_json(const stages::RecipeScore& score) {
-  Json json = recipe_json(score.recipe);
+Json score_json(const stages::DescriptorScore& score) {
+  Json json = descriptor_json(score.descriptor);
   json.update({{"auc", rounded(score.auc)}, {"biaxial_auc", rounded(score.biaxial_auc)}});
   return json;
 }
@@ -116,18 +116,18 @@ void write_stages_results(const StagesOutcome& outcome, const Context& context, 
             {"default_method", nullptr},    {"provenance", provenance_of(context)},
             {"notices", outcome.notices()}, {"excluded", excluded_json(context.settings)},
             {"raters", Json::array()}};
-  for (int rater = 0; rater < std::ssize(study.panel.raters()); ++rater)
+  for (int rater = 0; rater < std::ssize(study.raters.files()); ++rater)
     json["raters"].push_back(
-        {{"name", study.panel.name(rater)}, {"simulated", study.panel.raters()[rater].simulated}});
+        {{"name", study.raters.name(rater)}, {"simulated", study.raters.files()[rater].simulated}});
   add_curves(outcome, json);
   json["agreement"] = agreement_json(study);
   for (const stages::Geometry& geometry : study.geometries)
     json["geometries"][geometry.name]["biaxial"] = geometry.biaxial;
-  if (outcome.model != nullptr) json["recipe"] = recipe_json(outcome.model->recipe);
+  if (outcome.model != nullptr) json["recipe"] = descriptor_json(outcome.model->descriptor);
   if (const stages::CrossValidation* scored = outcome.cross_validation) {
     json["recipe"] = score_json(scored->best);
     for (const auto& [geometry, auc] : scored->auc_by_geometry) json["geometries"][geometry]["auc"] = rounded(auc);
-    for (const stages::RecipeScore& score : scored->ranking) json["ranking"].push_back(score_json(score));
+    for (const stages::DescriptorScore& score : scored->ranking) json["ranking"].push_back(score_json(score));
   }
   if (const stages::Confusion confusion(study); confusion.sequences > 0)
     json["confusion"] = confusion_json(confusion);

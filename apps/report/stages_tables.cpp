@@ -41,7 +41,7 @@ std::string agreement_tables(const stages::Study& study, bool with_raters) {
     kappas.push_back(
         {geometry.name, std::to_string(agreement.by_rater.size()), optional_figure(agreement.kappa, 2)});
     for (const auto& [rater, own] : agreement.by_rater)
-      counts.push_back(joined({geometry.name, study.panel.name(rater)}, own));
+      counts.push_back(joined({geometry.name, study.raters.name(rater)}, own));
     counts.push_back(joined({geometry.name, "(majority)"}, agreement.majority));
   }
   return aligned("Agreement of the raters, by Fleiss' kappa", kappas) +
@@ -51,19 +51,19 @@ std::string agreement_tables(const stages::Study& study, bool with_raters) {
 std::string ranking_tables(const stages::CrossValidation& scored) {
   constexpr std::size_t kShown = 10;
   std::string tables;
-  for (const auto& [name, auc] : {std::pair{"up to plane strain", &stages::RecipeScore::auc},
-                                  {"biaxial", &stages::RecipeScore::biaxial_auc}}) {
-    std::vector<stages::RecipeScore> ranking = scored.ranking;
-    std::erase_if(ranking, [auc = auc](const stages::RecipeScore& score) { return std::isnan(score.*auc); });
+  for (const auto& [name, auc] : {std::pair{"up to plane strain", &stages::DescriptorScore::auc},
+                                  {"biaxial", &stages::DescriptorScore::biaxial_auc}}) {
+    std::vector<stages::DescriptorScore> ranking = scored.ranking;
+    std::erase_if(ranking, [auc = auc](const stages::DescriptorScore& score) { return std::isnan(score.*auc); });
     std::ranges::stable_sort(ranking, std::greater<>(), auc);
     std::vector<Cells> rows{{"feature", "area", "AUC"}};
     for (std::size_t i = 0; i < std::min(kShown, ranking.size()); ++i)
-      rows.push_back(
-          {ranking[i].recipe.feature->name, ranking[i].recipe.area->name, optional_figure(ranking[i].*auc, 3)});
+      rows.push_back({ranking[i].descriptor.feature->name, ranking[i].descriptor.area->name,
+                      optional_figure(ranking[i].*auc, 3)});
     tables += aligned(text("The best of {} on held-out specimens, {}", ranking.size(), name), rows, 2);
   }
-  return tables +
-         text("What follows is by {} on {}.\n\n", scored.best.recipe.feature->name, scored.best.recipe.area->name);
+  return tables + text("What follows is by {} on {}.\n\n", scored.best.descriptor.feature->name,
+                       scored.best.descriptor.area->name);
 }
 
 std::string confusion_tables(const stages::Confusion& confusion) {
@@ -130,7 +130,7 @@ std::vector<std::string> StagesOutcome::notices() const {
   if (std::ranges::any_of(study.sequences,
                           [](const stages::Sequence& sequence) { return sequence.result.simulated; }))
     said.emplace_back("these results are from simulated data");
-  if (study.panel.any_simulated())
+  if (study.raters.any_simulated())
     said.emplace_back("the labels include those of simulated raters, who are not people");
   if (model != nullptr && model->simulated_data) said.emplace_back("the forests were trained on simulated data");
   if (model != nullptr && model->simulated_raters) said.emplace_back("the forests learnt from simulated raters");

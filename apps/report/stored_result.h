@@ -2,7 +2,7 @@
 
 // Reads back what `result_json` wrote, or a curve from other software.
 
-#include "forming/curve.h"
+#include "forming/flc/curve.h"
 
 namespace neckline::report {
 

@@ -3,8 +3,8 @@
 
 #include "apps/report/parts.h"
 #include "engine/base/text.h"
-#include "forming/methods/paper.h"
-#include "forming/notices.h"
+#include "forming/flc/notices.h"
+#include "forming/methods/paper/paper.h"
 #include "io/dic/text_cells.h"
 
 namespace neckline::report {

@@ -2,7 +2,7 @@
 
 #include "apps/report/json.h"
 #include "apps/report/report.h"
-#include "forming/validation.h"
+#include "forming/study/validation.h"
 
 namespace neckline::report {
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "forming/field/region.h"
 #include "stats/summary.h"
 
@@ -101,6 +103,12 @@ class CrackSearch {
 };
 
 }  // namespace
+
+Ending ending_at(int last_stage, int stages) {
+  if (last_stage < 0 || last_stage >= stages)
+    throw InputError(text("its last stage is set to {}, but the stages run from 0 to {}", last_stage, stages - 1));
+  return {last_stage, last_stage + 1 < stages, "the crack that was set by hand"};
+}
 
 Ending find_crack(const FieldSequence& fields) { return CrackSearch(fields).run(); }
 

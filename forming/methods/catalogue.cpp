@@ -4,14 +4,16 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "forming/methods/correlation.h"
-#include "forming/methods/flat_valley.h"
-#include "forming/methods/height_difference.h"
-#include "forming/methods/hog_svm.h"
-#include "forming/methods/iso.h"
-#include "forming/methods/line_fit.h"
-#include "forming/methods/rate_ratio.h"
-#include "forming/methods/two_zone.h"
+#include "forming/methods/classical/correlation.h"
+#include "forming/methods/classical/flat_valley.h"
+#include "forming/methods/classical/height_difference.h"
+#include "forming/methods/classical/hog_svm.h"
+#include "forming/methods/classical/iso.h"
+#include "forming/methods/classical/line_fit.h"
+#include "forming/methods/classical/rate_ratio.h"
+#include "forming/methods/classical/two_zone.h"
+#include "forming/methods/network/network.h"
+#include "forming/methods/paper/paper.h"
 
 namespace neckline::forming {
 namespace {
@@ -35,44 +37,74 @@ Onset by_correlation(const Test& test) {
       kWindowMm);
 }
 
-constexpr std::array kClassicalMethods{
-    ClassicalMethod{kLineFit, by_line_fit, by_line_fit},
-    ClassicalMethod{"rate_ratio",
-                    [](const Specimen& test) {
-                      return with_window_uncertainty(
-                          [&](double scale) { return rate_ratio(test, scale * kRatioHalfSpan); });
-                    }},
-    ClassicalMethod{"iso",
-                    [](const Specimen& test) {
-                      const std::optional<Onset> refusal = refuse_without_neck(test);
-                      return refusal ? *refusal : iso(test);
-                    }},
-    ClassicalMethod{"correlation", by_correlation, by_correlation},
-    ClassicalMethod{"height_difference",
-                    [](const Specimen& test) { return dated(test, height_difference, kWindowMm); }},
-    ClassicalMethod{"two_zone", [](const Specimen& test) { return dated(test, two_zone, kWindowMm); }},
-    ClassicalMethod{"flat_valley",
-                    [](const Specimen& test) { return dated(test, flat_valley, kValleyHalfWidthMm); }},
-    ClassicalMethod{"hog_svm", [](const Specimen& test) { return dated(test, hog_svm, kHogWindowMm); }}};
+Onset by_rate_ratio(const Specimen& specimen) {
+  return with_window_uncertainty([&](double scale) { return rate_ratio(specimen, scale * kRatioHalfSpan); });
+}
+
+Onset by_iso(const Specimen& specimen) {
+  const std::optional<Onset> refusal = refuse_without_neck(specimen);
+  return refusal ? *refusal : iso(specimen);
+}
+
+template <Onset (*Date)(const Specimen&, double), const double& Window>
+Onset by_window(const Specimen& specimen) {
+  return dated(specimen, Date, Window);
+}
+
+template <Onset (*Answer)(const Specimen&)>
+Draft classical(const Specimen& specimen, const Models& /*models*/, Random /*random*/) {
+  return {Answer(specimen)};
+}
+
+Draft by_network(const Specimen& specimen, const Models& models, Random /*random*/) {
+  return {network_onset(specimen, *models.network)};
+}
+
+Draft by_paper(const Specimen& specimen, const Models& models, Random random) {
+  return {.kept = track_paper(specimen, *models.paper, random)};
+}
+
+void finish_paper(std::span<Draft> drafts) {
+  std::vector<PaperTrack> tracks;
+  for (Draft& draft : drafts) tracks.push_back(std::any_cast<PaperTrack>(std::move(draft.kept)));
+  cluster_paper(tracks);
+  for (std::size_t i = 0; i < drafts.size(); ++i) drafts[i].onset = std::move(tracks[i].onset);
+}
+
+constexpr std::array kMethods{
+    Method{.name = kNetwork, .on_field = by_network, .recipe = &kRateRecipe},
+    Method{.name = kPaper, .on_field = by_paper, .finish = finish_paper, .recipe = &kDifferenceRecipe},
+    Method{.name = kLineFit, .on_field = classical<by_line_fit>, .on_history = by_line_fit},
+    Method{.name = "rate_ratio", .on_field = classical<by_rate_ratio>},
+    Method{.name = kIso, .on_field = classical<by_iso>, .dates_onset = false},
+    Method{.name = "correlation", .on_field = classical<by_correlation>, .on_history = by_correlation},
+    Method{.name = "height_difference", .on_field = classical<by_window<height_difference, kWindowMm>>},
+    Method{.name = "two_zone", .on_field = classical<by_window<two_zone, kWindowMm>>},
+    Method{.name = "flat_valley", .on_field = classical<by_window<flat_valley, kValleyHalfWidthMm>>},
+    Method{.name = "hog_svm", .on_field = classical<by_window<hog_svm, kHogWindowMm>>}};
 
 }  // namespace
 
-std::span<const ClassicalMethod> classical_methods() { return kClassicalMethods; }
+std::span<const Method> all_methods() { return kMethods; }
+
+const Method& method_named(std::string_view name) {
+  std::string known;
+  for (const Method& method : kMethods) {
+    if (method.name == name) return method;
+    known += text(" {}", method.name);
+  }
+  throw UsageError(text("\"{}\" is not one of the methods:{}", name, known));
+}
 
 std::vector<std::string> method_names() {
-  std::vector<std::string> names{kNetwork, kPaper};
-  for (const ClassicalMethod& method : kClassicalMethods) names.emplace_back(method.name);
+  std::vector<std::string> names(kMethods.size());
+  std::ranges::transform(kMethods, names.begin(), &Method::name);
   return names;
 }
 
 std::vector<std::string> chosen_methods(const std::vector<std::string>& wanted) {
+  for (const std::string& name : wanted) method_named(name);
   std::vector<std::string> names = method_names();
-  for (const std::string& name : wanted) {
-    if (std::ranges::count(names, name) > 0) continue;
-    std::string known;
-    for (const std::string& method : names) known += ' ' + method;
-    throw UsageError(text("\"{}\" is not one of the methods:{}", name, known));
-  }
   std::erase_if(names,
                 [&](const std::string& name) { return !wanted.empty() && std::ranges::count(wanted, name) == 0; });
   return names;

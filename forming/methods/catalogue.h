@@ -1,28 +1,45 @@
 #pragma once
 
+#include <any>
 #include <span>
 
+#include "forming/methods/loaded_model.h"
 #include "forming/methods/onset.h"
-#include "forming/neck_history.h"
+#include "forming/specimen/neck_history.h"
 
 namespace neckline::forming {
 
 inline constexpr const char* kNetwork = "network";
 inline constexpr const char* kPaper = "paper";
 inline constexpr const char* kLineFit = "line_fit";
+inline constexpr const char* kIso = "iso";
 
-/// A method that needs no model.
-struct ClassicalMethod {
-  const char* name;
-  Onset (*on_field)(const Specimen&);
-  /// Null if it needs a field.
-  Onset (*on_history)(const NeckHistory&);
+/// A method's answer for one specimen, before it has seen the others of that geometry.
+struct Draft {
+  Onset onset;
+  /// What its `finish` needs.
+  std::any kept;
 };
 
-/// Their answers include the uncertainty of the window, and `no_neck` where there is none to date.
-std::span<const ClassicalMethod> classical_methods();
+/// Answers include the uncertainty of the window, and `no_neck` where there is none to date.
+struct Method {
+  const char* name;
+  Draft (*on_field)(const Specimen&, const Models&, Random);
+  /// Null if it needs a field.
+  Onset (*on_history)(const NeckHistory&) = nullptr;
+  /// Completes the drafts of one geometry together. Null if each is final as it is.
+  void (*finish)(std::span<Draft>) = nullptr;
+  /// Of its model's frames. Null if it has no model.
+  const FrameRecipe* recipe = nullptr;
+  /// False if it reads its limit off the last stage.
+  bool dates_onset = true;
+};
 
-/// All methods, the default first.
+/// The default comes first.
+std::span<const Method> all_methods();
+/// Throws `UsageError` for an unknown name.
+const Method& method_named(std::string_view name);
+
 std::vector<std::string> method_names();
 
 /// `wanted`, in that order; all for none. Throws `UsageError` for an unknown name.

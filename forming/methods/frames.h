@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "forming/field/window.h"
 #include "forming/methods/recipe.h"
+#include "forming/neck/window.h"
 #include "nn/example.h"
 
 namespace neckline::forming {

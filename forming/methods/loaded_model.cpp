@@ -15,7 +15,7 @@ nn::Model read_model(const io::Path& file) {
   return model;
 }
 
-LoadedModel::LoadedModel(engine::Backend& backend, const nn::Model& model, Recipe::Input input)
+LoadedModel::LoadedModel(engine::Backend& backend, const nn::Model& model, FrameRecipe::Input input)
     : recipe(recipe_named(model.recipe)),
       network(backend, model.architecture, model.weights, false),
       class_centres(model.class_centres) {

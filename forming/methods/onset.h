@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "forming/neck_history.h"
-#include "forming/specimen.h"
+#include "forming/specimen/neck_history.h"
+#include "forming/specimen/specimen.h"
 
 namespace neckline::forming {
 
@@ -24,20 +24,6 @@ struct Limit {
 };
 
 Limit limit_at(const StrainPath& path, double stage);
-
-/// Strain along a line across the neck, by arc length on the deformed sheet, and what `iso` fits to it.
-struct Section {
-  std::vector<double> distance_mm, major, thinning;
-  /// Why it could not be fitted; empty if it was.
-  std::string refusal;
-  double crack_mm = NAN;
-  /// From left to right.
-  std::array<double, 4> windows_mm{NAN, NAN, NAN, NAN};
-  /// Of the strains' reciprocals.
-  stats::Parabola major_fit, thinning_fit;
-
-  [[nodiscard]] double limit_major() const { return 1 / major_fit.at(crack_mm); }
-};
 
 /// One method's answer for one specimen.
 struct Onset {
@@ -56,7 +42,6 @@ struct Onset {
   std::map<std::string, std::vector<double>> series;
   /// The grid nodes that the method takes for the neck.
   Region area;
-  std::vector<Section> sections;
 
   static Onset no_neck(std::string reason) { return {.status = Status::no_neck, .reason = std::move(reason)}; }
   static Onset invalid(std::string reason) { return {.status = Status::invalid, .reason = std::move(reason)}; }

@@ -5,8 +5,8 @@
 
 namespace neckline::forming {
 
-const Recipe& recipe_named(std::string_view name) {
-  for (const Recipe* recipe : {&kDifferenceRecipe, &kRateRecipe, &kSquareRateRecipe}) {
+const FrameRecipe& recipe_named(std::string_view name) {
+  for (const FrameRecipe* recipe : {&kDifferenceRecipe, &kRateRecipe, &kSquareRateRecipe}) {
     if (recipe->name == name) return *recipe;
   }
   throw InputError(text("the model takes \"{}\" frames, which this version cannot make", name));

@@ -114,8 +114,7 @@ void store_truth(const TrueOnset& truth, std::map<std::string, double>& simulati
   for (const auto& [key, member] : kNumbers) simulation[key] = truth.*member;
 }
 
-std::optional<TrueOnset> stored_truth(const io::Recording& recording) {
-  const auto& simulation = recording.simulation;
+std::optional<TrueOnset> stored_truth(const std::map<std::string, double>& simulation) {
   if (!simulation.contains("necked")) return std::nullopt;
   TrueOnset truth;
   truth.necked = simulation.at("necked") != 0;

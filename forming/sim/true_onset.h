@@ -5,7 +5,7 @@
 #include <string>
 
 #include "forming/field/field_sequence.h"
-#include "forming/field/neck_core.h"
+#include "forming/neck/core.h"
 
 namespace neckline::forming {
 
@@ -51,6 +51,9 @@ class TruthFinder {
 
 /// To and from `io::Recording::simulation`.
 void store_truth(const TrueOnset& truth, std::map<std::string, double>& simulation);
-std::optional<TrueOnset> stored_truth(const io::Recording& recording);
+std::optional<TrueOnset> stored_truth(const std::map<std::string, double>& simulation);
+inline std::optional<TrueOnset> stored_truth(const io::Recording& recording) {
+  return stored_truth(recording.simulation);
+}
 
 }  // namespace neckline::forming

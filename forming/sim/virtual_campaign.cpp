@@ -6,7 +6,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "forming/sim/random_test.h"
+#include "forming/sim/random_draws.h"
 #include "forming/sim/raters.h"
 #include "io/gom_writer.h"
 #include "io/sequence_file.h"

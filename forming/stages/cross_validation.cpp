@@ -9,37 +9,39 @@
 namespace neckline::stages {
 namespace {
 
-/// One recipe on one geometry. The lists have an entry for each labelled sequence.
+/// One descriptor on one geometry. The lists have an entry for each labelled sequence.
 struct Folds {
   std::vector<std::vector<stats::Shares>> probabilities;
   std::vector<stats::ForestOptions> options;
   double auc = NAN;
 };
 
-Folds run_folds(const Geometry& geometry, const Recipe& recipe, const Grid& grid, Random random, ThreadPool& pool) {
-  const Lessons lessons = lessons_of(geometry, recipe, random);
+Folds run_folds(const Geometry& geometry, const Descriptor& descriptor, const Grid& grid, Random random,
+                ThreadPool& pool) {
+  const TrainingSamples samples = training_samples_of(geometry, descriptor, random);
   Folds folds;
   HeldOut held_out;
-  for (std::size_t out = 0; out < lessons.size(); ++out) {
-    const Lesson& unseen = *lessons[out];
-    const Taught taught = teach(all_but(lessons, out), grid, random, pool);
-    folds.options.push_back(taught.options);
-    held_out.add(folds.probabilities.emplace_back(classify(taught.forest, recipe, unseen.recorded)), unseen);
+  for (std::size_t out = 0; out < samples.size(); ++out) {
+    const TrainingSample& unseen = *samples[out];
+    const TunedForest tuned = tuned_forest(all_but(samples, out), grid, random, pool);
+    folds.options.push_back(tuned.options);
+    held_out.add(folds.probabilities.emplace_back(classify(tuned.forest, descriptor, unseen.recorded)), unseen);
   }
   folds.auc = held_out.auc();
   return folds;
 }
 
-RecipeScore score_of(const Recipe& recipe, const std::vector<Geometry*>& geometries, std::span<const Folds> folds) {
+DescriptorScore score_of(const Descriptor& descriptor, const std::vector<Geometry*>& geometries,
+                         std::span<const Folds> folds) {
   std::vector<double> plain, biaxial;
   for (std::size_t i = 0; i < geometries.size(); ++i)
     (geometries[i]->biaxial ? biaxial : plain).push_back(folds[i].auc);
-  return {recipe, stats::mean(plain), stats::mean(biaxial)};
+  return {descriptor, stats::mean(plain), stats::mean(biaxial)};
 }
 
 }  // namespace
 
-CrossValidation cross_validate(Study& study, const std::vector<Recipe>& recipes, bool quick, Random random,
+CrossValidation cross_validate(Study& study, const std::vector<Descriptor>& descriptors, bool quick, Random random,
                                ThreadPool& pool, const Progress& progress) {
   std::vector<Geometry*> geometries;
   for (Geometry& geometry : study.geometries) {
@@ -51,17 +53,19 @@ CrossValidation cross_validate(Study& study, const std::vector<Recipe>& recipes,
     }
   }
   const std::size_t count = geometries.size();
-  std::vector<Folds> folds(recipes.size() * count);
+  std::vector<Folds> folds(descriptors.size() * count);
   // Whole folds side by side, since features take as long as trees.
   for_each_with_progress(pool, static_cast<int>(folds.size()), progress, [&](int item, int) {
     ThreadPool alone(1);
-    folds[item] = run_folds(*geometries[item % count], recipes[item / count], quick ? Grid() : search_grid(false),
-                            random, alone);
+    folds[item] = run_folds(*geometries[item % count], descriptors[item / count],
+                            quick ? Grid() : search_grid(false), random, alone);
   });
   CrossValidation outcome;
-  for (std::size_t i = 0; i < recipes.size(); ++i)
-    outcome.ranking.push_back(score_of(recipes[i], geometries, std::span(folds).subspan(i * count, count)));
-  const auto merit = [](const RecipeScore& score) { return std::isnan(score.auc) ? score.biaxial_auc : score.auc; };
+  for (std::size_t i = 0; i < descriptors.size(); ++i)
+    outcome.ranking.push_back(score_of(descriptors[i], geometries, std::span(folds).subspan(i * count, count)));
+  const auto merit = [](const DescriptorScore& score) {
+    return std::isnan(score.auc) ? score.biaxial_auc : score.auc;
+  };
   if (std::isnan(merit(outcome.ranking.front())))
     throw InputError("cross-validation needs a geometry with two labelled specimens, and stages of two classes");
 
@@ -69,7 +73,7 @@ CrossValidation cross_validate(Study& study, const std::vector<Recipe>& recipes,
       static_cast<std::size_t>(std::ranges::max_element(outcome.ranking, {}, merit) - outcome.ranking.begin());
   const std::span<Folds> best = std::span(folds).subspan(first * count, count);
   for (std::size_t i = 0; i < count; ++i) {
-    if (quick) best[i] = run_folds(*geometries[i], recipes[first], search_grid(true), random, pool);
+    if (quick) best[i] = run_folds(*geometries[i], descriptors[first], search_grid(true), random, pool);
     outcome.auc_by_geometry[geometries[i]->name] = best[i].auc;
     for (std::size_t out = 0; out < best[i].options.size(); ++out) {
       Sequence& sequence = *geometries[i]->labelled[out];
@@ -77,7 +81,7 @@ CrossValidation cross_validate(Study& study, const std::vector<Recipe>& recipes,
       sequence.take_answer(best[i].probabilities[out]);
     }
   }
-  outcome.best = score_of(recipes[first], geometries, best);
+  outcome.best = score_of(descriptors[first], geometries, best);
   std::ranges::stable_sort(outcome.ranking, std::greater<>(), merit);
   return outcome;
 }

@@ -73,25 +73,26 @@ const std::vector<Feature>& all_features() {
   return features;
 }
 
-void Recipe::describe(const Footage& footage, int stage, const Turn& turn, std::vector<float>& values) const {
-  const Cutout cutout = footage.cut(stage, *area, turn);
+void Descriptor::describe(const ImageStack& images, int stage, const Turn& turn, std::vector<float>& values) const {
+  const Cutout cutout = images.cut(stage, *area, turn);
   Rows rows(cutout.patches.size());
   for (const Picture& strain : cutout.strains) feature->describe(strain, cutout.patches, rows);
   for (const std::vector<float>& row : rows) values.insert(values.end(), row.begin(), row.end());
 }
 
-int Recipe::columns() const {
+int Descriptor::columns() const {
   Rows row(1);
   feature->describe({1, 1, {0}}, {{0, 0, 1, 1}}, row);
   return static_cast<int>(Cutout().strains.size() * row.front().size());
 }
 
-std::vector<Recipe> recipes_of(const std::vector<std::string>& features, const std::vector<std::string>& areas) {
-  std::vector<Recipe> recipes;
+std::vector<Descriptor> descriptors_of(const std::vector<std::string>& features,
+                                       const std::vector<std::string>& areas) {
+  std::vector<Descriptor> descriptors;
   for (const Feature* feature : picked(all_features(), features, "features")) {
-    for (const Area* area : picked(kAreas, areas, "areas")) recipes.push_back({feature, area});
+    for (const Area* area : picked(kAreas, areas, "areas")) descriptors.push_back({feature, area});
   }
-  return recipes;
+  return descriptors;
 }
 
 }  // namespace neckline::stages

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "forming/stages/footage.h"
+#include "forming/stages/image_stack.h"
 
 namespace neckline::stages {
 
@@ -19,17 +19,18 @@ struct Feature {
 const std::vector<Feature>& all_features();
 
 /// A feature on an area: what a forest is given.
-struct Recipe {
+struct Descriptor {
   const Feature* feature = nullptr;
   const Area* area = nullptr;
 
   /// Appends one row for each patch.
-  void describe(const Footage& footage, int stage, const Turn& turn, std::vector<float>& values) const;
+  void describe(const ImageStack& images, int stage, const Turn& turn, std::vector<float>& values) const;
   /// The length of a row.
   [[nodiscard]] int columns() const;
 };
 
 /// Each of these features on each of these areas; none stands for all. Throws `UsageError` for an unknown name.
-std::vector<Recipe> recipes_of(const std::vector<std::string>& features, const std::vector<std::string>& areas);
+std::vector<Descriptor> descriptors_of(const std::vector<std::string>& features,
+                                       const std::vector<std::string>& areas);
 
 }  // namespace neckline::stages

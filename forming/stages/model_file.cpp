@@ -50,8 +50,8 @@ stats::Forest read_forest(const io::SafetensorsFile& file, const std::string& ke
 void save_model(const io::Path& file, const StageModel& model) {
   io::Metadata metadata{{"format", kForestsFormat},
                         {"version", std::to_string(kForestsVersion)},
-                        {"feature", model.recipe.feature->name},
-                        {"area", model.recipe.area->name},
+                        {"feature", model.descriptor.feature->name},
+                        {"area", model.descriptor.area->name},
                         {"material", model.material},
                         {"forests", std::to_string(model.forests.size())},
                         {"simulated_data", model.simulated_data ? "yes" : "no"},
@@ -60,9 +60,9 @@ void save_model(const io::Path& file, const StageModel& model) {
   if (!std::isnan(model.thickness_mm)) metadata["thickness_mm"] = text("{}", model.thickness_mm);
   for (const std::string& digest : model.trained_on) metadata["trained_on"] += digest + ' ';
   std::vector<io::FloatArray> arrays;
-  for (const auto& [geometry, taught] : model.forests) {
+  for (const auto& [geometry, tuned] : model.forests) {
     std::vector<float> sizes, nodes;
-    for (const stats::Forest::Tree& tree : taught.forest.trees) {
+    for (const stats::Forest::Tree& tree : tuned.forest.trees) {
       sizes.push_back(static_cast<float>(tree.size()));
       for (const auto& [feature, threshold, child, shares] : tree) {
         nodes.insert(nodes.end(), {static_cast<float>(feature), threshold, static_cast<float>(child)});
@@ -74,8 +74,8 @@ void save_model(const io::Path& file, const StageModel& model) {
     metadata[key + "geometry"] = geometry;
     for (const auto& [name, value] : {std::pair{"trees", trees},
                                       {"nodes", count},
-                                      {"depth", taught.options.depth},
-                                      {"leaf", taught.options.leaf}})
+                                      {"depth", tuned.options.depth},
+                                      {"leaf", tuned.options.leaf}})
       metadata[key + name] = std::to_string(value);
     arrays.push_back(whole_array(key + "sizes", {trees}, std::move(sizes)));
     arrays.push_back(whole_array(key + "nodes", {count, kNodeFloats}, std::move(nodes)));
@@ -91,7 +91,7 @@ StageModel load_model(const io::Path& path) {
                    .simulated_data = file.word("simulated_data") == "yes",
                    .simulated_raters = file.word("simulated_raters") == "yes"};
   try {
-    model.recipe = recipes_of({file.word("feature")}, {file.word("area")}).front();
+    model.descriptor = descriptors_of({file.word("feature")}, {file.word("area")}).front();
   } catch (const UsageError& error) {
     throw InputError(text("{}: {}", path.string(), error.what()));
   }
@@ -102,7 +102,7 @@ StageModel load_model(const io::Path& path) {
     model.forests[file.word(key + "geometry")] = {
         {file.integer(key + "trees", 1, kMostNodes), file.integer(key + "depth", 1, kMostNodes),
          file.integer(key + "leaf", 1, kMostNodes)},
-        read_forest(file, key, model.recipe.columns())};
+        read_forest(file, key, model.descriptor.columns())};
   }
   return model;
 }

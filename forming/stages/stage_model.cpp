@@ -25,14 +25,15 @@ void require_same_sheet(const StageModel& model, const forming::SpecimenResult& 
 
 }  // namespace
 
-StageModel train_model(const Study& study, const Recipe& recipe, const Grid& grid, Random random, ThreadPool& pool,
-                       const Progress& progress) {
-  StageModel model{.recipe = recipe, .simulated_raters = study.panel.any_simulated()};
+StageModel train_model(const Study& study, const Descriptor& descriptor, const Grid& grid, Random random,
+                       ThreadPool& pool, const Progress& progress) {
+  StageModel model{.descriptor = descriptor, .simulated_raters = study.raters.any_simulated()};
   double done = 0;
   for (const Geometry& geometry : study.geometries) {
     if (progress) progress(done++ / static_cast<double>(study.geometries.size()));
     if (geometry.labelled.empty()) continue;
-    model.forests[geometry.name] = teach(lessons_of(geometry, recipe, random), grid, random, pool);
+    model.forests[geometry.name] =
+        tuned_forest(training_samples_of(geometry, descriptor, random), grid, random, pool);
     for (const Sequence* sequence : geometry.labelled) {
       const forming::SpecimenResult& result = sequence->result;
       if (!result.material.empty()) model.material = result.material;
@@ -57,7 +58,7 @@ void apply_model(const StageModel& model, bool any_sheet, Study& study, ThreadPo
       sequence.refusal = text("no forest was trained on {}", geometry);
     } else {
       sequence.take_answer(
-          classify(own->second.forest, model.recipe, recorded_features(sequence.footage, model.recipe)));
+          classify(own->second.forest, model.descriptor, recorded_features(sequence.images, model.descriptor)));
     }
   });
 }

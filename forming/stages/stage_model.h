@@ -4,14 +4,14 @@
 
 #include <set>
 
-#include "forming/stages/lessons.h"
+#include "forming/stages/training_samples.h"
 
 namespace neckline::stages {
 
 struct StageModel {
-  Recipe recipe;
+  Descriptor descriptor;
   /// By geometry.
-  std::map<std::string, Taught> forests;
+  std::map<std::string, TunedForest> forests;
   /// Empty or NaN if unknown.
   std::string material;
   double thickness_mm = NAN;
@@ -21,8 +21,8 @@ struct StageModel {
 };
 
 /// Throws `InputError` if no specimen has labels.
-StageModel train_model(const Study& study, const Recipe& recipe, const Grid& grid, Random random, ThreadPool& pool,
-                       const Progress& progress = {});
+StageModel train_model(const Study& study, const Descriptor& descriptor, const Grid& grid, Random random,
+                       ThreadPool& pool, const Progress& progress = {});
 
 /// Gives each sequence an answer, or a refusal if its geometry has no forest. Throws `InputError` for a sheet of
 /// another material or thickness, unless `any_sheet`.

@@ -4,8 +4,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "forming/methods/line_fit.h"
-#include "forming/validity.h"
+#include "forming/methods/classical/line_fit.h"
 #include "io/open_source.h"
 
 namespace neckline::stages {
@@ -58,13 +57,13 @@ void Sequence::take_answer(std::vector<stats::Shares> shares) {
   read_limits(*this, connected_runs(probabilities), "");
 }
 
-Study::Study(const forming::Campaign& campaign, Panel raters, int threads, const Progress& progress)
-    : panel(std::move(raters)), sequences(campaign.specimens.size()) {
+Study::Study(const forming::Campaign& campaign, Raters given, int threads, const Progress& progress)
+    : raters(std::move(given)), sequences(campaign.specimens.size()) {
   forming::EvaluationOptions options{.methods = {forming::kLineFit, "iso"}};
   options.also = [&](const forming::Specimen& specimen, SpecimenResult& result) {
     const auto entry = std::ranges::find(campaign.specimens, result.entry.name, &forming::SpecimenEntry::name);
     Sequence& sequence = sequences[entry - campaign.specimens.begin()];
-    sequence.footage = Footage(specimen, kMostBytes / sequences.size());
+    sequence.images = ImageStack(specimen, kMostBytes / sequences.size());
     // Without a neck that zone spreads over most of the sheet, and its mean would understate the strain that
     // cracks.
     const forming::Region zone = refuse_without_neck(specimen) ? forming::Region() : necking_zone(specimen);
@@ -72,21 +71,21 @@ Study::Study(const forming::Campaign& campaign, Panel raters, int threads, const
     sequence.step_mm = steps_of(specimen.travel.mm, sequence.stages());
     result.sha256 = io::digest_of_specimen(result.entry.path, result.settings);
     // That rule is about the answer of `line_fit`, which is only shown here.
-    if (result.left_out == too_few_stages_in(result.answer(), specimen.last())) result.left_out.clear();
+    if (result.left_out == too_few_stages_in(result)) result.left_out.clear();
   };
   // An onset that is set by hand is for `flc`, and would pass for that of `line_fit`.
   forming::Campaign plain = campaign;
   for (auto& [name, own] : plain.settings.specimens) own.onset_stage.reset();
-  constexpr int kMostLanes = 8;
+  constexpr int kMostWorkers = 8;
   std::vector<SpecimenResult> read =
-      evaluate(plain, std::vector<forming::Models>(std::min(threads, kMostLanes)), options, progress);
+      evaluate(plain, std::vector<forming::Models>(std::min(threads, kMostWorkers)), options, progress);
   for (std::size_t i = 0; i < read.size(); ++i) {
     Sequence& sequence = sequences[i];
     SpecimenResult& result = sequence.result = std::move(read[i]);
     if (result.error.empty() && !result.has_field)
       result.error = "it needs a strain field, and a history has only one point";
     if (!result.error.empty()) continue;
-    sequence.ratings = panel.ratings_of(result.entry.name, sequence.stages());
+    sequence.ratings = raters.ratings_of(result.entry.name, sequence.stages());
     if (!sequence.ratings.empty()) read_limits(sequence, majority_of(sequence.ratings), kByRaters);
   }
   geometries = geometries_of(sequences);

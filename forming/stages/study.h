@@ -2,9 +2,9 @@
 
 // A campaign made ready for the supervised method, and the curves that come of it (section 5.3).
 
-#include "forming/curve.h"
-#include "forming/stages/footage.h"
-#include "forming/stages/panel.h"
+#include "forming/flc/curve.h"
+#include "forming/stages/image_stack.h"
+#include "forming/stages/raters.h"
 #include "stats/forest.h"
 
 namespace neckline::stages {
@@ -15,7 +15,7 @@ inline constexpr const char* kByRaters = "raters_";
 struct Sequence {
   /// With `line_fit` and `iso`, to compare with.
   forming::SpecimenResult result;
-  Footage footage;
+  ImageStack images;
   /// Where all limits are read: the zone of `line_fit`, or without a neck the core.
   forming::StrainPath zone;
   /// What each stage stands for. Empty if the travel is unknown.
@@ -27,7 +27,7 @@ struct Sequence {
   /// Why there are none.
   std::string refusal;
 
-  [[nodiscard]] int stages() const { return footage.stages(); }
+  [[nodiscard]] int stages() const { return images.stages(); }
   /// Keeps a forest's probabilities, and reads the limits that follow from them.
   void take_answer(std::vector<stats::Shares> shares);
 };
@@ -42,17 +42,17 @@ struct Geometry {
 
 /// Its geometries point into it, so it stays where it is.
 struct Study {
-  /// All footage together.
+  /// All images together.
   static constexpr std::size_t kMostBytes = std::size_t{8} << 30U;
 
   /// A specimen that cannot be read has an `error`. Labels that do not fit throw `InputError`.
-  Study(const forming::Campaign& campaign, Panel raters, int threads, const Progress& progress = {});
+  Study(const forming::Campaign& campaign, Raters given, int threads, const Progress& progress = {});
   Study(const Study&) = delete;
   Study& operator=(const Study&) = delete;
 
   [[nodiscard]] std::vector<forming::SpecimenResult> results() const;
 
-  Panel panel;
+  Raters raters;
   std::vector<Sequence> sequences;
   std::vector<Geometry> geometries;
 };

@@ -1,15 +1,15 @@
 // The classical methods and the campaign's rules, on curves and fields whose answer is known in closed form.
 
-#include "forming/methods/correlation.h"
-#include "forming/methods/flat_valley.h"
-#include "forming/methods/height_difference.h"
-#include "forming/methods/hog_svm.h"
-#include "forming/methods/iso.h"
-#include "forming/methods/line_fit.h"
-#include "forming/methods/rate_ratio.h"
-#include "forming/methods/two_zone.h"
-#include "forming/notices.h"
-#include "forming/validity.h"
+#include "forming/flc/notices.h"
+#include "forming/methods/classical/correlation.h"
+#include "forming/methods/classical/flat_valley.h"
+#include "forming/methods/classical/height_difference.h"
+#include "forming/methods/classical/hog_svm.h"
+#include "forming/methods/classical/iso.h"
+#include "forming/methods/classical/line_fit.h"
+#include "forming/methods/classical/rate_ratio.h"
+#include "forming/methods/classical/two_zone.h"
+#include "forming/specimen/failure_place.h"
 #include "tests/support/motion.h"
 #include "tests/support/scratch.h"
 
@@ -172,9 +172,10 @@ TEST(Iso, ReadsTheStrainBesideTheNeckOfAField) {
 
 TEST(Classical, NoneDatesATestWithoutANeckAndEachStatesAnUncertainty) {
   const Specimen even = moving(necking_strip, 55), necked = moving(necking_strip);
-  for (const ClassicalMethod& method : classical_methods()) {
-    EXPECT_EQ(method.on_field(even).status, Status::no_neck) << method.name;
-    const Onset onset = method.on_field(necked);
+  for (const Method& method : all_methods()) {
+    if (method.recipe != nullptr) continue;
+    EXPECT_EQ(method.on_field(even, {}, Random(1)).onset.status, Status::no_neck) << method.name;
+    const Onset onset = method.on_field(necked, {}, Random(1)).onset;
     EXPECT_TRUE(onset.status == Status::necked ? onset.uncertainty > 0 : !onset.reason.empty()) << method.name;
   }
   EXPECT_THAT([] { chosen_methods({"volk"}); }, refuses<UsageError>("line_fit"));

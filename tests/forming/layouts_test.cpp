@@ -1,9 +1,9 @@
 // One specimen, exported in each layout and strain measure, must give the same limit strains.
 
 #include "engine/cpu/cpu_backend.h"
-#include "forming/evaluation.h"
+#include "forming/flc/evaluation.h"
 #include "forming/sim/simulation.h"
-#include "forming/training/training.h"
+#include "forming/study/training.h"
 #include "io/sequence_file.h"
 #include "tests/support/exports.h"
 #include "tests/support/motion.h"

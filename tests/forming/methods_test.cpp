@@ -1,14 +1,14 @@
 #include "engine/cpu/cpu_backend.h"
-#include "forming/campaign.h"
-#include "forming/field/flanks.h"
 #include "forming/field/region.h"
-#include "forming/live_test.h"
-#include "forming/methods/difference_frames.h"
-#include "forming/methods/network.h"
-#include "forming/methods/paper.h"
-#include "forming/methods/pixel_neck.h"
-#include "forming/methods/rate_frames.h"
-#include "forming/stage_view.h"
+#include "forming/methods/network/follower.h"
+#include "forming/methods/network/network.h"
+#include "forming/methods/network/rate_frames.h"
+#include "forming/methods/paper/difference_frames.h"
+#include "forming/methods/paper/paper.h"
+#include "forming/methods/paper/pixel_neck.h"
+#include "forming/methods/stage_view.h"
+#include "forming/neck/flanks.h"
+#include "forming/specimen/campaign.h"
 #include "stats/summary.h"
 #include "tests/support/motion.h"
 #include "tests/support/numbers.h"
@@ -251,7 +251,7 @@ TEST_F(ShippedNetwork, SignalsLiveNoNeckThatStaysJustDiffuse) {
       const double even = std::exp(0.006 * flank_share * stage), band = std::exp(0.006 * stage) - even;
       return point(even * x + band * std::clamp(x, -1.5, 1.5), y);
     });
-    LiveTest test(model_, motion.recording().reference, 1.2);
+    Follower test(model_, motion.recording().reference, 1.2);
     for (int stage = 1; stage < 59; ++stage) test.push(motion.read(stage));
     return test.push(motion.read(59)).neck_stage >= 0;
   };
@@ -262,7 +262,7 @@ TEST_F(ShippedNetwork, SignalsLiveNoNeckThatStaysJustDiffuse) {
 TEST_F(ShippedNetwork, SignalsLiveOnlyWhatTheFieldBearsOut) {
   const auto signals = [&](const Motion::Law& law) {
     const Motion motion(75, law);
-    LiveTest test(model_, motion.recording().reference, 1.2);
+    Follower test(model_, motion.recording().reference, 1.2);
     for (int stage = 1; stage < 74; ++stage) test.push(motion.read(stage));
     return test.push(motion.read(74)).neck_stage >= 0;
   };

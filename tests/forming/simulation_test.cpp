@@ -4,10 +4,10 @@
 #include <ranges>
 
 #include "forming/sim/membrane_solver.h"
-#include "forming/sim/random_test.h"
+#include "forming/sim/random_draws.h"
 #include "forming/sim/solid_solver.h"
-#include "forming/specimen.h"
-#include "forming/training/examples.h"
+#include "forming/specimen/specimen.h"
+#include "forming/study/examples.h"
 #include "stats/summary.h"
 #include "tests/support/scratch.h"
 

@@ -53,14 +53,14 @@ TEST(Stages, NoLimitIsReadWhereTheStrainIsUnknown) {
 }
 
 TEST(Stages, FeaturesHaveThePapersLengths) {
-  EXPECT_EQ(stages::recipes_of({}, {}).size(), 22 * 7);
+  EXPECT_EQ(stages::descriptors_of({}, {}).size(), 22 * 7);
   for (const auto& [name, columns] : std::map<std::string, int>{{"histogram", 3 * 256},
                                                                 {"homogeneity", 60},
                                                                 {"lbp-u-r1-n8", 3 * 59},
                                                                 {"lbp-riu-var-r3-n16", 3 * 18},
                                                                 {"hog-180-5", 3 * 36},
                                                                 {"hog-360-5", 3 * 72}})
-    EXPECT_EQ(stages::recipes_of({name}, {}).front().columns(), columns) << name;
+    EXPECT_EQ(stages::descriptors_of({name}, {}).front().columns(), columns) << name;
 }
 
 class LabelledStrips : public ::testing::Test {
@@ -76,38 +76,39 @@ class LabelledStrips : public ::testing::Test {
   Scratch scratch_;
   stages::Study study_;
   stages::Sequence& first_ = study_.sequences.at(0);
-  const stages::Recipe recipe_ = stages::recipes_of({"homogeneity"}, {"single-24"}).front();
+  const stages::Descriptor descriptor_ = stages::descriptors_of({"homogeneity"}, {"single-24"}).front();
   ThreadPool pool_{1};
 };
 
 TEST_F(LabelledStrips, AreasLieOnTheNeckAndOnTheSpecimen) {
-  const stages::Cutout plain = first_.footage.cut(39, stages::kAreas[0]),
-                       flipped = first_.footage.cut(39, stages::kAreas[0], {.flip_x = true});
+  const stages::Cutout plain = first_.images.cut(39, stages::kAreas[0]),
+                       flipped = first_.images.cut(39, stages::kAreas[0], {.flip_x = true});
   const std::span<const float> row = std::span(plain.strains[0].values).subspan(450, 30);
   EXPECT_NEAR(std::ranges::max_element(row) - row.begin(), 14.5, 0.6);
   EXPECT_TRUE(std::equal(row.rbegin(), row.rend(), flipped.strains[0].values.begin() + 450));
   EXPECT_THAT(plain.patches.at(8), ::testing::FieldsAre(11, 11, 16, 16));
-  EXPECT_EQ(first_.footage.cut(40, stages::kAreas[0]).strains[2].values[465], stages::kLostStrain);
+  EXPECT_EQ(first_.images.cut(40, stages::kAreas[0]).strains[2].values[465], stages::kLostStrain);
   // The strip is 53 by 27 points.
-  const stats::Box centred = first_.footage.cut(0, stages::kAreas.back()).patches.at(0);
+  const stats::Box centred = first_.images.cut(0, stages::kAreas.back()).patches.at(0);
   EXPECT_NEAR(centred.width, 51, 2);
   EXPECT_NEAR(centred.height, 25, 2);
 }
 
 TEST_F(LabelledStrips, ClassesAreBalancedToHalfOfTheAugmentedLocalNecks) {
-  const stats::Examples examples = balanced_examples(lessons_of(study_.geometries.at(0), recipe_, Random(1)));
+  const stats::Examples examples =
+      balanced_examples(training_samples_of(study_.geometries.at(0), descriptor_, Random(1)));
   for (int kind = 0; kind < stats::kClasses; ++kind)
     EXPECT_EQ(std::ranges::count(examples.classes, kind), 3 * 9 * 12 / 2);
   EXPECT_EQ(examples.values.size(), examples.classes.size() * 60);
 }
 
 TEST_F(LabelledStrips, AHeldOutSequencesLabelsChangeNothingOfItsAnswer) {
-  const stages::CrossValidation scored = cross_validate(study_, {recipe_}, true, Random(1), pool_);
+  const stages::CrossValidation scored = cross_validate(study_, {descriptor_}, true, Random(1), pool_);
   EXPECT_GT(scored.best.auc, 0.98);
   EXPECT_NEAR(first_.result.methods.at("local").limit.stage, 31, 1);
   const std::vector<stats::Shares> own = first_.probabilities, other = study_.sequences[1].probabilities;
   first_.ratings[0] = {{2, 5, 20}};
-  cross_validate(study_, {recipe_}, true, Random(1), pool_);
+  cross_validate(study_, {descriptor_}, true, Random(1), pool_);
   EXPECT_EQ(first_.probabilities, own);
   EXPECT_NE(study_.sequences[1].probabilities, other);
 }
@@ -125,7 +126,7 @@ TEST_F(LabelledStrips, ErrorsAreCountedInStagesAndTravel) {
 
 TEST(StoredFormats, ForestsOfVersion1) {
   stages::StageModel model = stages::load_model(NECKLINE_SOURCE_DIR "/tests/stored/forests-1.safetensors");
-  EXPECT_EQ(model.recipe.feature->name, "homogeneity");
+  EXPECT_EQ(model.descriptor.feature->name, "homogeneity");
   EXPECT_TRUE(model.simulated_raters);
   std::vector<float> row(60);
   for (std::size_t i = 0; i < row.size(); ++i) row[i] = 0.01F * static_cast<float>(i);

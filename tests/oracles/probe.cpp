@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "engine/cpu/cpu_backend.h"
-#include "forming/stages/lessons.h"
+#include "forming/stages/training_samples.h"
 #include "nn/model_file.h"
 #include "nn/pair_batch.h"
 #include "stats/one_class_svm.h"
@@ -169,16 +169,16 @@ Arrays probe_folds(const io::SafetensorsFile& in) {
   const io::Path folder = in.word("campaign");
   const forming::Campaign campaign = forming::open_campaign(folder, {});
   const stages::Study study(campaign, {{folder / io::kLabelsFolder}, campaign}, 1);
-  const stages::Recipe recipe = stages::recipes_of({in.word("feature")}, {in.word("area")}).front();
+  const stages::Descriptor descriptor = stages::descriptors_of({in.word("feature")}, {in.word("area")}).front();
   Arrays out;
   for (const stages::Geometry& geometry : study.geometries) {
     if (geometry.biaxial || geometry.labelled.size() < 2) continue;
-    const stages::Lessons lessons = lessons_of(geometry, recipe, Random(1));
-    const stats::Examples examples = balanced_examples(stages::all_but(lessons, 0));
+    const stages::TrainingSamples samples = training_samples_of(geometry, descriptor, Random(1));
+    const stats::Examples examples = balanced_examples(stages::all_but(samples, 0));
     add_list(out, geometry.name + ".data", examples.values);
     add_list(out, geometry.name + ".classes", examples.classes);
-    add_list(out, geometry.name + ".unseen", lessons.front()->recorded);
-    add_list(out, geometry.name + ".unseen_classes", lessons.front()->classes);
+    add_list(out, geometry.name + ".unseen", samples.front()->recorded);
+    add_list(out, geometry.name + ".unseen_classes", samples.front()->classes);
   }
   return out;
 }

@@ -1,0 +1,98 @@
+#include "apps/cli/workers.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/cpu/cpu_backend.h"
+#include "io/digest.h"
+
+namespace neckline::cli {
+namespace {
+
+io::Path shipped_model(const std::string& method) {
+  io::Path file = shipped_file("weights/" + method + ".safetensors", "share/neckline/weights");
+  if (!std::filesystem::exists(file))
+    throw InputError(text("{} is missing. Put the shipped model there, or give --model", file.string()));
+  return file;
+}
+
+/// By method. A model given by --model serves the method whose frames it was trained on.
+std::map<std::string, nn::Model> load_models(const std::vector<std::string>& files,
+                                             const std::vector<std::string>& methods,
+                                             report::Provenance& provenance) {
+  std::map<std::string, nn::Model> models;
+  for (const std::string& file : files) {
+    nn::Model model = forming::read_model(file);
+    const std::string method =
+        model.recipe == forming::kDifferenceRecipe.name ? forming::kPaper : forming::kNetwork;
+    if (!models.emplace(method, std::move(model)).second)
+      throw UsageError(text("--model: two models are for `{}`", method));
+    provenance["model." + method] = file;
+    provenance["sha256." + method] = io::digest_of_file(file);
+  }
+  for (const std::string method : {forming::kNetwork, forming::kPaper}) {
+    if (models.contains(method) || std::ranges::count(methods, method) == 0) continue;
+    models[method] = nn::load_model(shipped_model(method));
+    provenance["model." + method] = "shipped";
+    provenance["sha256." + method] = io::digest_of_file(shipped_model(method));
+  }
+  return models;
+}
+
+}  // namespace
+
+void MethodOptions::add_to(Command& command) {
+  command.list("--methods", methods, "Only these, with commas between; all unless given", true);
+  command.list("--model", models, "A model to use instead of the shipped one for its method");
+}
+
+/// All that one specimen at a time needs to itself.
+struct Workers::Worker {
+  /// If no back end is given, it makes one on the CPU.
+  Worker(int threads, std::unique_ptr<engine::Backend> given, const std::map<std::string, nn::Model>& stored)
+      : pool(given ? 1 : threads), backend(given ? std::move(given) : std::make_unique<engine::CpuBackend>(pool)) {
+    for (const auto& [method, model] : stored)
+      loaded.try_emplace(method, *backend, model, forming::method_named(method).recipe->input);
+  }
+
+  [[nodiscard]] const forming::LoadedModel* model_for(const char* method) const {
+    return loaded.contains(method) ? &loaded.at(method) : nullptr;
+  }
+
+  ThreadPool pool;
+  std::unique_ptr<engine::Backend> backend;
+  std::map<std::string, forming::LoadedModel> loaded;
+};
+
+Workers::Workers(const CommonOptions& common, const MethodOptions& wanted, int specimens)
+    : options{.seed = common.seed, .methods = forming::chosen_methods(wanted.methods)} {
+  ThreadPool pool(common.threads);
+  auto backend = common.backend(pool);
+  provenance = {{"version", NECKLINE_VERSION},
+                {"device", backend->name()},
+                {"precision", name_of(backend->precision())},
+                {"seed", std::to_string(common.seed)}};
+  const std::map<std::string, nn::Model> stored = load_models(wanted.models, options.methods, provenance);
+
+  // Whole specimens side by side use cores better than one network's layers do. More would not fit the memory
+  // bound.
+  constexpr int kMostWorkers = 8;
+  const bool on_cpu = dynamic_cast<engine::CpuBackend*>(backend.get()) != nullptr;
+  const int count = std::min({pool.size(), kMostWorkers, specimens});
+  options.reading_threads = pool.size() / count;
+  if (on_cpu) backend.reset();
+  // Reading takes longer than the network does on a GPU, so that too serves several workers.
+  CommonOptions on_gpu = common;
+  on_gpu.device = "cuda";
+  while (std::ssize(workers_) < count) {
+    if (!on_cpu && !backend) backend = on_gpu.backend(pool);
+    const Worker& worker = workers_.emplace_back(options.reading_threads, std::exchange(backend, nullptr), stored);
+    models.push_back({worker.model_for(forming::kNetwork), worker.model_for(forming::kPaper)});
+  }
+}
+
+Workers::~Workers() = default;
+
+}  // namespace neckline::cli

@@ -1,0 +1,70 @@
+#include "forming/field/strain_path.h"
+
+#include <algorithm>
+
+namespace neckline::forming {
+namespace {
+
+void bridge_gaps(std::vector<double>& values) {
+  int before = -1;
+  for (int stage = 0; stage < std::ssize(values); ++stage) {
+    if (std::isnan(values[stage])) continue;
+    for (int gap = before + 1; gap < stage; ++gap) {
+      values[gap] = before < 0 ? values[stage]
+                               : std::lerp(values[before], values[stage],
+                                           static_cast<double>(gap - before) / (stage - before));
+    }
+    before = stage;
+  }
+  if (before >= 0) std::fill(values.begin() + before, values.end(), values[before]);
+}
+
+}  // namespace
+
+Image weights_at(const Image& like, const std::vector<Spot>& spots) {
+  Image weights(like.width, like.height, 0);
+  for (const auto [x, y] : spots) {
+    for (int row = static_cast<int>(y); row < y + 1; ++row) {
+      for (int column = static_cast<int>(x); column < x + 1; ++column) {
+        if (!std::isnan(like.at(column, row)))
+          weights[row * like.width + column] +=
+              static_cast<float>((1 - std::abs(x - column)) * (1 - std::abs(y - row)));
+      }
+    }
+  }
+  return weights;
+}
+
+StrainPath strain_path(const Fields& fields, const Region& region) {
+  Image weights(fields.grid().width(), fields.grid().height(), 0);
+  for (const int node : region) weights[node] = 1;
+  return strain_path(fields, weights);
+}
+
+StrainPath strain_path(const Fields& fields, const Image& weights) {
+  Region nodes;
+  double whole = 0;
+  for (int node = 0; node < weights.size(); ++node) {
+    if (!(std::abs(weights[node]) > 0)) continue;
+    nodes.push_back(node);
+    whole += weights[node];
+  }
+  StrainPath path;
+  for (int stage = 0; stage <= fields.last(); ++stage) {
+    const Fields::Field field = fields.filled(stage);
+    double major = 0, minor = 0, total = 0;
+    for (const int node : nodes) {
+      if (std::isnan(field->major[node])) continue;
+      major += weights[node] * field->major[node];
+      minor += weights[node] * field->minor[node];
+      total += weights[node];
+    }
+    path.major.push_back(total > whole / 2 ? major / total : NAN);
+    path.minor.push_back(total > whole / 2 ? minor / total : NAN);
+  }
+  bridge_gaps(path.major);
+  bridge_gaps(path.minor);
+  return path;
+}
+
+}  // namespace neckline::forming

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "forming/field/fields.h"
+
+namespace neckline::forming {
+
+/// Mean strains of fixed material points, one value a stage.
+struct StrainPath {
+  std::vector<double> major, minor;
+
+  [[nodiscard]] double thinning(int stage) const { return major[stage] + minor[stage]; }
+};
+
+/// What each node counts for in the mean of bilinear samples at `spots`.
+Image weights_at(const Image& like, const std::vector<Spot>& spots);
+
+/// Up to `fields.last()`. A stage in which half of the region is lost is interpolated.
+StrainPath strain_path(const Fields& fields, const Region& region);
+StrainPath strain_path(const Fields& fields, const Image& weights);
+
+}  // namespace neckline::forming

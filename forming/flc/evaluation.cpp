@@ -1,0 +1,240 @@
+#include "forming/flc/evaluation.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "forming/specimen/failure_place.h"
+#include "io/open_source.h"
+
+namespace neckline::forming {
+namespace {
+
+/// By method: those that wait for the other specimens of their geometry.
+using Drafts = std::map<std::string, Draft>;
+
+void describe(const Specimen& specimen, SpecimenResult& result) {
+  const io::Recording& recording = specimen.fields.recording();
+  result.has_field = true;
+  result.format = recording.format;
+  result.material = specimen.material.empty() ? result.entry.material : specimen.material;
+  result.simulated = recording.simulated;
+  result.stages = recording.stages;
+  result.ending = specimen.ending;
+  result.thickness_mm = specimen.thickness_mm;
+  if (specimen.thickness_known) result.given_thickness_mm = specimen.thickness_mm;
+  result.pitch_mm = specimen.pitch_mm();
+  result.time_s = specimen.time_s;
+  result.assumptions = specimen.assumptions;
+  for (int stage = 0; stage <= specimen.last(); ++stage)
+    result.filled_nodes += specimen.fields.summary(stage).disturbed_nodes;
+  result.neck_mm = specimen.fields.grid().position_of(specimen.core.centre);
+  result.core = specimen.core.nodes;
+  result.core_path = specimen.core_path;
+  result.simulation = recording.simulation;
+}
+
+/// Says why a specimen does not count, unless the user keeps it.
+void judge_validity(std::initializer_list<std::string> faults, SpecimenResult& result) {
+  for (const std::string& fault : faults) {
+    if (fault.empty() || !result.left_out.empty()) continue;
+    if (result.settings.keep) {
+      result.set_by_hand.push_back("it counts, although " + fault);
+    } else {
+      result.left_out = fault;
+    }
+  }
+}
+
+/// Puts the onset that the user has set in the place of the default method's.
+void apply_hand_settings(SpecimenResult& result) {
+  const io::Settings& settings = result.settings;
+  if (settings.last_stage)
+    result.set_by_hand.push_back(text("the last stage before the crack is {}", *settings.last_stage));
+  if (!settings.onset_stage) return;
+  const double stage = *settings.onset_stage;
+  if (!(stage > 0 && stage <= result.ending.last_valid_stage))
+    throw InputError(
+        text("its onset is set to stage {}, but must lie between 0 and {}", stage, result.ending.last_valid_stage));
+  Onset& onset = result.methods[result.default_method];
+  const std::string own = onset.status == Status::necked
+                              ? text("stage {:.1f} and major strain {:.3f}", onset.limit.stage, onset.limit.major)
+                              : std::string(name_of(onset.status));
+  result.set_by_hand.push_back(
+      text("the onset is at stage {}{}", stage,
+           result.default_method == kPaper ? "" : text(", where {} gave {}", result.default_method, own)));
+  onset = {.set_by_hand = true, .series = onset.series, .area = onset.area};
+  onset.settle(result.core_path, stage);
+}
+
+Drafts evaluate_history(const EvaluationOptions& options, SpecimenResult& result) {
+  const io::History stored = io::read_history(result.entry.path, result.settings);
+  const NeckHistory history(stored, result.settings);
+  result.format = stored.recording.format;
+  result.material = result.settings.material.value_or(result.entry.material);
+  result.given_thickness_mm = result.settings.thickness_mm.value_or(NAN);
+  result.stages = stored.recording.stages;
+  result.ending = history.ending;
+  result.time_s = history.time_s;
+  result.assumptions = history.assumptions;
+  result.core_path = history.core_path;
+  bool answered = false;
+  for (const std::string& name : options.methods) {
+    const auto on_history = method_named(name).on_history;
+    result.methods[name] = on_history != nullptr
+                               ? on_history(history)
+                               : Onset::invalid("it needs a strain field, and a history has only one point");
+    if (on_history != nullptr && !std::exchange(answered, true)) result.default_method = name;
+  }
+  apply_hand_settings(result);
+  judge_validity({too_few_stages_in(result)}, result);
+  return {};
+}
+
+Drafts evaluate_field(const Specimen& specimen, const Models& models, const EvaluationOptions& options,
+                      SpecimenResult& result) {
+  describe(specimen, result);
+  Drafts drafts;
+  for (const std::string& name : options.methods) {
+    const Method& method = method_named(name);
+    Draft draft = method.on_field(specimen, models, Random(options.seed));
+    result.methods[name] = std::move(draft.onset);
+    if (method.finish != nullptr) drafts[name].kept = std::move(draft.kept);
+  }
+  if (result.methods.contains(kIso) && !result.methods[kIso].window.empty())
+    result.sections = iso_sections(specimen);
+  apply_hand_settings(result);
+  const Onset& answer = result.answer();
+  const bool failed = specimen.ending.cracked || !refuse_without_neck(specimen);
+  if (failed) judge_validity({off_the_apex(specimen), at_the_edge(specimen), too_few_stages_in(result)}, result);
+  if (answer.status == Status::necked && answer.limit.stage < specimen.last())
+    result.views.push_back(view_at(specimen, answer.limit.stage));
+  result.views.push_back(view_at(specimen, specimen.last()));
+  if (options.for_report)
+    result.film = film_of(specimen, answer.limit.stage,
+                          models.network != nullptr ? Models{.network = models.network} : models);
+  for (const int stage : options.explained_stages) {
+    if (stage < 0 || stage > specimen.last())
+      throw UsageError(
+          text("--grad-cam is {}, but the stages before the crack run from 0 to {}", stage, specimen.last()));
+    result.explained.push_back(view_at(specimen, stage, models));
+  }
+  if (options.also) options.also(specimen, result);
+  return drafts;
+}
+
+/// Runs `work`, which fills in `result`. If the input is bad, the result says only that.
+template <class Work>
+Drafts or_refused(const EvaluationOptions& options, SpecimenResult& result, const Work& work) {
+  result.default_method = options.methods.front();
+  try {
+    return work();
+  } catch (const InputError& error) {
+    result = {.entry = result.entry, .error = error.what(), .default_method = options.methods.front()};
+    for (const std::string& method : options.methods) result.methods[method] = Onset::invalid(error.what());
+    return {};
+  }
+}
+
+/// `members` are the specimens of one geometry.
+void finish_together(const std::vector<std::size_t>& members, std::span<Drafts> drafts,
+                     std::span<SpecimenResult> results) {
+  for (const Method& method : all_methods()) {
+    std::vector<Draft> together;
+    std::vector<Onset*> places;
+    for (const std::size_t member : members) {
+      if (!drafts[member].contains(method.name)) continue;
+      together.push_back(std::move(drafts[member][method.name]));
+      places.push_back(&results[member].methods[method.name]);
+    }
+    if (!together.empty()) method.finish(together);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      if (!places[i]->set_by_hand) *places[i] = std::move(together[i].onset);
+    }
+  }
+}
+
+std::string thickness_of(const SpecimenResult& result) {
+  const double mm = result.has_field ? result.thickness_mm : result.given_thickness_mm;
+  return std::isnan(mm) ? "" : text("{:g}", mm);
+}
+
+void require_same(const std::string& what, const std::string& first, const std::string& second,
+                  const SpecimenEntry& a, const SpecimenEntry& b) {
+  if (first.empty() || second.empty() || lower_case(first) == lower_case(second)) return;
+  throw InputError(text("{} and {} differ in {} ({} and {}). A curve is for one sheet: give each its own folder",
+                        a.name, b.name, what, first, second));
+}
+
+}  // namespace
+
+std::string default_method(const std::vector<SpecimenResult>& results) {
+  return std::ranges::max_element(
+             results, {},
+             [](const SpecimenResult& result) { return std::pair(result.has_field, result.error.empty()); })
+      ->default_method;
+}
+
+std::string too_few_stages_in(const SpecimenResult& result) {
+  const Onset& onset = result.answer();
+  const bool only_the_last =
+      onset.status == Status::necked && onset.limit.stage > result.ending.last_valid_stage - 1;
+  const bool dated = onset.set_by_hand || method_named(result.default_method).dates_onset;
+  return only_the_last && dated ? "only its last stage shows the neck; record faster" : "";
+}
+
+std::vector<std::string> methods_in(const SpecimenResult& result) {
+  std::vector<std::string> names = method_names();
+  std::erase_if(names, [&](const std::string& name) { return !result.methods.contains(name); });
+  return names;
+}
+
+SpecimenResult evaluate_alone(const std::shared_ptr<const io::StageSource>& source, const io::Settings& settings,
+                              const Models& models, const EvaluationOptions& options) {
+  SpecimenResult result{.settings = settings};
+  Drafts drafts = or_refused(options, result,
+                             [&] { return evaluate_field(Specimen(source, settings), models, options, result); });
+  finish_together({0}, {&drafts, 1}, {&result, 1});
+  return result;
+}
+
+std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector<Models>& workers,
+                                     const EvaluationOptions& options, const Progress& progress) {
+  std::vector<SpecimenResult> results;
+  std::map<std::string, std::vector<std::size_t>> geometries;
+  for (const SpecimenEntry& entry : campaign.specimens) {
+    for (const SpecimenResult& earlier : results)
+      require_same("the material that their names give", earlier.entry.material, entry.material, earlier.entry,
+                   entry);
+    geometries[entry.geometry].push_back(results.size());
+    results.push_back({.entry = entry, .settings = campaign.settings.of_specimen(entry.name)});
+    require_same("rolling direction", results.front().settings.rolling_direction.value_or("not given"),
+                 results.back().settings.rolling_direction.value_or("not given"), results.front().entry, entry);
+  }
+
+  std::vector<Drafts> drafts(results.size());
+  ThreadPool pool(static_cast<int>(workers.size()));
+  for_each_with_progress(pool, static_cast<int>(results.size()), progress, [&](int item, int worker) {
+    SpecimenResult& result = results[item];
+    drafts[item] = or_refused(options, result, [&] {
+      if (options.for_report) result.sha256 = io::digest_of_specimen(result.entry.path, result.settings);
+      if (io::is_history_file(result.entry.path, result.settings)) return evaluate_history(options, result);
+      const Specimen specimen(io::open_source(result.entry.path, result.settings), result.settings,
+                              {options.reading_threads, FieldSequence::kWindowBytes / workers.size()});
+      return evaluate_field(specimen, workers[worker], options, result);
+    });
+  });
+  for (const SpecimenResult& result : results) {
+    for (const SpecimenResult& other : results) {
+      require_same("material", result.material, other.material, result.entry, other.entry);
+      require_same("thickness", thickness_of(result), thickness_of(other), result.entry, other.entry);
+    }
+  }
+  pool.for_each(static_cast<int>(geometries.size()), [&](int item, int) {
+    finish_together(std::next(geometries.begin(), item)->second, drafts, results);
+  });
+  return results;
+}
+
+}  // namespace neckline::forming

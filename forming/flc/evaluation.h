@@ -1,0 +1,93 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/base/progress.h"
+#include "forming/methods/catalogue.h"
+#include "forming/methods/classical/iso.h"
+#include "forming/methods/stage_view.h"
+#include "forming/specimen/campaign.h"
+
+namespace neckline::forming {
+
+struct SpecimenResult {
+  SpecimenEntry entry;
+  /// Why it could not be evaluated. All its methods are then `invalid`, and the rest below is unset.
+  std::string error;
+  std::map<std::string, Onset> methods;
+  /// The first of them that suits its kind of data.
+  std::string default_method = kNetwork;
+  /// Why no curve counts it, although it was evaluated.
+  std::string left_out;
+  io::Settings settings;
+
+  std::string format, material;
+  /// False for a history, which has no neck's place, picture, pitch or thickness.
+  bool has_field = false;
+  bool simulated = false;
+  int stages = 0;
+  Ending ending;
+  double thickness_mm = NAN, pitch_mm = NAN;
+  /// NaN if the thickness was only assumed.
+  double given_thickness_mm = NAN;
+  std::vector<double> time_s;
+  std::vector<std::string> assumptions;
+  /// Nodes, summed over the stages, that lacked a point and were filled in.
+  long filled_nodes = 0;
+  /// The core, undeformed, in the input's axes.
+  std::array<double, 3> neck_mm{};
+  Region core;
+  StrainPath core_path;
+  /// At the default method's onset, if it found one, and at the last valid stage.
+  std::vector<StageView> views;
+  /// At `EvaluationOptions::explained_stages`, with the networks' maps.
+  std::vector<StageView> explained;
+  Film film;
+  /// Those that `iso` has cut.
+  std::vector<Section> sections;
+  std::string sha256;
+  /// What the user has decided instead of the program.
+  std::vector<std::string> set_by_hand;
+  /// What a simulated specimen's native file says of its test and its true onset. No method reads it.
+  std::map<std::string, double> simulation;
+
+  [[nodiscard]] const Onset& answer() const { return methods.at(default_method); }
+};
+
+struct EvaluationOptions {
+  std::uint64_t seed = 1;
+  /// That read stages ahead, for each specimen.
+  int reading_threads = 1;
+  /// As `chosen_methods` orders them. `network` and `paper` need their models.
+  std::vector<std::string> methods = method_names();
+  std::vector<int> explained_stages;
+  /// Also make each specimen's film and digest.
+  bool for_report = false;
+  /// Called last for each specimen that has a field, while it is open, from its worker. May throw `InputError`.
+  std::function<void(const Specimen&, SpecimenResult&)> also;
+};
+
+/// That of the specimens with a field, if there are any.
+std::string default_method(const std::vector<SpecimenResult>& results);
+/// A neck that only the very last stage shows may be the crack itself. Empty if the default method's is not one.
+std::string too_few_stages_in(const SpecimenResult& result);
+/// In the usual order.
+std::vector<std::string> methods_in(const SpecimenResult& result);
+
+/// One recording, with `paper`'s clusters fitted to it alone. Bad input gives an `error`.
+SpecimenResult evaluate_alone(const std::shared_ptr<const io::StageSource>& source, const io::Settings& settings,
+                              const Models& models, const EvaluationOptions& options);
+
+/// Every method on every specimen. One that cannot be read does not stop the others. Refuses a campaign of several
+/// materials, thicknesses or rolling directions, whose curve would mean nothing.
+///
+/// As many specimens are evaluated at once as there are `workers`, which must each have a back end of their own.
+/// They share one `FieldSequence::kWindowBytes` of memory. Their number changes no result.
+std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector<Models>& workers,
+                                     const EvaluationOptions& options, const Progress& progress = {});
+
+}  // namespace neckline::forming

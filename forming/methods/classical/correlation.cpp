@@ -1,0 +1,55 @@
+#include "forming/methods/classical/correlation.h"
+
+#include <algorithm>
+
+#include "engine/base/text.h"
+#include "stats/curves.h"
+
+namespace neckline::forming {
+
+Onset correlation(const Timeline& timeline, const StrainPath& path, double window_mm) {
+  constexpr int kLeastPoints = 8;
+  // Each derivative is that of a parabola through this share of the window on either side.
+  constexpr double kSmoothingShare = 0.04;
+  const Timeline::Span span = timeline.final_span(window_mm);
+  const std::span<const double> time = timeline.time_axis();
+  const int end = static_cast<int>(time.size());
+  const double reach = kSmoothingShare * (time.back() - time[span.first]);
+  Onset onset{.window = span.basis};
+  std::vector<double> moments, accelerations, stages;
+  for (int stage = span.first + 1; stage + 1 < end; ++stage) {
+    int side = 1;
+    while (stage - side > span.first && stage + side + 1 < end &&
+           time[stage + side + 1] - time[stage - side - 1] <= 2 * reach)
+      ++side;
+    const double bend = stats::fit_parabola(time.subspan(stage - side, 2 * side + 1),
+                                            std::span(path.major).subspan(stage - side, 2 * side + 1))
+                            .a;
+    if (!std::isfinite(bend)) continue;
+    moments.push_back(time[stage]);
+    accelerations.push_back(2 * bend);
+    stages.push_back(stage);
+  }
+  if (std::ssize(moments) < kLeastPoints) {
+    onset.reason = text("its window holds {} second derivatives; {} are needed", moments.size(), kLeastPoints);
+    return onset;
+  }
+  // Over a few points, chance alone gives a high coefficient.
+  std::vector<double>& coefficients = onset.series["coefficient"];
+  for (std::size_t count = std::max<std::size_t>(kLeastPoints - 2, moments.size() / 3); count <= moments.size();
+       ++count) {
+    const double coefficient =
+        stats::correlation(std::span(moments).first(count), std::span(accelerations).first(count));
+    coefficients.push_back(std::isnan(coefficient) ? 0 : coefficient);
+    onset.series["stage"].push_back(stages[count - 1]);
+  }
+  const auto peak = std::ranges::max_element(coefficients);
+  if (peak == coefficients.begin() || peak + 1 == coefficients.end() || !(*peak > 0)) {
+    onset.reason = "the correlation coefficient has no peak within the window";
+  } else {
+    onset.settle(path, onset.series["stage"][peak - coefficients.begin()]);
+  }
+  return onset;
+}
+
+}  // namespace neckline::forming

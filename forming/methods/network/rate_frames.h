@@ -1,0 +1,62 @@
+#pragma once
+
+// The input of `network`: thinning rates over three fixed spans that lead up to a moment of the test.
+//
+// The paper's frames are scaled by their own extremes, so they change when the neck rises above the camera's noise.
+// These do not depend on the camera. Their spans are growths of the neck's major strain, which every recording has,
+// so they need neither time nor travel. They look only backwards, so the end of a recording is a moment like any
+// other. All three are in units of the core's own rate, at the reference resolution. The window is turned so that
+// the neck runs along its y axis. Across the neck its pitch is in proportion to the sheet's thickness, as the
+// distances that define the onset are. Along it the pitch is in mm, as the core's size is.
+
+#include <algorithm>
+
+#include "forming/methods/frames.h"
+#include "forming/neck/neck.h"
+
+namespace neckline::forming {
+
+/// The network tells how much major strain the core has gained since the onset, between these two.
+inline constexpr double kEarliestGain = -0.05, kLatestGain = 0.1;
+
+/// That range as a level from 0 to 1.
+inline double level_of_gain(double gain) {
+  return std::clamp((gain - kEarliestGain) / (kLatestGain - kEarliestGain), 0.0, 1.0);
+}
+
+class RateFrames {
+ public:
+  /// Growth of major strain that a recording needs for the spans to differ.
+  static constexpr double kLeastGrowth = 0.05;
+
+  /// Keeps references to the first two.
+  RateFrames(const Fields& fields, const Neck& neck, double thickness_mm, const FrameRecipe& recipe);
+
+  [[nodiscard]] const Window& window() const { return window_; }
+  /// The core's major strain at each stage, made never to fall.
+  [[nodiscard]] const std::vector<double>& clock() const { return clock_; }
+  /// At the moment when the clock shows `now`.
+  [[nodiscard]] nn::Frame frame(double now) const;
+
+ private:
+  /// Thinning per unit of the clock, by least squares over the span.
+  [[nodiscard]] Image rate(double from, double to) const;
+
+  const Fields& fields_;
+  const Neck& neck_;
+  double smoothing_px_;
+  std::vector<double> clock_;
+  Window window_;
+};
+
+/// That of the last span, in units of the core's; and its value on the flanks.
+Image newest_rate(const nn::Frame& frame);
+double flank_ratio_in(const nn::Frame& frame);
+
+/// The frame of a sheet whose flanks thin `factor` times as fast, around the same core.
+nn::Frame with_flanks_scaled(const nn::Frame& frame, double factor);
+
+/// The neck in a frame taken after the onset: what thins at 0.55 of the core's rate or more, and touches it.
+std::vector<std::uint8_t> rate_mask(const nn::Frame& frame);
+
+}  // namespace neckline::forming

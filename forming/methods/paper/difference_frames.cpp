@@ -1,0 +1,61 @@
+#include "forming/methods/paper/difference_frames.h"
+
+#include "forming/field/region.h"
+#include "stats/summary.h"
+
+namespace neckline::forming {
+namespace {
+
+/// The paper's sequences are the last 4 to 6 mm.
+constexpr double kSpanMm = 6;
+constexpr int kThinningChannel = 2;
+constexpr std::size_t kLeastPartPixels = 6;
+
+Image robustly_scaled(Image image) {
+  const float low = stats::percentile(image.values, 0.25);
+  const float range = stats::percentile(image.values, 99.75) - low;
+  for (float& value : image.values) value = range > 0 ? (value - low) / range : value - low;
+  return image;
+}
+
+}  // namespace
+
+DifferenceFrames::DifferenceFrames(const Specimen& specimen)
+    : specimen_(specimen),
+      span_(specimen.final_span(kSpanMm)),
+      // Centred on a node, a window of the grid's own pitch copies values instead of blending them.
+      window_(kDifferenceRecipe.side, {std::round(specimen.core.centre.x), std::round(specimen.core.centre.y)},
+              {kPitchMm / specimen.pitch_mm(), kPitchMm / specimen.pitch_mm()}, 0) {}
+
+nn::Frame DifferenceFrames::random_crop(int stage, Random& random) const {
+  constexpr double kMostShiftMm = 5, kMostZoom = 1.5, kMostAngle = 0.26;
+  const auto shifted = [&](double place) {
+    return place + random.uniform(-kMostShiftMm, kMostShiftMm) / specimen_.pitch_mm();
+  };
+  const Spot centre{shifted(specimen_.core.centre.x), shifted(specimen_.core.centre.y)};
+  const double step = kPitchMm / specimen_.pitch_mm() * std::pow(kMostZoom, random.uniform(-1, 1));
+  return frame(stage, {kDifferenceRecipe.side, centre, {step, step}, random.uniform(-kMostAngle, kMostAngle)});
+}
+
+nn::Frame DifferenceFrames::frame(int stage, const Window& window) const {
+  const FieldSequence::Field before = specimen_.fields.filled(stage - 1);
+  const FieldSequence::Field after = specimen_.fields.filled(stage);
+  const Image major = window.crop(after->major - before->major);
+  const Image minor = window.crop(after->minor - before->minor);
+  Image thinning = major;
+  add_scaled(thinning, minor, 1);
+  return frame_of({robustly_scaled(major), robustly_scaled(minor), robustly_scaled(thinning)});
+}
+
+std::vector<std::uint8_t> automatic_mask(const nn::Frame& frame) {
+  Image mask = channel_of(frame, kThinningChannel);
+  const float level = stats::percentile(mask.values, 99);
+  for (float& value : mask.values) value = value > level ? 1 : 0;
+  Region pixels;
+  for (const Region& part : parts_above(close_mask(mask), 1)) {
+    if (pixels.empty() || part.size() >= kLeastPartPixels) pixels.insert(pixels.end(), part.begin(), part.end());
+  }
+  return mask_of(frame, pixels);
+}
+
+}  // namespace neckline::forming

@@ -1,0 +1,226 @@
+#include "forming/methods/paper/paper.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "forming/field/region.h"
+#include "forming/methods/paper/difference_frames.h"
+#include "forming/methods/paper/pixel_neck.h"
+#include "stats/pca.h"
+#include "stats/student_mixture.h"
+#include "stats/summary.h"
+
+namespace neckline::forming {
+namespace {
+
+constexpr int kLeastFrames = 10;
+constexpr int kFramesPerBatch = 32;
+constexpr int kAugmentedCopies = 3;
+constexpr double kExplainedShare = 0.95;
+constexpr std::array kPhases{"homogeneous", "transition", "necking"};
+constexpr int kNecking = 2;
+
+/// Training draws each class to nearly one point. Without a floor on their width, the end clusters would be as
+/// narrow as the network's rounding, and the membership would follow that instead of the neck.
+constexpr double kRidge = 1e-3;
+
+/// The embeddings of a geometry in a row, each with its place in its own sequence, from 0 to 1.
+struct Embeddings {
+  stats::Table points;
+  std::vector<double> time;
+
+  void add(const stats::Table& rows, std::size_t frames) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      points.push_back(rows[i]);
+      time.push_back(static_cast<double>(i % frames) / static_cast<double>(frames - 1));
+    }
+  }
+};
+
+/// Starts EM from time order: the frames are split by where they lie between the first and the last of them.
+std::vector<int> first_clusters(const stats::Table& points, const std::vector<double>& time) {
+  const auto mean_of = [&](double from, double to) {
+    std::vector<double> values;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      if (time[i] >= from && time[i] <= to) values.push_back(points[i][0]);
+    }
+    return stats::mean(values);
+  };
+  const double early = mean_of(0, 0.1), late = mean_of(1, 1);
+  std::vector<int> clusters;
+  for (const stats::Row& point : points) {
+    const double share = (point[0] - early) / (late - early);
+    clusters.push_back((share > 0.15 ? 1 : 0) + (share > 0.85 ? 1 : 0));
+  }
+  if (std::ranges::count(clusters, kNecking) == 0)
+    throw NumericError("the last frames do not differ from the first");
+  return clusters;
+}
+
+/// The clusters' numbers, by rising mean time.
+std::array<int, 3> order_in_time(const stats::Table& memberships, const std::vector<double>& time) {
+  std::array<int, 3> order{0, 1, 2};
+  std::ranges::sort(order, {}, [&](int number) {
+    double sum = 0, weight = 0;
+    for (std::size_t i = 0; i < time.size(); ++i) {
+      sum += memberships[i][number] * time[i];
+      weight += memberships[i][number];
+    }
+    return sum / weight;
+  });
+  return order;
+}
+
+void read_onset(PaperTrack& track) {
+  Onset& onset = track.onset;
+  const auto stage_reaching = [&](double level) {
+    const double index = final_run_start(onset.series.at(kPhases[kNecking]), level);
+    return index > 0 ? stats::interpolate(onset.series.at("stage"), index) : NAN;
+  };
+  const double stage = stage_reaching(0.5);
+  if (std::isnan(stage)) {
+    onset.reason = onset.series.at(kPhases[kNecking]).back() < 0.5 ? "its last frame is not in the necking cluster"
+                                                                   : "all its frames are in the necking cluster";
+    return;
+  }
+  onset.settle(track.path, stage);
+  for (const double quantile : kQuantiles) {
+    if (const double at = stage_reaching(quantile); !std::isnan(at))
+      onset.other_limits[quantile_name(quantile)] = limit_at(track.path, at);
+  }
+}
+
+void fit_clusters(const std::vector<PaperTrack*>& tracks) {
+  Embeddings embedded;
+  for (const PaperTrack* track : tracks) {
+    embedded.add(track->embeddings, track->embeddings.size());
+    embedded.add(track->augmented, track->embeddings.size());
+  }
+  const stats::Pca pca = stats::fit_pca(embedded.points);
+  const int components = std::max(2, pca.components_for(kExplainedShare));
+  const stats::Table points = pca.project(embedded.points, components);
+  const stats::StudentMixture mixture =
+      stats::fit_student_mixture(points, first_clusters(points, embedded.time), {.ridge = kRidge});
+  const std::array<int, 3> order = order_in_time(mixture.memberships(points), embedded.time);
+
+  for (PaperTrack* track : tracks) {
+    const stats::Table own = pca.project(track->embeddings, components);
+    const stats::Table memberships = mixture.memberships(own);
+    for (std::size_t frame = 0; frame < own.size(); ++frame) {
+      track->onset.series["pc1"].push_back(own[frame][0]);
+      track->onset.series["pc2"].push_back(own[frame][1]);
+      for (std::size_t phase = 0; phase < kPhases.size(); ++phase)
+        track->onset.series[kPhases[phase]].push_back(memberships[frame][order[phase]]);
+    }
+    read_onset(*track);
+  }
+}
+
+void cluster(std::span<PaperTrack> tracks) {
+  std::vector<PaperTrack*> open;
+  for (PaperTrack& track : tracks) {
+    if (!track.embeddings.empty()) open.push_back(&track);
+  }
+  if (open.empty()) return;
+  try {
+    fit_clusters(open);
+  } catch (const NumericError& error) {
+    for (PaperTrack* track : open)
+      track->onset.reason = text("three clusters could not be fitted: {}", error.what());
+  }
+}
+
+/// The track of a window half as long. One twice as long would double the cost of the method.
+PaperTrack later_half(const PaperTrack& track) {
+  const std::size_t frames = track.embeddings.size();
+  PaperTrack half{.path = track.path};
+  for (std::size_t i = frames / 2; i < frames && frames / 2 >= kLeastFrames; ++i) {
+    half.embeddings.push_back(track.embeddings[i]);
+    half.onset.series["stage"].push_back(track.onset.series.at("stage")[i]);
+  }
+  for (std::size_t i = 0; i < track.augmented.size(); ++i) {
+    if (i % frames >= frames / 2) half.augmented.push_back(track.augmented[i]);
+  }
+  return half;
+}
+
+/// Fills the track's embeddings, and returns each frame's pixel probabilities.
+std::vector<Image> run_network(const Specimen& specimen, const DifferenceFrames& frames, const LoadedModel& model,
+                               const Random& random, PaperTrack& track) {
+  const Image measured = frames.window().crop(specimen.final_increment);
+  std::vector<Image> probabilities;
+  track.augmented.resize(static_cast<std::size_t>(kAugmentedCopies) * frames.count());
+  for (int done = 0; done < frames.count(); done += kFramesPerBatch) {
+    std::vector<nn::Frame> batch;
+    for (int i = done; i < std::min(done + kFramesPerBatch, frames.count()); ++i)
+      batch.push_back(frames.frame(frames.first() + i));
+    for (const nn::Prediction& prediction : nn::predict(model.network, batch)) {
+      track.embeddings.emplace_back(prediction.embedding.begin(), prediction.embedding.end());
+      probabilities.push_back(probability_image(prediction.probability, measured));
+    }
+    for (int copy = 0; copy < kAugmentedCopies; ++copy) {
+      Random poses = random.fork(copy).fork(done);
+      std::vector<nn::Frame> moved;
+      moved.reserve(batch.size());
+      for (const nn::Frame& frame : batch)
+        moved.push_back(nn::moved(frame, kDifferenceRecipe.side, nn::random_pose(poses)));
+      int row = copy * frames.count() + done;
+      for (const nn::Embedding& embedding : nn::embed(model.network, moved))
+        track.augmented[row++].assign(embedding.begin(), embedding.end());
+    }
+  }
+  return probabilities;
+}
+
+}  // namespace
+
+std::string quantile_name(double quantile) { return text("quantile_{:.2f}", quantile); }
+
+PaperTrack track_paper(const Specimen& specimen, const LoadedModel& model, Random random) {
+  if (std::optional<Onset> refusal = refuse_without_neck(specimen)) return {.onset = *std::move(refusal)};
+  const DifferenceFrames frames(specimen);
+  if (frames.count() < kLeastFrames) {
+    return {.onset = Onset::invalid(
+                text("its window holds {} frames; three clusters need {}", frames.count(), kLeastFrames))};
+  }
+  PaperTrack track{.onset = {.window = frames.basis()}};
+  const std::vector<Image> probabilities = run_network(specimen, frames, model, random, track);
+
+  Image in_core(specimen.final_increment.width, specimen.final_increment.height, 0);
+  for (const int node : specimen.core.nodes) in_core[node] = 1;
+  Region core{centre_pixel(probabilities.front())};
+  for (const Region& part : parts_above(frames.window().crop(in_core), 0.5F))
+    core.insert(core.end(), part.begin(), part.end());
+  const PixelNeck neck = trace_pixel_neck(probabilities, core);
+
+  Onset& onset = track.onset;
+  onset.area = frames.window().nodes_in(neck.area, specimen.final_increment);
+  if (onset.area.empty())
+    return {.onset = Onset::invalid("the network segments no neck where the sheet thins fastest")};
+  track.path = strain_path(specimen.fields, onset.area);
+  if (neck.first_frame > 0)
+    onset.other_limits[kPixelLimit] = limit_at(track.path, frames.first() + neck.first_frame);
+  onset.series["pixel_probability"] = neck.peak;
+  for (int frame = 0; frame < frames.count(); ++frame) {
+    const int stage = frames.first() + frame;
+    onset.series["stage"].push_back(stage);
+    onset.series["area_mm2"].push_back(neck.pixels[frame] * DifferenceFrames::kPitchMm *
+                                       DifferenceFrames::kPitchMm);
+    onset.series["major"].push_back(track.path.major[stage]);
+    onset.series["minor"].push_back(track.path.minor[stage]);
+  }
+  return track;
+}
+
+void cluster_paper(std::span<PaperTrack> tracks) {
+  std::vector<PaperTrack> halves(tracks.size());
+  std::ranges::transform(tracks, halves.begin(), later_half);
+  cluster(tracks);
+  cluster(halves);
+  for (std::size_t i = 0; i < tracks.size(); ++i)
+    tracks[i].onset.widen_by(halves[i].onset.limit.major - tracks[i].onset.limit.major);
+}
+
+}  // namespace neckline::forming

@@ -1,0 +1,131 @@
+#include "forming/methods/stage_view.h"
+
+#include <algorithm>
+#include <set>
+
+#include "forming/field/region.h"
+#include "forming/methods/catalogue.h"
+#include "forming/methods/network/rate_frames.h"
+#include "forming/methods/paper/difference_frames.h"
+#include "nn/grad_cam.h"
+#include "stats/summary.h"
+
+namespace neckline::forming {
+namespace {
+
+/// What one network is given at a moment.
+struct NetworkInput {
+  const char* method;
+  const LoadedModel& model;
+  Window window;
+  nn::Frame frame;
+};
+
+std::vector<NetworkInput> inputs_at(const Specimen& specimen, double stage, const Models& models) {
+  std::vector<NetworkInput> inputs;
+  if (models.network != nullptr) {
+    const RateFrames frames(specimen.fields, specimen, specimen.thickness_mm, models.network->recipe);
+    inputs.push_back({kNetwork, *models.network, frames.window(),
+                      frames.frame(stats::interpolate(specimen.strain_clock, stage))});
+  }
+  if (models.paper != nullptr) {
+    const DifferenceFrames frames(specimen);
+    inputs.push_back(
+        {kPaper, *models.paper, frames.window(), frames.frame(std::max(static_cast<int>(std::lround(stage)), 1))});
+  }
+  return inputs;
+}
+
+void add_maps(StageView& view, const NetworkInput& input) {
+  const auto& [method, model, window, frame] = input;
+  view.probability[method] = probability_map(model, window, frame, view.major);
+  Image map(window.side(), window.side());
+  constexpr int kCell = 4;
+  nn::Embedding towards_neck = model.class_centres[1];
+  std::ranges::transform(towards_neck, model.class_centres[0], towards_neck.begin(), std::minus<>());
+  Image heat(window.side() / kCell, window.side() / kCell);
+  heat.values = nn::grad_cam(model.network, frame, towards_neck);
+  const auto cell_of = [&](double pixel) { return std::clamp((pixel + 0.5) / kCell - 0.5, 0.0, heat.width - 1.0); };
+  for (int pixel = 0; pixel < map.size(); ++pixel)
+    map[pixel] = sample(heat, {cell_of(map.spot(pixel).x), cell_of(map.spot(pixel).y)});
+  view.grad_cam[method] = window.paste(map, view.major);
+}
+
+void measure_neck(StageView& view, const Specimen& specimen) {
+  constexpr double kStepNodes = 0.1;
+  const Image rate = blur(view.rate, 0.5);
+  view.area_mm2 = static_cast<double>(part_overlapping(parts_above(rate, 0.5F), specimen.core.nodes).size()) *
+                  std::pow(specimen.pitch_mm(), 2);
+  view.width_mm = 0;
+  for (const int side : {-1, 1}) {
+    for (int step = 1; sample(rate, specimen.core.beside(0, side * step * kStepNodes)) >= 0.5F; ++step)
+      view.width_mm += kStepNodes * specimen.pitch_mm();
+  }
+}
+
+std::set<int> film_stages(const Specimen& specimen, double onset_stage) {
+  constexpr int kBefore = 13, kAfter = 9;
+  constexpr double kStrainBefore = 0.15;
+  const std::vector<double>& clock = specimen.strain_clock;
+  const double turn = std::isnan(onset_stage) ? clock.back() : stats::interpolate(clock, onset_stage);
+  const double start = std::max(turn - kStrainBefore, stats::interpolate(clock, 1));
+  std::set<int> stages{specimen.last()};
+  if (!std::isnan(onset_stage)) stages.insert(static_cast<int>(std::lround(onset_stage)));
+  for (int i = -kBefore; i < kAfter; ++i) {
+    const double strain = i < 0 ? std::lerp(turn, start, -1.0 * i / kBefore)
+                                : std::lerp(turn, clock.back(), std::pow(1.0 * i / kAfter, 2));
+    stages.insert(static_cast<int>(std::lround(stats::index_reaching(clock, strain))));
+  }
+  return stages;
+}
+
+}  // namespace
+
+StageView view_at(const Specimen& specimen, double stage, const Models& models) {
+  constexpr double kHalfSpan = 0.015;
+  const auto nearest = static_cast<int>(std::lround(stage));
+  const double clock = stats::interpolate(specimen.strain_clock, stage);
+  const auto thinning = [&](double offset) {
+    return specimen.fields.thinning_at(stats::index_reaching(specimen.strain_clock, clock + offset));
+  };
+  StageView view{stage, specimen.fields.filled(nearest)->major, thinning(kHalfSpan) - thinning(-kHalfSpan)};
+  const auto unit = static_cast<float>(std::fmax(mean_over(view.rate, specimen.core.nodes), 1e-3));
+  for (float& value : view.rate.values) value /= unit;
+  for (const NetworkInput& input : inputs_at(specimen, stage, models)) add_maps(view, input);
+  return view;
+}
+
+Image probability_at(const Specimen& specimen, int stage, const Models& models) {
+  const auto [method, model, window, frame] = inputs_at(specimen, stage, models).at(0);
+  return probability_map(model, window, frame, specimen.fields.filled(stage)->major);
+}
+
+Film film_of(const Specimen& specimen, double onset_stage, const Models& models) {
+  constexpr double kReachMm = 30, kMostNodes = 9000;
+  const MaterialGrid& grid = specimen.fields.grid();
+  const double reach = kReachMm / grid.pitch();
+  const Spot core = specimen.core.centre,
+             first{std::ceil(std::max(core.x - reach, 0.0)), std::ceil(std::max(core.y - reach, 0.0))};
+  const double width = std::min(core.x + reach, grid.width() - 1.0) - first.x,
+               height = std::min(core.y + reach, grid.height() - 1.0) - first.y;
+  const double step = std::max(std::sqrt(width * height / kMostNodes), 1.0);
+  const auto cut_down = [&](Image& image) {
+    Image part(1 + static_cast<int>(width / step), 1 + static_cast<int>(height / step));
+    for (int pixel = 0; pixel < part.size(); ++pixel)
+      part[pixel] = sample(image, {first.x + step * part.spot(pixel).x, first.y + step * part.spot(pixel).y});
+    image = std::move(part);
+  };
+  Film film{.pitch_mm = step * grid.pitch(), .core = {(core.x - first.x) / step, (core.y - first.y) / step}};
+  for (const int stage : film_stages(specimen, onset_stage)) {
+    StageView& view = film.views.emplace_back(view_at(specimen, stage, models));
+    measure_neck(view, specimen);
+    cut_down(view.major);
+    cut_down(view.rate);
+    for (auto* maps : {&view.probability, &view.grad_cam}) {
+      for (auto& [method, image] : *maps) cut_down(image);
+    }
+  }
+  return film;
+}
+
+}  // namespace neckline::forming

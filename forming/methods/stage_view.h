@@ -1,0 +1,35 @@
+#pragma once
+
+#include "forming/methods/loaded_model.h"
+#include "forming/specimen/specimen.h"
+
+namespace neckline::forming {
+
+/// What a person needs to see of one moment, on the specimen's grid.
+struct StageView {
+  double stage = 0;
+  Image major;
+  /// Thinning over a short span, as a share of the core's.
+  Image rate;
+  /// By method: the probability of a neck at each node, and Grad-CAM. Only within the network's window.
+  std::map<std::string, Image> probability, grad_cam;
+  /// Of what thins at over half the core's rate and touches it: undeformed, and across the neck.
+  double area_mm2 = NAN, width_mm = NAN;
+};
+
+/// With the maps of those `models` that there are.
+StageView view_at(const Specimen& specimen, double stage, const Models& models = {});
+/// Only the probability, by the first of `models`.
+Image probability_at(const Specimen& specimen, int stage, const Models& models);
+
+/// A few dozen stages around the onset, cut down to what a page can hold.
+struct Film {
+  std::vector<StageView> views;
+  double pitch_mm = NAN;
+  Spot core;
+};
+
+/// `onset_stage` is NaN without one.
+Film film_of(const Specimen& specimen, double onset_stage, const Models& models);
+
+}  // namespace neckline::forming

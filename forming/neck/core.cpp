@@ -1,0 +1,103 @@
+#include "forming/neck/core.h"
+
+#include <algorithm>
+#include <numbers>
+
+#include "forming/field/region.h"
+#include "stats/summary.h"
+
+namespace neckline::forming {
+namespace {
+
+/// The direction in which `increment` stays highest within 4 mm of `centre`.
+double band_angle(const Image& increment, Spot centre, double pitch_mm) {
+  constexpr int kDirections = 60;
+  constexpr int kSteps = 8;
+  constexpr double kStepMm = 0.5;
+  double best_angle = 0;
+  double best = -HUGE_VAL;
+  for (int direction = 0; direction < kDirections; ++direction) {
+    const double angle = std::numbers::pi * direction / kDirections;
+    std::vector<double> values;
+    for (int step = -kSteps; step <= kSteps; ++step) {
+      const double distance = step * kStepMm / pitch_mm;
+      values.push_back(
+          sample(increment, {centre.x + distance * std::cos(angle), centre.y + distance * std::sin(angle)}));
+    }
+    if (const double mean = stats::mean(values); mean > best) {
+      best = mean;
+      best_angle = angle;
+    }
+  }
+  return best_angle;
+}
+
+Image smoothed(const Image& increment) { return without_rim(blur(increment, 0.6)); }
+
+NeckCore core_of(Region nodes, const Image& increment, double pitch_mm) {
+  const Spot centre = centroid(increment, nodes);
+  return {std::move(nodes), centre, band_angle(increment, centre, pitch_mm)};
+}
+
+}  // namespace
+
+int core_node_count(double pitch_mm) {
+  return std::max(3, static_cast<int>(std::lround(kCoreAreaMm2 / (pitch_mm * pitch_mm))));
+}
+
+NeckCore find_core(const Image& increment, double pitch_mm) {
+  // The median that keeps outliers from being seeds also lowers a neck most where it is sharpest, so the highest
+  // seed need not grow into the fastest patch.
+  constexpr int kMostSeeds = 24;
+  constexpr double kSeedsApartMm = 2;
+  constexpr float kLeastShareOfHighest = 0.6F;
+  Image seeds = despeckled(increment);
+  int seed = highest_pixel(seeds);
+  if (seed < 0) return {};
+  const Image smooth = smoothed(increment);
+  const float least = kLeastShareOfHighest * seeds[seed];
+  const int count = core_node_count(pitch_mm);
+  Region fastest = grow_region(smooth, seed, count);
+  // A patch that is not whole loses to any that is.
+  const auto rate_of = [&](const Region& nodes) {
+    return std::ssize(nodes) == count ? mean_over(smooth, nodes) : -HUGE_VAL;
+  };
+  for (int tried = 1; tried < kMostSeeds; ++tried) {
+    for (const int node : disc(seeds, seeds.spot(seed), kSeedsApartMm / pitch_mm)) seeds[node] = NAN;
+    seed = highest_pixel(seeds);
+    if (seed < 0 || seeds[seed] < least) break;
+    if (Region nodes = grow_region(smooth, seed, count); rate_of(nodes) > rate_of(fastest))
+      fastest = std::move(nodes);
+  }
+  return core_of(std::move(fastest), increment, pitch_mm);
+}
+
+NeckCore core_from(int seed, const Image& increment, double pitch_mm) {
+  return core_of(grow_region(smoothed(increment), seed, core_node_count(pitch_mm)), increment, pitch_mm);
+}
+
+std::vector<Spot> flank_spots(const Image& like, const NeckCore& core, double pitch_mm, double near_mm,
+                              double far_mm) {
+  constexpr int kDistances = 5;
+  std::vector<Spot> spots;
+  for (const int node : core.nodes) {
+    const Spot spot = like.spot(node);
+    const double along =
+        (spot.x - core.centre.x) * std::cos(core.angle_rad) + (spot.y - core.centre.y) * std::sin(core.angle_rad);
+    for (int step = 0; step < kDistances; ++step) {
+      const double distance = std::lerp(near_mm, far_mm, step / (kDistances - 1.0)) / pitch_mm;
+      for (const double across : {-distance, distance}) spots.push_back(core.beside(along, across));
+    }
+  }
+  return spots;
+}
+
+double flank_ratio(const Image& increment, const NeckCore& core, double pitch_mm, double near_mm, double far_mm) {
+  std::vector<double> flanks;
+  for (const Spot spot : flank_spots(increment, core, pitch_mm, near_mm, far_mm))
+    flanks.push_back(sample(increment, spot));
+  const double inside = mean_over(increment, core.nodes);
+  return inside > 0 ? stats::mean(flanks) / inside : NAN;
+}
+
+}  // namespace neckline::forming

@@ -1,0 +1,71 @@
+#include "forming/neck/neck.h"
+
+#include "forming/field/region.h"
+
+namespace neckline::forming {
+namespace {
+
+/// Thinning, at its peak, over which the core is found: far above the noise, and soon before the crack.
+constexpr double kFinalThinning = 0.04;
+/// Variance, in pitches², of the blur that central differences, usual facets and interpolation add up to.
+constexpr double kBlurVariance = 0.6;
+
+Image final_increment_of(const Fields& fields) {
+  const Image last = fields.thinning_at(fields.last());
+  Image increment;
+  // Growing steps keep this quick on a long recording that barely strains.
+  for (int back = 1;; back += 1 + back / 4) {
+    increment = last - fields.thinning_at(fields.last() - back);
+    const Image robust = despeckled(increment);
+    const int peak = highest_pixel(robust);
+    if (back >= fields.last() || (peak >= 0 && robust[peak] >= kFinalThinning)) return increment;
+  }
+}
+
+Image no_finer_than_reference(const Image& field, double pitch_mm) {
+  return pitch_mm < kReferencePitchMm ? at_reference_resolution(field, pitch_mm) : field;
+}
+
+/// Empty if the core is not whole.
+StrainPath path_of(const Neck& neck, const Fields& fields) {
+  const double pitch_mm = fields.grid().pitch();
+  if (std::ssize(neck.core.nodes) < core_node_count(pitch_mm)) return {};
+  // The filter is symmetric, so it can act once on the core instead of on every field.
+  Image weights = neck.final_increment - neck.final_increment;
+  for (const int node : neck.core.nodes) weights[node] = 1;
+  return strain_path(fields, at_reference_resolution(weights, pitch_mm));
+}
+
+}  // namespace
+
+Image at_reference_resolution(const Image& field, double pitch_mm) {
+  const double excess = kBlurVariance * (1 - std::pow(kReferencePitchMm / pitch_mm, 2));
+  if (constexpr double kMostForThreeTaps = -0.3; excess < kMostForThreeTaps) return blur(field, std::sqrt(-excess));
+  Image result = field;
+  for (int y = 0; y < field.height; ++y) {
+    for (int x = 0; x < field.width; ++x) {
+      const float twice = 2 * field.at(x, y);
+      for (const float bend :
+           {field.at(x - 1, y) + field.at(x + 1, y) - twice, field.at(x, y - 1) + field.at(x, y + 1) - twice}) {
+        if (!std::isnan(bend)) result[y * field.width + x] -= static_cast<float>(excess / 2) * bend;
+      }
+    }
+  }
+  return result;
+}
+
+Neck::Neck(const Fields& fields) : final_increment(final_increment_of(fields)) {
+  const double pitch_mm = fields.grid().pitch();
+  core = find_core(no_finer_than_reference(final_increment, pitch_mm), pitch_mm);
+  core_path = path_of(*this, fields);
+}
+
+Neck Neck::moved_to(int seed, const Fields& fields) const {
+  const double pitch_mm = fields.grid().pitch();
+  Neck moved = *this;
+  moved.core = core_from(seed, no_finer_than_reference(final_increment, pitch_mm), pitch_mm);
+  moved.core_path = path_of(moved, fields);
+  return moved;
+}
+
+}  // namespace neckline::forming

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "forming/neck/core.h"
+
+namespace neckline::forming {
+
+/// Where a test thins fastest at its end, and how that place has strained.
+struct Neck {
+  /// The rest is unset unless `found()`.
+  explicit Neck(const Fields& fields);
+  Neck() = default;
+
+  /// Thinning over the last stages.
+  Image final_increment;
+  NeckCore core;
+  /// At the reference resolution, so that it does not depend on the spacing of the points.
+  StrainPath core_path;
+
+  /// False if the field is too small or too broken to hold a core.
+  [[nodiscard]] bool found() const { return !core_path.major.empty(); }
+  /// The same with the core that holds the node `seed`.
+  [[nodiscard]] Neck moved_to(int seed, const Fields& fields) const;
+};
+
+/// A strain field about as points `kReferencePitchMm` apart would have shown it. A finer one is blurred. A coarser
+/// one is sharpened, which undoes its extra blur to second order.
+Image at_reference_resolution(const Image& field, double pitch_mm);
+
+}  // namespace neckline::forming

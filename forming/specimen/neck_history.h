@@ -1,0 +1,22 @@
+#pragma once
+
+#include "forming/neck/core.h"
+#include "forming/specimen/timeline.h"
+#include "io/history.h"
+
+namespace neckline::forming {
+
+/// A history has cracked where its major strain jumps, or springs back, for good.
+Ending find_crack(const io::History& history);
+
+/// A test of which only one point was exported, made ready for the methods that need no field.
+struct NeckHistory : Timeline {
+  /// Throws `InputError` if no method could use it.
+  NeckHistory(const io::History& history, const io::Settings& settings);
+
+  Ending ending;
+  StrainPath core_path;
+  std::vector<std::string> assumptions;
+};
+
+}  // namespace neckline::forming

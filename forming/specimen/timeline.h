@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "forming/field/crack.h"
+#include "io/settings.h"
+#include "io/stage_source.h"
+
+namespace neckline::forming {
+
+/// The punch travel before the crack that the time-dependent methods look at.
+inline constexpr double kWindowMm = 3.5;
+
+/// Punch travel at each stage, and where it came from. Empty if the test shows none.
+struct Travel {
+  std::vector<double> mm;
+  std::string source;
+};
+
+/// Seconds at each stage, from the export or the frame rate; empty if neither gives them.
+std::vector<double> stage_times(const io::Recording& recording, const io::Settings& settings);
+
+/// The clocks of a test, each with one value for every stage before the crack.
+struct Timeline {
+  /// Empty if unknown.
+  std::vector<double> time_s;
+  Travel travel;
+  /// The stages' own numbers, or else their count.
+  std::vector<double> numbers;
+  /// The neck's major strain, made never to fall: a clock that needs neither time nor punch.
+  std::vector<double> strain_clock;
+
+  /// Throws `InputError` if the stages are too few, or the strain is beyond belief. `dome_height_mm` may be empty.
+  void set_clocks(const io::Recording& recording, const io::Settings& settings, const std::vector<double>& major,
+                  const std::vector<double>& dome_height_mm, std::vector<std::string>& assumptions);
+
+  /// Time if known; else travel, else the stages' numbers, either of which runs evenly with it in a usual test.
+  [[nodiscard]] const std::vector<double>& time_axis() const;
+
+  /// The first stage of the last `travel_mm` of punch travel. Without travel, `kWindowMm` stands for the last two
+  /// thirds of the neck's strain. `basis` says which was used.
+  struct Span {
+    int first;
+    std::string basis;
+  };
+  [[nodiscard]] Span final_span(double travel_mm) const;
+};
+
+/// Throws `InputError` if no method could use so few.
+void require_stages(const Ending& ending);
+
+}  // namespace neckline::forming

@@ -1,0 +1,119 @@
+#include "forming/study/validation.h"
+
+#include <algorithm>
+
+#include "engine/base/error.h"
+#include "forming/methods/network/follower.h"
+#include "forming/sim/random_draws.h"
+#include "stats/summary.h"
+
+namespace neckline::forming {
+namespace {
+
+Camera camera_for(View view, const io::Recording& surface, Random random) {
+  Camera camera = view == View::varied || view == View::stopped ? draw_camera(surface, random.fork(0)) : Camera();
+  if (view == View::stopped)
+    camera.stop_mm = std::max(stored_truth(surface).value_or(TrueOnset()).travel_mm - random.uniform(0.5, 4), 3.0);
+  if (view == View::noisy) camera.noise_mm *= 3;
+  if (view == View::slow) camera.frame_rate_hz = 10;
+  if (view == View::coarse) camera.spacing_mm *= 2;
+  camera.stages = stages_for(surface, camera.frame_rate_hz);
+  return camera;
+}
+
+/// Empty if the rule is never met, or before the stages that are kept.
+std::optional<TrueOnset> neck_by(const TruthFinder& finder, const OnsetRule& rule) {
+  try {
+    const TrueOnset truth = finder.find(rule);
+    return truth.necked ? std::optional(truth) : std::nullopt;
+  } catch (const NumericError&) {
+    return std::nullopt;
+  }
+}
+
+void time_the_signal(const io::StageSource& source, const LoadedModel& model, TruthFinder& finder, Trial& trial) {
+  const io::Recording& recording = source.recording();
+  Follower test(model, recording.reference, recording.simulation.at("thickness_mm"));
+  trial.signal_delay_mm = NAN;
+  // The last stage is the crack.
+  for (int stage = 1; stage + 1 < recording.stages; ++stage) {
+    const LiveState& state = test.push(source.read(stage));
+    if (state.neck_stage < 0) continue;
+    trial.signal_delay_mm = recording.travel_mm[stage] - trial.seen(View::reference).truth.travel_mm;
+    finder.move_core_to(state.core_mm);
+    if (const auto there = neck_by(finder, {}))
+      trial.local_delay_mm = recording.travel_mm[stage] - there->travel_mm;
+    return;
+  }
+}
+
+}  // namespace
+
+Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& surface, const Models& models,
+                const EvaluationOptions& options, bool also_live, Random random) {
+  Trial trial{std::move(name), surface->recording().simulation};
+  TruthFinder finder(surface);
+  std::ranges::transform(kOtherRules, trial.other_truths.begin(), [&](const OnsetRule& rule) {
+    return neck_by(finder, rule).value_or(TrueOnset{.major = NAN}).major;
+  });
+  for (std::size_t i = 0; i < trial.views.size(); ++i) {
+    Trial::Seen& seen = trial.views[i];
+    seen.camera = camera_for(static_cast<View>(i), surface->recording(), random);
+    const auto recording = std::make_shared<VirtualDic>(surface, seen.camera, random.fork(1 + i));
+    seen.truth = stored_truth(recording->recording()).value_or(TrueOnset());
+    if (also_live && static_cast<View>(i) == View::reference)
+      time_the_signal(*recording, *models.network, finder, trial);
+    for (const auto& [method, onset] : evaluate_alone(recording, {}, models, options).methods)
+      seen.answers[method] = {onset.status, onset.limit.major, onset.uncertainty, onset.reason};
+  }
+  return trial;
+}
+
+TruthScore truth_score(const std::vector<std::pair<TrueOnset, Trial::Answer>>& cases) {
+  TruthScore score;
+  std::vector<double> errors, covered;
+  for (const auto& [truth, answer] : cases) {
+    if (!truth.scored()) continue;
+    ++score.scored;
+    score.necks += truth.necked ? 1 : 0;
+    if (!truth.necked) {
+      score.false_necks += answer.status == Status::necked ? 1 : 0;
+    } else if (answer.status != Status::necked) {
+      ++(answer.status == Status::invalid ? score.invalid : score.missed);
+    } else {
+      errors.push_back(answer.major - truth.major);
+      covered.push_back(std::abs(errors.back()) <= 2 * answer.uncertainty ? 1 : 0);
+      score.largest = std::fmax(score.largest, std::abs(errors.back()));
+    }
+  }
+  const auto mean_distance_from = [&](double centre) {
+    std::vector<double> distances = errors;
+    for (double& distance : distances) distance = std::abs(distance - centre);
+    return stats::mean(distances);
+  };
+  score.found = static_cast<int>(errors.size());
+  score.bias = stats::mean(errors);
+  score.mean_distance = mean_distance_from(0);
+  score.scatter = mean_distance_from(score.bias);
+  score.covered = stats::mean(covered);
+  return score;
+}
+
+TruthScore truth_score(const std::vector<Trial>& trials, const std::string& method, View view) {
+  std::vector<std::pair<TrueOnset, Trial::Answer>> cases;
+  cases.reserve(trials.size());
+  for (const Trial& trial : trials) cases.emplace_back(trial.seen(view).truth, trial.seen(view).answers.at(method));
+  return truth_score(cases);
+}
+
+double drift(const std::vector<Trial>& trials, const std::string& method, View view) {
+  std::vector<double> changes;
+  for (const Trial& trial : trials) {
+    const Trial::Seen& reference = trial.seen(View::reference);
+    if (reference.truth.necked && reference.truth.scored())
+      changes.push_back(std::abs(trial.seen(view).answers.at(method).major - reference.answers.at(method).major));
+  }
+  return stats::mean(changes);
+}
+
+}  // namespace neckline::forming

@@ -1,0 +1,69 @@
+#pragma once
+
+// Every method against the true onset of simulated tests, each seen through several cameras.
+
+#include <array>
+
+#include "forming/flc/evaluation.h"
+#include "forming/sim/true_onset.h"
+#include "forming/sim/virtual_dic.h"
+
+namespace neckline::forming {
+
+/// `varied` is drawn at random, and `stopped` is the same with the test stopped before its onset. `reference` is
+/// the default `Camera`. The rest differ from it in one thing: other noise, three times the noise, 10 Hz, twice the
+/// spacing.
+enum class View : std::uint8_t { varied, stopped, reference, repeated, noisy, slow, coarse };
+inline constexpr std::array kViewNames{"varied", "stopped", "reference", "repeated", "noisy", "slow", "coarse"};
+
+/// The definition of the onset, changed in one thing each.
+inline constexpr std::array kOtherRules{OnsetRule{.near = 1.5, .far = 2.5}, OnsetRule{.near = 3, .far = 4},
+                                        OnsetRule{.ratio = 0.2}, OnsetRule{.ratio = 0.05}};
+
+struct Trial {
+  struct Answer {
+    Status status;
+    double major, uncertainty;
+    std::string reason;
+  };
+  struct Seen {
+    TrueOnset truth;
+    Camera camera;
+    std::map<std::string, Answer> answers;
+  };
+
+  std::string name;
+  std::map<std::string, double> simulation;
+  std::array<Seen, kViewNames.size()> views;
+  /// The major limit by each of `kOtherRules`; NaN without a neck.
+  std::array<double, kOtherRules.size()> other_truths{};
+  /// The travel by which `Follower`, on the reference camera, signals after the true onset. NaN if it never does.
+  std::optional<double> signal_delay_mm;
+  /// The same after the true onset of the place that gave the signal. NaN too if that place ends without a neck.
+  double local_delay_mm = NAN;
+
+  [[nodiscard]] const Seen& seen(View view) const { return views.at(static_cast<std::size_t>(view)); }
+};
+
+Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& surface, const Models& models,
+                const EvaluationOptions& options, bool also_live, Random random);
+
+/// In major strain.
+struct TruthScore {
+  int scored = 0, necks = 0;
+  /// True necks that the method found, and its errors on those. The scatter is the mean distance from its own bias.
+  int found = 0;
+  double mean_distance = NAN, largest = NAN, bias = NAN, scatter = NAN;
+  /// The share of them that lie within twice the stated uncertainty.
+  double covered = NAN;
+  /// True necks that it called `no_neck` or `invalid`, and necks that it saw where there is none.
+  int missed = 0, invalid = 0, false_necks = 0;
+};
+
+TruthScore truth_score(const std::vector<std::pair<TrueOnset, Trial::Answer>>& cases);
+TruthScore truth_score(const std::vector<Trial>& trials, const std::string& method, View view);
+
+/// The mean change of the major limit from `View::reference`, over the true necks that both views date.
+double drift(const std::vector<Trial>& trials, const std::string& method, View view);
+
+}  // namespace neckline::forming
