@@ -22,6 +22,8 @@ constexpr std::array kSheetFlags{
     SheetFlag{"--yield", &Sheet::yield_mpa, "Yield strength in MPa"},
     SheetFlag{"--tensile", &Sheet::tensile_mpa, "Tensile strength in MPa"},
     SheetFlag{"--n", &Sheet::n, "Hardening exponent"},
+    SheetFlag{"--saturation", &Sheet::saturation,
+              "Share of Voce's saturating law in the hardening, beside Swift's"},
     SheetFlag{"--m", &Sheet::m, "Strain rate exponent"},
     SheetFlag{"--r0", &Sheet::r0, "Lankford coefficient along the shaft"},
     SheetFlag{"--r90", &Sheet::r90, "Lankford coefficient across it"},

@@ -5,9 +5,13 @@
 
 namespace neckline::forming {
 
-/// Flow stress = strength * (offset + strain)^n * (1 + rate / quiet rate)^m.
+/// Flow stress = (Swift's term + Voce's term) * (1 + rate / quiet rate)^m.
 struct Hardening {
-  float strength, offset, n, m;
+  /// Swift's, which rises without end: strength * (offset + strain)^n.
+  float strength, offset, n;
+  float m;
+  /// Voce's, which saturates: ceiling - reserve * exp(-decay * strain).
+  float ceiling, reserve, decay;
 };
 
 /// One value per node or cell of a solver. All are flat and padded, so every access is a plain vector load.

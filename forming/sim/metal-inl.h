@@ -79,13 +79,21 @@ HWY_INLINE V plastic_step(const Hardening& law, const PlasticState& state, V tri
   const V strain = old_strain + all(law.offset);
   const V faded_rate = load(state.rate, state.at) * all(1 - kRateFilter);
   const V rate = faded_rate + all(kQuietRate);
-  const V yield =
-      factor * all(law.strength) *
-      hn::Exp(kTag, all(law.n) * hn::Log(kTag, strain) + all(law.m) * hn::Log(kTag, rate * all(1 / kQuietRate)));
+  const V by_rate = all(law.m) * hn::Log(kTag, rate * all(1 / kQuietRate));
+  V yield = factor * all(law.strength) * hn::Exp(kTag, all(law.n) * hn::Log(kTag, strain) + by_rate);
+  // The yield stress's slope over strain, times strain.
+  V slope = all(law.n) * yield;
+  if (law.ceiling > 0) {
+    // The exponential to second order is enough for `by_rate`, which stays under a half.
+    const V scale = factor * (all(1) + by_rate * (all(1) + all(0.5) * by_rate));
+    const V left = all(law.reserve) * hn::Exp(kTag, all(-law.decay) * old_strain);
+    yield = yield + scale * (all(law.ceiling) - left);
+    slope = slope + scale * all(law.decay) * left * strain;
+  }
   const V rate_gain = all(kRateFilter / step_seconds);
-  // Hardening is yield * (n / strain + m * rate_gain / rate); multiplying through leaves one division.
+  // Hardening is slope / strain + yield * m * rate_gain / rate; multiplying through leaves one division.
   const V common = strain * rate;
-  const V hardening = yield * (all(law.n) * rate + all(law.m) * rate_gain * strain);
+  const V hardening = slope * rate + yield * all(law.m) * rate_gain * strain;
   const V plastic = hn::Max(trial - yield, all(0)) * common / (stiffness * common + hardening);
   store(old_strain + plastic, state.strain, state.at);
   // The floor keeps a fading rate away from subnormal numbers, which are slow.

@@ -35,6 +35,7 @@ Sheet draw_sheet(Random& random) {
   sheet.yield_mpa = sheet.tensile_mpa * std::exp(sheet.n - offset) * std::pow(offset / sheet.n, sheet.n);
   sheet.fracture_thinning =
       random.chance(0.12) ? sheet.n * random.uniform(0.9, 1.5) : sheet.n + random.uniform(0.3, 0.7);
+  if (random.chance(0.6)) sheet.saturation = random.uniform();
   return sheet;
 }
 

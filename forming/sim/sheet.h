@@ -25,11 +25,14 @@ struct Sheet {
   double yield_exponent = 2;
   /// How much stronger the sheet gets while it rests, as a share. From about 0.03 on it strains in moving bands.
   double ageing = 0;
+  /// The share of Voce's law, which saturates, beside Swift's.
+  double saturation = 0;
 };
 
 inline constexpr double kPoisson = 0.3;
 
-/// Swift's law that meets the sheet's yield and tensile strength. Refuses parameters outside the solvers' range.
+/// Each of the two laws meets the sheet's yield strength, and its tensile strength at the same strain. So
+/// `saturation` changes little but what follows the highest load. Refuses parameters outside the solvers' range.
 Hardening hardening_of(const Sheet& sheet);
 
 /// A sheet of Jaremenko et al., Table 1, with the way it was recorded, Table 2.

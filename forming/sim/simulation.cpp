@@ -97,6 +97,7 @@ std::map<std::string, double> settings_of(const VirtualTest& test) {
           {"fracture_thinning", sheet.fracture_thinning},
           {"yield_exponent", sheet.yield_exponent},
           {"ageing", sheet.ageing},
+          {"saturation", sheet.saturation},
           {"tool", static_cast<double>(rig.tool)},
           {"width_mm", rig.width_mm},
           {"mesh_mm", rig.mesh_mm},

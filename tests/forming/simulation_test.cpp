@@ -44,15 +44,24 @@ std::array<double, 2> strain_after(const Sheet& sheet, Rig rig, double travel_mm
 
 Rig coarse_strip() { return {.tool = Tool::tensile, .width_mm = 10, .mesh_mm = 2.5}; }
 
-TEST(Sheet, SwiftsLawMeetsBothStrengths) {
+TEST(Sheet, MeetsBothStrengthsAtAnySaturation) {
   for (const PublishedSheet& published : published_sheets()) {
-    const Sheet& sheet = published.sheet;
-    const auto [strength, offset, n, m] = hardening_of(sheet);
-    double peak = 0;
-    for (int step = 0; step < 1000; ++step)
-      peak = std::max(peak, strength * std::pow(offset + step / 1000.0, sheet.n) * std::exp(-step / 1000.0));
-    EXPECT_NEAR(strength * std::pow(offset, sheet.n), sheet.yield_mpa, 0.01);
-    EXPECT_NEAR(peak, sheet.tensile_mpa, 0.01);
+    double late_stress = HUGE_VAL;
+    for (const double saturation : {0.0, 0.5, 1.0}) {
+      Sheet sheet = published.sheet;
+      sheet.saturation = saturation;
+      const auto stress = [law = hardening_of(sheet)](double strain) {
+        return law.strength * std::pow(law.offset + strain, law.n) + law.ceiling -
+               law.reserve * std::exp(-law.decay * strain);
+      };
+      double peak = 0;
+      for (int step = 0; step < 1000; ++step)
+        peak = std::max(peak, stress(step / 1000.0) * std::exp(-step / 1000.0));
+      EXPECT_NEAR(stress(0), sheet.yield_mpa, 0.01);
+      EXPECT_NEAR(peak, sheet.tensile_mpa, 0.01);
+      EXPECT_LT(stress(1), late_stress - 10);
+      late_stress = stress(1);
+    }
   }
   EXPECT_THROW(hardening_of({.yield_mpa = 500, .tensile_mpa = 400}), UsageError);
 }
@@ -76,8 +85,7 @@ TEST(Membrane, AFullIsotropicBlankStretchesEqually) {
   }
 }
 
-TEST(Membrane, TheLoadPeaksWhereConsidereSays) {
-  const Sheet sheet{.m = 0};
+void expect_consideres_peak(const Sheet& sheet) {
   MembraneSolver solver(sheet, coarse_strip(), Random(1));
   const std::vector<io::Point> undeformed = solver.surface_at(0);
   double peak_force = 0, peak_strain = 0, peak_mm = 0;
@@ -98,6 +106,10 @@ TEST(Membrane, TheLoadPeaksWhereConsidereSays) {
   const auto surface = solve({.sheet = sheet, .rig = coarse_strip(), .dates_diffuse_neck = true}, Random(1));
   EXPECT_NEAR(surface->recording().simulation.at(kDiffuseTravel), peak_mm, 0.5);
 }
+
+TEST(Membrane, TheLoadPeaksWhereConsidereSays) { expect_consideres_peak({.m = 0}); }
+
+TEST(Membrane, TheLoadOfASaturatingSheetPeaksThereToo) { expect_consideres_peak({.m = 0, .saturation = 1}); }
 
 TEST(Membrane, DiffuseNeckingBeginsNoLaterThanThePunchForcePeaks) {
   const VirtualTest test{.sheet = dp800(), .rig = {.width_mm = 20, .mesh_mm = 2}, .dates_diffuse_neck = true};
