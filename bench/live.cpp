@@ -26,7 +26,7 @@ void live(benchmark::State& state) {
   ThreadPool pool(2);
   engine::CpuBackend backend(pool);
   const forming::LoadedModel model(backend, nn::load_model(NECKLINE_SOURCE_DIR "/weights/network.safetensors"),
-                                   forming::kRateRecipe.input);
+                                   forming::kRateRecipe);
   forming::Follower test(model, strip.recording().reference, 1.2);
   const auto heap_mib = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd) / (1 << 20); };
   std::vector<double> milliseconds;

@@ -12,7 +12,7 @@ constexpr const char* kModelKind = "neckline-model";
 constexpr const char* kCheckpointKind = "neckline-checkpoint";
 constexpr int kVersion = 1;
 constexpr const char* kNetwork = "siamese-unet-vgg16";
-constexpr std::string_view kProvenancePrefix = "training.";
+constexpr std::string_view kProvenancePrefix = "training.", kCalibrationPrefix = "calibration.";
 constexpr std::array kCentreNames{"centre.before", "centre.after"};
 
 io::Metadata header(const char* kind, const Architecture& architecture, const std::string& recipe) {
@@ -62,6 +62,8 @@ Weights read_arrays(const io::SafetensorsFile& file, const std::string& prefix, 
 void save_model(const io::Path& file, const Model& model) {
   io::Metadata metadata = header(kModelKind, model.architecture, model.recipe);
   for (const auto& [key, value] : model.provenance) metadata[text("{}{}", kProvenancePrefix, key)] = value;
+  for (const auto& [key, value] : model.calibration)
+    metadata[text("{}{}", kCalibrationPrefix, key)] = text("{}", value);
   std::vector<io::FloatArray> arrays;
   add_arrays(arrays, "", model.architecture, model.weights);
   for (int i = 0; i < 2; ++i) {
@@ -82,6 +84,8 @@ Model load_model(const io::Path& file) {
     model.class_centres[i] = read_finite(stored, kCentreNames[i], {model.architecture.embedding_size()});
   for (const auto& [key, value] : stored.metadata()) {
     if (key.starts_with(kProvenancePrefix)) model.provenance[key.substr(kProvenancePrefix.size())] = value;
+    if (key.starts_with(kCalibrationPrefix))
+      model.calibration[key.substr(kCalibrationPrefix.size())] = stored.number(key);
   }
   return model;
 }
@@ -115,6 +119,20 @@ Checkpoint load_checkpoint(const io::Path& file) {
           .best_step = stored.integer("best_step", 0, kMostSteps),
           .best_loss = stored.number("best_loss"),
           .precisions = stored.metadata().contains("precision") ? stored.word("precision") : "fp32"};
+}
+
+bool is_model_file(const io::Path& file) {
+  const io::SafetensorsFile stored(file);
+  return stored.metadata().contains("format") && stored.word("format") == kModelKind;
+}
+
+void copy_fitting_layers(const Model& from, Model& to) {
+  const std::vector<Parameter> have = parameters_of(from.architecture), want = parameters_of(to.architecture);
+  for (std::size_t weight = 0; weight < want.size(); weight += 2) {
+    if (have[weight].shape != want[weight].shape) continue;
+    to.weights[weight] = from.weights[weight];
+    to.weights[weight + 1] = from.weights[weight + 1];
+  }
 }
 
 void import_vgg16(const io::Path& file, const Architecture& architecture, Weights& weights) {

@@ -15,6 +15,8 @@ struct Model {
   std::string recipe;
   /// The embeddings that stand for the levels 0 and 1: no neck, and a full one.
   std::array<Embedding, 2> class_centres;
+  /// Figures, by name, that its method needs in order to read its output.
+  std::map<std::string, double> calibration;
   /// How it was trained, for the record.
   io::Metadata provenance;
 };
@@ -40,6 +42,11 @@ struct Checkpoint {
 
 void save_checkpoint(const io::Path& file, const Checkpoint& checkpoint);
 Checkpoint load_checkpoint(const io::Path& file);
+
+bool is_model_file(const io::Path& file);
+
+/// Copies each layer of `from` whose shape fits. With frames of another side, the two beside the map do not.
+void copy_fitting_layers(const Model& from, Model& to);
 
 /// Puts the first three blocks of an ImageNet VGG16, in torchvision's naming and layout, into the encoder.
 void import_vgg16(const io::Path& file, const Architecture& architecture, Weights& weights);

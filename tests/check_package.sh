@@ -19,7 +19,7 @@ for prefix in deb/usr archive; do
   ldd $prefix/bin/neckline "$library" >needed
   if grep '=>' needed | grep -Ev 'lib(c|m|gcc_s|stdc\+\+)\.so'; then exit 1; fi
   if nm -D --defined-only "$library" | grep -v ' neckline_'; then exit 1; fi
-  "${as_user[@]}" $prefix/bin/neckline onset dogbone --mm-per-px 0.055 --methods network -q -o "out-${prefix%/*}"
+  "${as_user[@]}" $prefix/bin/neckline onset dogbone --mm-per-px 0.055 --thickness 1.2 --methods network -q -o "out-${prefix%/*}"
   grep -q '"status": "necked"' "out-${prefix%/*}/result.json"
 done
 

@@ -20,7 +20,7 @@ struct neckline_test {
       : points(undeformed.size()),
         pool(threads),
         backend(pool),
-        model(backend, stored, forming::kRateRecipe.input),
+        model(backend, stored, forming::kRateRecipe),
         live(model, std::move(undeformed), thickness_mm) {}
 
   std::size_t points;
@@ -72,7 +72,7 @@ neckline_status neckline_model_open(const char* path, neckline_model** model, ne
   return guarded(error, [&] {
     given(model, "model") = nullptr;
     nn::Model stored = forming::read_model(&given(path, "path"));
-    if (forming::recipe_named(stored.recipe).input != forming::kRateRecipe.input)
+    if (stored.recipe != forming::kRateRecipe.name)
       throw InputError(text("{}: is not a model of the method `network`", path));
     *model = new neckline_model{std::move(stored)};
   });

@@ -64,6 +64,7 @@ Exit run(const CrossvalOptions& options) {
   const auto backend = options.common.backend(pool);
   Json sheets = Json::array();
   std::vector<io::Path> model_files;
+  int width = 0;
   for (const auto& [material, held_out] : by_material) {
     std::vector<Campaign> others;
     for (std::size_t i = 0; i < campaigns.size(); ++i) {
@@ -72,14 +73,14 @@ Exit run(const CrossvalOptions& options) {
     others.insert(others.end(), always.begin(), always.end());
     model_files.push_back(io::Path(options.output) / text("fold-{}.safetensors", model_files.size() + 1));
     const forming::LoadedModel model(*backend, train_to_file(others, options, model_files.back(), *backend, pool),
-                                     forming::method_named(options.plan.method).recipe->input);
+                                     *forming::method_named(options.plan.method).recipe);
+    width = model.network.architecture().width;
     for (const std::size_t i : held_out) {
       sheets.push_back(score_sheet(forming::entry_for(options.campaigns[i]).name, campaigns[i], options, model));
       sheets.back()["model"] = model_files.back().filename().string();
     }
   }
-  const Json json{
-      {"format", 1}, {"method", options.plan.method}, {"width", options.plan.width}, {"sheets", sheets}};
+  const Json json{{"format", 1}, {"method", options.plan.method}, {"width", width}, {"sheets", sheets}};
   io::write_atomically(io::Path(options.output) / "crossval.json", report::json_text(json));
   // Kept until now, so that a run that was stopped need not train its finished folds again.
   for (const io::Path& file : model_files) std::filesystem::remove(checkpoint_of(file));

@@ -38,6 +38,9 @@ Exit run(const ExportOptions& options) {
     io::write_atomically(options.output, options.format == "paths"
                                              ? paths_csv(result)
                                              : solver_card(result, options.format, options.card));
+    if (const std::string caution = options.format == "paths" ? "" : card_caution(result, options.card);
+        !caution.empty())
+      complain(text("{}: its limits are {}", result.file.string(), caution));
   }
   if (!options.common.quiet) print(text("Wrote {}\n", options.output));
   return Exit::done;

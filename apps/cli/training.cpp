@@ -43,12 +43,12 @@ void TrainOptions::add_to(Command& command) {
   command.choice("--method", plan.method, {forming::kNetwork, forming::kPaper},
                  "`network` needs simulated tests; `paper` takes any, unlabelled");
   command.count("--width", plan.width, 1, 128, "Channels of the first block; the paper's network has 64");
-  command.option(
-      "--init", init,
-      "ImageNet VGG16 weights for the encoder, as safetensors in torchvision's naming; needs --width 64");
+  command.option("--init", init,
+                 "A model to start from, whose width is taken; or ImageNet VGG16 weights in torchvision's naming, "
+                 "which need --width 64");
   command.count("--steps", plan.options.steps, 1, 10'000'000, "Most training steps");
   command.count("--pairs", plan.options.pairs, 1, 1024, "Pairs per step");
-  command.option("--learning-rate", learning_rate, "Adam's peak rate: 0.001, or 0.00001 with --init");
+  command.option("--learning-rate", learning_rate, "Adam's peak rate: 0.001, or 0.00001 from ImageNet weights");
   command.count("--views", plan.views, 1, 64,
                 "Ways in which each test is seen: other crops, and for `network` other cameras");
   add_settings(command, settings);
@@ -74,8 +74,8 @@ nn::Model train_to_file(const std::vector<forming::Campaign>& campaigns, const T
   forming::TrainingPlan plan = options.plan;
   plan.init = options.init;
   plan.options.seed = options.common.seed;
-  plan.options.learning_rate =
-      options.learning_rate.value_or(plan.init.empty() ? plan.options.learning_rate : kFineTuningRate);
+  plan.options.learning_rate = options.learning_rate.value_or(
+      plan.init.empty() || nn::is_model_file(plan.init) ? plan.options.learning_rate : kFineTuningRate);
   plan.options.checkpoint = checkpoint_of(file);
   nn::Model start = forming::starting_model(plan);
 

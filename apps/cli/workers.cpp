@@ -54,7 +54,7 @@ struct Workers::Worker {
   Worker(int threads, std::unique_ptr<engine::Backend> given, const std::map<std::string, nn::Model>& stored)
       : pool(given ? 1 : threads), backend(given ? std::move(given) : std::make_unique<engine::CpuBackend>(pool)) {
     for (const auto& [method, model] : stored)
-      loaded.try_emplace(method, *backend, model, forming::method_named(method).recipe->input);
+      loaded.try_emplace(method, *backend, model, *forming::method_named(method).recipe);
   }
 
   [[nodiscard]] const forming::LoadedModel* model_for(const char* method) const {

@@ -91,9 +91,15 @@ std::string card_title(const StoredResult& result, const CardOptions& options) {
 
 }  // namespace
 
+std::string card_caution(const StoredResult& result, const CardOptions& options) {
+  return result.caution_about(reading_of(result, options));
+}
+
 std::string solver_card(const StoredResult& result, const std::string& format, const CardOptions& options) {
   const forming::Curve curve = card_curve(result, options);
   const std::string title = card_title(result, options);
+  const std::string caution = card_caution(result, options);
+  const auto remark = [&](const char* mark) { return caution.empty() ? "" : text("{} {}\n", mark, caution); };
   const auto rows = [&](const auto& row) {
     std::string lines;
     for (const CurvePoint& point : curve) lines += row(point.major, point.minor);
@@ -101,28 +107,32 @@ std::string solver_card(const StoredResult& result, const std::string& format, c
   };
   if (format == "ls-dyna") {
     return text(
-        "*KEYWORD\n$ {}\n$ For LCFLD of MAT_ADD_EROSION: minor and major engineering strain in %\n*DEFINE_CURVE\n"
+        "*KEYWORD\n$ {}\n{}$ For LCFLD of MAT_ADD_EROSION: minor and major engineering strain in %\n*DEFINE_CURVE\n"
         "$     LCID      SIDR       SFA       SFO      OFFA      OFFO    DATTYP     LCINT\n"
         "{:10}         0       1.0       1.0       0.0       0.0         0         0\n{}*END\n",
-        title, options.id, rows([](double major, double minor) {
+        title, remark("$"), options.id, rows([](double major, double minor) {
           return text("{:20.4f}{:20.4f}\n", 100 * std::expm1(minor), 100 * std::expm1(major));
         }));
   }
   if (format == "abaqus") {
-    return text(
-        "** {}\n** Major and minor true strain; include it in a material\n*DAMAGE INITIATION, CRITERION=FLD\n{}",
-        title, rows([](double major, double minor) { return text("{:.5f}, {:.5f}\n", major, minor); }));
+    return remark("**") +
+           text(
+               "** {}\n** Major and minor true strain; include it in a material\n*DAMAGE INITIATION, "
+               "CRITERION=FLD\n{}",
+               title, rows([](double major, double minor) { return text("{:.5f}, {:.5f}\n", major, minor); }));
   }
   if (format == "radioss") {
-    return text(
-        "# Minor and major true strain\n/FUNCT/{0}\n{1}\n{2}/FAIL/FLD/{0}\n"
-        "#   fct_ID  Ifail_sh    I_marg fct_IDadv                Rani                Dadv   Istrain     Ixfem\n"
-        "{0:10}         1         1         0{3:20.1f}{3:20.1f}         0         0\n",
-        options.id, title,
-        rows([](double major, double minor) { return text("{:20.5f}{:20.5f}\n", minor, major); }), 0.0);
+    return remark("#") +
+           text(
+               "# Minor and major true strain\n/FUNCT/{0}\n{1}\n{2}/FAIL/FLD/{0}\n"
+               "#   fct_ID  Ifail_sh    I_marg fct_IDadv                Rani                Dadv   Istrain     "
+               "Ixfem\n"
+               "{0:10}         1         1         0{3:20.1f}{3:20.1f}         0         0\n",
+               options.id, title,
+               rows([](double major, double minor) { return text("{:20.5f}{:20.5f}\n", minor, major); }), 0.0);
   }
-  return text("# {}\nminor [true],major [true]\n{}", title,
-              rows([](double major, double minor) { return text("{:.5f},{:.5f}\n", minor, major); }));
+  return remark("#") + text("# {}\nminor [true],major [true]\n{}", title,
+                            rows([](double major, double minor) { return text("{:.5f},{:.5f}\n", minor, major); }));
 }
 
 }  // namespace neckline::report

@@ -24,4 +24,7 @@ inline constexpr std::array kCardFormats{"ls-dyna", "abaqus", "radioss", "table"
 
 std::string solver_card(const StoredResult& result, const std::string& format, const CardOptions& options);
 
+/// What the card says against itself; usually nothing.
+std::string card_caution(const StoredResult& result, const CardOptions& options);
+
 }  // namespace neckline::report

@@ -32,6 +32,10 @@ Json json_of(const Onset& onset, const SpecimenResult& result) {
   if (onset.status == forming::Status::necked) {
     json.update(limit_json(onset.limit, result));
     json["uncertainty"] = rounded(onset.uncertainty);
+    if (result.has_field) {
+      const forming::NeckDepth depth = result.depths.at(onset.limit.major);
+      json.update({{"neck_depth_percent", rounded(depth.percent)}, {"neck_depth_um", rounded(depth.micrometres)}});
+    }
     if (!onset.area.empty())
       json["area_mm2"] = rounded(static_cast<double>(onset.area.size()) * result.pitch_mm * result.pitch_mm);
   } else {
@@ -58,7 +62,6 @@ Json json_of(const SpecimenResult& result) {
                  {"simulated", result.simulated},
                  {"material", result.material},
                  {"thickness", result.thickness_mm},
-                 {"thickness_assumed", result.has_field && std::isnan(result.given_thickness_mm)},
                  {"rolling_direction", result.settings.rolling_direction.value_or("")},
                  {"default_method", result.default_method},
                  {"sha256", result.sha256},
@@ -90,6 +93,7 @@ Json json_of(const SpecimenResult& result) {
 
 Json json_of(const Comparison& comparison, const forming::Curve& own) {
   Json json{{"file", comparison.file}, {"curve", curve_json(comparison.curve)}, {"differences", Json::array()}};
+  if (!comparison.caution.empty()) json["caution"] = comparison.caution;
   for (const auto& [geometry, major, other] : differences(own, comparison.curve))
     json["differences"].push_back({{"geometry", geometry},
                                    {"major", rounded(major)},
@@ -101,8 +105,10 @@ Json json_of(const Comparison& comparison, const forming::Curve& own) {
 }  // namespace
 
 Json result_json(const Results& results, const Context& context) {
-  Json json{
-      {"format", kFormat}, {"default_method", default_method(results)}, {"provenance", provenance_of(context)}};
+  Json json{{"format", kFormat},
+            {"default_method", default_method(results)},
+            {"onset_rule", forming::kRuleVersion},
+            {"provenance", provenance_of(context)}};
   for (const std::string& method : methods_in(results.front()))
     json["curves"][method] = curve_json(limit_curve(results, method));
   for (const double quantile : forming::kQuantiles) {

@@ -71,6 +71,7 @@ StoredResult::StoredResult(io::Path path) : file(std::move(path)) {
           return true;
         });
     if (json.at("format") != 1) throw refusal("was written by a newer Neckline");
+    by_earlier_rule_ = json.value("onset_rule", 1) < forming::kRuleVersion;
     default_method = json.at("default_method");
     for (const char* group : {"curves", "paper_curves"}) {
       const Json found = json.value(group, Json::object());
@@ -93,6 +94,11 @@ StoredResult::StoredResult(io::Path path) : file(std::move(path)) {
   }
 }
 
+std::string StoredResult::caution_about(const std::string& method) const {
+  if (!by_earlier_rule_ || (method != forming::kNetwork && method != forming::kRateRatio)) return {};
+  return "too high to design with: by an earlier definition of the onset. Evaluate again";
+}
+
 Comparison read_comparison(const io::Path& path, const std::optional<std::string>& strain) {
   Comparison comparison{path.string()};
   if (io::is_text_file(path)) {
@@ -100,6 +106,7 @@ Comparison read_comparison(const io::Path& path, const std::optional<std::string
   } else {
     const StoredResult stored(path);
     comparison.curve = stored.curves.at(stored.default_method);
+    comparison.caution = stored.caution_about(stored.default_method);
   }
   if (comparison.curve.empty()) throw InputError(text("{}: holds no curve to compare with", path.string()));
   return comparison;

@@ -24,12 +24,19 @@ class StoredResult {
     forming::StrainPath strains;
   };
   std::vector<Path> paths;
+
+  /// What a user of that method's curve must be told; usually nothing.
+  [[nodiscard]] std::string caution_about(const std::string& method) const;
+
+ private:
+  bool by_earlier_rule_ = false;
 };
 
 /// Another curve, to lay over the default one.
 struct Comparison {
   std::string file;
   forming::Curve curve;
+  std::string caution;
 };
 
 /// The default curve of an earlier result, or a table of major and minor strain. `strain` names the table's measure

@@ -6,18 +6,21 @@
 #include "forming/flc/notices.h"
 #include "forming/methods/paper/paper.h"
 #include "io/dic/text_cells.h"
+#include "stats/summary.h"
 
 namespace neckline::report {
 namespace {
 
 using io::csv_cell;
 
-constexpr const char* kOnsetHeading = "   major  ±      minor  stage";
+constexpr const char* kOnsetHeading = "   major  ±      minor  stage  depth %    µm";
 
-std::string onset_cells(const forming::Onset& onset) {
+std::string onset_cells(const forming::SpecimenResult& result, const forming::Onset& onset) {
   if (onset.status != forming::Status::necked) return text("   {}: {}", name_of(onset.status), onset.reason);
-  return text("{:8.3f}{:6.3f}{:8.3f}{:7}", onset.limit.major, onset.uncertainty, onset.limit.minor,
-              std::lround(onset.limit.stage));
+  const forming::NeckDepth depth = result.depths.at(onset.limit.major);
+  return text("{:8.3f}{:6.3f}{:8.3f}{:7}{:>9}{:>6}", onset.limit.major, onset.uncertainty, onset.limit.minor,
+              std::lround(onset.limit.stage), optional_figure(depth.percent, 1),
+              optional_figure(depth.micrometres, 0));
 }
 
 std::string method_rows(const forming::SpecimenResult& result) {
@@ -26,7 +29,7 @@ std::string method_rows(const forming::SpecimenResult& result) {
   const std::vector<std::string> disagreeing = disagreeing_methods(result);
   for (const std::string& method : methods_in(result)) {
     table += text(
-        "{:<18}{}{}\n", method, onset_cells(result.methods.at(method)),
+        "{:<18}{}{}\n", method, onset_cells(result, result.methods.at(method)),
         std::ranges::count(disagreeing, method) > 0 ? text("   disagrees with {}", result.default_method) : "");
   }
   return table;
@@ -36,10 +39,10 @@ std::string specimen_rows(const Results& results, std::size_t width) {
   std::string table = text("True strain at the onset of necking, by `{}`\n{:<{}}{:>6}{}\n", default_method(results),
                            "specimen", width, "last", kOnsetHeading);
   for (const forming::SpecimenResult& result : results) {
-    table +=
-        text("{:<{}}{}\n", result.entry.name, width,
-             result.error.empty() ? text("{:>6}{}", result.ending.last_valid_stage, onset_cells(result.answer()))
-                                  : "  could not be evaluated");
+    table += text("{:<{}}{}\n", result.entry.name, width,
+                  result.error.empty()
+                      ? text("{:>6}{}", result.ending.last_valid_stage, onset_cells(result, result.answer()))
+                      : "  could not be evaluated");
   }
   return table;
 }
@@ -55,10 +58,25 @@ std::string curve_rows(const std::string& title, const forming::Curve& curve, st
   return table;
 }
 
+/// By how much the core is thinner than the sheet beside it, on average over the specimens that count.
+std::string mean_depth(const Results& results, const std::string& method) {
+  std::vector<double> percent, micrometres;
+  for (const forming::SpecimenResult& result : results) {
+    if (!result.left_out.empty()) continue;
+    const forming::NeckDepth depth = result.depths.at(result.methods.at(method).limit.major);
+    percent.push_back(depth.percent);
+    micrometres.push_back(depth.micrometres);
+  }
+  return std::isnan(stats::mean(percent))
+             ? ""
+             : text("{:9.1f} %{:5.0f} µm", stats::mean(percent), stats::mean(micrometres));
+}
+
 std::string comparison_rows(const Results& results, std::size_t width) {
   const forming::Curve main = limit_curve(results, default_method(results));
   std::string table = text("\nMajor strain by each method\n{:<18}", "");
   for (const forming::CurvePoint& point : main) table += text("{:>{}}", point.geometry, width);
+  if (!mean_depth(results, default_method(results)).empty()) table += "    mean neck depth";
   for (const std::string& method : methods_in(results.front())) {
     const forming::Curve curve = limit_curve(results, method);
     if (!curve.empty()) table += text("\n{:<18}", method);
@@ -66,6 +84,7 @@ std::string comparison_rows(const Results& results, std::size_t width) {
       const auto same = std::ranges::find(curve, main[i].geometry, &forming::CurvePoint::geometry);
       table += text("{:>{}}", same == curve.end() ? "-" : optional_figure(same->major, 3), width);
     }
+    if (!curve.empty()) table += mean_depth(results, method);
   }
   return main.empty() ? "" : table + '\n';
 }
@@ -123,6 +142,7 @@ std::string paths_csv(const StoredResult& result) {
 
 std::string comparison_table(const Results& results, const Comparison& comparison) {
   std::string table = text("\nMajor strain against {}\n", comparison.file);
+  if (!comparison.caution.empty()) table += text("Its limits are {}.\n", comparison.caution);
   for (const auto& [geometry, major, other] :
        differences(limit_curve(results, default_method(results)), comparison.curve))
     table += text("{:<10}{:8.3f}{}\n", geometry, major,

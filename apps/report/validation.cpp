@@ -28,14 +28,17 @@ std::string accuracy_table(const std::vector<Trial>& trials, const std::vector<s
   std::string table =
       text("{}: {} necks, and {} specimens without one\n\n", title, any.necks, any.scored - any.necks);
   table +=
-      "| Method | Distance | Largest | Bias | Scatter | Within 2 u | Missed | `invalid` | False necks "
-      "|\n|---|---|---|---|---|---|---|---|---|\n";
+      "| Method | Distance | Largest | Bias | Scatter | 2 u | Within 2 u | Depth | Missed | `invalid` | False "
+      "necks "
+      "|\n|---|---|---|---|---|---|---|---|---|---|---|\n";
   for (const std::string& method : methods) {
     const TruthScore score = truth_score(trials, method, view);
-    table += text("| `{}` | {} | {} | {} | {} | {} | {} | {} | {} |\n", method, figure(score.mean_distance),
-                  figure(score.largest), figure(score.bias, true), figure(score.scatter),
-                  score.found > 0 ? text("{:.0f} %", 100 * score.covered) : "-", score.missed, score.invalid,
-                  score.false_necks);
+    table +=
+        text("| `{}` | {} | {} | {} | {} | {} | {} | {} | {} | {} | {} |\n", method, figure(score.mean_distance),
+             figure(score.largest), figure(score.bias, true), figure(score.scatter),
+             figure(2 * score.mean_uncertainty), score.found > 0 ? text("{:.0f} %", 100 * score.covered) : "-",
+             score.found > 0 ? text("{:.1f} %", score.depth_percent) : "-", score.missed, score.invalid,
+             score.false_necks);
   }
   return table + '\n';
 }
@@ -55,7 +58,7 @@ std::string drift_table(const std::vector<Trial>& trials, const std::vector<std:
 
 std::string definition_table(const std::vector<Trial>& trials) {
   std::string table =
-      "How the true limit moves with its definition\n\n| Thicknesses | Share of the core's rate | Mean change | "
+      "How the true limit moves with its definition\n\n| Flanks, mm | Share of the core's rate | Mean change | "
       "Necks left |\n|---|---|---|---|\n";
   for (std::size_t rule = 0; rule < forming::kOtherRules.size(); ++rule) {
     std::vector<double> changes;
@@ -65,45 +68,36 @@ std::string definition_table(const std::vector<Trial>& trials) {
         changes.push_back(trial.other_truths[rule] - truth.major);
     }
     const auto [near, far, ratio] = forming::kOtherRules[rule];
-    table +=
-        text("| {} to {} | {} | {} | {} |\n", near, far, ratio, figure(stats::mean(changes), true), changes.size());
+    table += text("| {} to {} | {:.2f} | {} | {} |\n", near, far, ratio, figure(stats::mean(changes), true),
+                  changes.size());
   }
   return table;
 }
 
-constexpr double kLateMm = 0.1, kEarlyMm = -0.5;
-
-std::string delay_row(const char* title, const std::vector<float>& delays) {
-  const auto count = [&](double from, double to) {
-    return std::ranges::count_if(delays, [&](float delay) { return delay >= from && delay <= to; });
-  };
-  const float median = stats::median(delays);
-  return text("| {} | {} | {} | {} | {} | {} | {} |\n", title, count(-HUGE_VAL, HUGE_VAL),
-              count(-HUGE_VAL, kLateMm), count(-kLateMm, kLateMm), count(0, kLateMm), count(-HUGE_VAL, kEarlyMm),
-              std::isnan(median) ? "-" : text("{:+.3f}", median));
-}
-
 std::string live_table(const std::vector<Trial>& trials) {
-  if (!trials.front().signal_delay_mm) return {};
-  std::vector<float> delays, local_delays;
+  constexpr float kInTime = 0.03F;
+  if (!trials.front().signal) return {};
+  std::vector<float> delays, left_mm;
   int without_neck = 0, false_signals = 0;
   for (const Trial& trial : trials) {
     const forming::TrueOnset& truth = trial.seen(View::reference).truth;
-    const double delay = trial.signal_delay_mm.value_or(NAN);
+    const Trial::Signal signal = trial.signal.value_or(Trial::Signal());
     if (truth.necked && truth.scored()) {
-      delays.push_back(static_cast<float>(delay));
-      local_delays.push_back(static_cast<float>(trial.local_delay_mm));
+      delays.push_back(static_cast<float>(signal.delay));
+      left_mm.push_back(static_cast<float>(signal.left_mm));
     }
     without_neck += truth.necked ? 0 : 1;
-    false_signals += !truth.necked && !std::isnan(delay) ? 1 : 0;
+    false_signals += !truth.necked && !std::isnan(signal.delay) ? 1 : 0;
   }
-  const std::string head = text(
-      "\nThe live signal on the reference camera, in mm of travel after the true onset: {0} necks, "
-      "and false signals in {1} of {2} specimens without one\n\n"
-      "| Onset of | Signals | By {3} mm | Within {3} mm either way | 0 to {3} mm | Over {4} mm early | Median |\n"
-      "|---|---|---|---|---|---|---|\n",
-      delays.size(), false_signals, without_neck, kLateMm, -kEarlyMm);
-  return head + delay_row("The core", delays) + delay_row("The place that signalled", local_delays);
+  const auto by = [&](float latest) {
+    return std::ranges::count_if(delays, [&](float delay) { return delay <= latest; });
+  };
+  return text(
+      "\nThe live signal on the reference camera, in major strain after the true limit\n\n"
+      "| Necks | Signalled | By {0} | Over {0} early | Median | Median travel left, mm | False signals |\n"
+      "|---|---|---|---|---|---|---|\n| {1} | {2} | {3} | {4} | {5} | {6:.2f} | {7} of {8} |\n",
+      kInTime, delays.size(), by(HUGE_VALF), by(kInTime), by(-kInTime), figure(stats::median(delays), true),
+      stats::median(left_mm), false_signals, without_neck);
 }
 
 Json json_of(const Trial::Seen& seen) {
@@ -139,6 +133,7 @@ Json json_of(const TruthScore& score) {
           {"bias", rounded(score.bias)},
           {"scatter", rounded(score.scatter)},
           {"covered", rounded(score.covered)},
+          {"mean_uncertainty", rounded(score.mean_uncertainty)},
           {"missed", score.missed},
           {"invalid", score.invalid},
           {"false_necks", score.false_necks}};
@@ -162,10 +157,8 @@ std::string validation_json(const std::vector<Trial>& trials, const std::vector<
   }
   for (const Trial& trial : trials) {
     Json specimen{{"name", trial.name}, {"simulation", trial.simulation}};
-    if (trial.signal_delay_mm) {
-      specimen["signal_delay_mm"] = rounded(*trial.signal_delay_mm);
-      specimen["local_delay_mm"] = rounded(trial.local_delay_mm);
-    }
+    if (trial.signal)
+      specimen["signal"] = {{"delay", rounded(trial.signal->delay)}, {"left_mm", rounded(trial.signal->left_mm)}};
     for (std::size_t view = 0; view < trial.views.size(); ++view)
       specimen["views"][forming::kViewNames.at(view)] = json_of(trial.views[view]);
     json["specimens"].push_back(std::move(specimen));

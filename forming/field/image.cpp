@@ -90,6 +90,11 @@ Image operator-(Image a, const Image& b) {
   return a;
 }
 
+Image zero_where_measured(Image image) {
+  for (float& value : image.values) value = std::isnan(value) ? value : 0;
+  return image;
+}
+
 float sample(const Image& image, Spot spot) {
   const int x = static_cast<int>(std::floor(spot.x));
   const int y = static_cast<int>(std::floor(spot.y));

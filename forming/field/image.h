@@ -50,6 +50,9 @@ struct Image {
 void add_scaled(Image& sum, const Image& term, double weight);
 Image operator-(Image a, const Image& b);
 
+/// 0 where `image` has a value, and NaN elsewhere.
+Image zero_where_measured(Image image);
+
 /// Bilinear. NaN where missing pixels carry more than half of the weight.
 float sample(const Image& image, Spot spot);
 

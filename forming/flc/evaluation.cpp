@@ -5,6 +5,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "forming/methods/neck_verdict.h"
 #include "forming/specimen/failure_place.h"
 #include "io/open_source.h"
 
@@ -23,7 +24,6 @@ void describe(const Specimen& specimen, SpecimenResult& result) {
   result.stages = recording.stages;
   result.ending = specimen.ending;
   result.thickness_mm = specimen.thickness_mm;
-  if (specimen.thickness_known) result.given_thickness_mm = specimen.thickness_mm;
   result.pitch_mm = specimen.pitch_mm();
   result.time_s = specimen.time_s;
   result.assumptions = specimen.assumptions;
@@ -32,6 +32,7 @@ void describe(const Specimen& specimen, SpecimenResult& result) {
   result.neck_mm = specimen.fields.grid().position_of(specimen.core.centre);
   result.core = specimen.core.nodes;
   result.core_path = specimen.core_path;
+  result.depths = DepthHistory(specimen.fields, specimen, specimen.thickness_mm);
   result.simulation = recording.simulation;
 }
 
@@ -73,7 +74,7 @@ Drafts evaluate_history(const EvaluationOptions& options, SpecimenResult& result
   const NeckHistory history(stored, result.settings);
   result.format = stored.recording.format;
   result.material = result.settings.material.value_or(result.entry.material);
-  result.given_thickness_mm = result.settings.thickness_mm.value_or(NAN);
+  result.thickness_mm = result.settings.thickness_mm.value_or(NAN);
   result.stages = stored.recording.stages;
   result.ending = history.ending;
   result.time_s = history.time_s;
@@ -156,8 +157,7 @@ void finish_together(const std::vector<std::size_t>& members, std::span<Drafts> 
 }
 
 std::string thickness_of(const SpecimenResult& result) {
-  const double mm = result.has_field ? result.thickness_mm : result.given_thickness_mm;
-  return std::isnan(mm) ? "" : text("{:g}", mm);
+  return std::isnan(result.thickness_mm) ? "" : text("{:g}", result.thickness_mm);
 }
 
 void require_same(const std::string& what, const std::string& first, const std::string& second,

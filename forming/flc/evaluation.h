@@ -10,6 +10,7 @@
 #include "forming/methods/catalogue.h"
 #include "forming/methods/classical/iso.h"
 #include "forming/methods/stage_view.h"
+#include "forming/neck/depth.h"
 #include "forming/specimen/campaign.h"
 
 namespace neckline::forming {
@@ -26,14 +27,12 @@ struct SpecimenResult {
   io::Settings settings;
 
   std::string format, material;
-  /// False for a history, which has no neck's place, picture, pitch or thickness.
+  /// False for a history, which has no neck's place, picture, pitch or depth, and needs no thickness.
   bool has_field = false;
   bool simulated = false;
   int stages = 0;
   Ending ending;
   double thickness_mm = NAN, pitch_mm = NAN;
-  /// NaN if the thickness was only assumed.
-  double given_thickness_mm = NAN;
   std::vector<double> time_s;
   std::vector<std::string> assumptions;
   /// Nodes, summed over the stages, that lacked a point and were filled in.
@@ -42,6 +41,7 @@ struct SpecimenResult {
   std::array<double, 3> neck_mm{};
   Region core;
   StrainPath core_path;
+  DepthHistory depths;
   /// At the default method's onset, if it found one, and at the last valid stage.
   std::vector<StageView> views;
   /// At `EvaluationOptions::explained_stages`, with the networks' maps.

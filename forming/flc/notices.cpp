@@ -54,8 +54,8 @@ std::vector<std::string> campaign_notices(const std::vector<SpecimenResult>& res
 std::optional<SteelCheck> steel_check(const std::vector<SpecimenResult>& results) {
   for (const SpecimenResult& result : results) {
     const auto& n = result.settings.steel_n;
-    if (!n || std::isnan(result.given_thickness_mm)) continue;
-    return SteelCheck{result.given_thickness_mm, *n, keeler_brazier(result.given_thickness_mm, *n),
+    if (!n || std::isnan(result.thickness_mm)) continue;
+    return SteelCheck{result.thickness_mm, *n, keeler_brazier(result.thickness_mm, *n),
                       major_at(limit_curve(results, default_method(results)), 0)};
   }
   return std::nullopt;

@@ -12,6 +12,7 @@
 #include "forming/methods/classical/line_fit.h"
 #include "forming/methods/classical/rate_ratio.h"
 #include "forming/methods/classical/two_zone.h"
+#include "forming/methods/neck_verdict.h"
 #include "forming/methods/network/network.h"
 #include "forming/methods/paper/paper.h"
 
@@ -75,7 +76,7 @@ constexpr std::array kMethods{
     Method{.name = kNetwork, .on_field = by_network, .recipe = &kRateRecipe},
     Method{.name = kPaper, .on_field = by_paper, .finish = finish_paper, .recipe = &kDifferenceRecipe},
     Method{.name = kLineFit, .on_field = classical<by_line_fit>, .on_history = by_line_fit},
-    Method{.name = "rate_ratio", .on_field = classical<by_rate_ratio>},
+    Method{.name = kRateRatio, .on_field = classical<by_rate_ratio>},
     Method{.name = kIso, .on_field = classical<by_iso>, .dates_onset = false},
     Method{.name = "correlation", .on_field = classical<by_correlation>, .on_history = by_correlation},
     Method{.name = "height_difference", .on_field = classical<by_window<height_difference, kWindowMm>>},

@@ -12,6 +12,7 @@ namespace neckline::forming {
 inline constexpr const char* kNetwork = "network";
 inline constexpr const char* kPaper = "paper";
 inline constexpr const char* kLineFit = "line_fit";
+inline constexpr const char* kRateRatio = "rate_ratio";
 inline constexpr const char* kIso = "iso";
 
 /// A method's answer for one specimen, before it has seen the others of that geometry.

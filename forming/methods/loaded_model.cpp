@@ -7,20 +7,28 @@ namespace neckline::forming {
 
 nn::Model read_model(const io::Path& file) {
   nn::Model model = nn::load_model(file);
-  try {
-    recipe_named(model.recipe);
-  } catch (const InputError& error) {
-    throw InputError(text("{}: {}", file.string(), error.what()));
+  if (model.recipe == "trailing-rates-1" || model.recipe == "trailing-rates-2") {
+    throw InputError(text(
+        "{}: this model learnt an earlier definition of the onset, whose limits are too high to design with. Use "
+        "the shipped model, or train yours again: neckline train CAMPAIGN --init THIS_MODEL -o NEW.safetensors",
+        file.string()));
   }
+  if (model.recipe != kRateRecipe.name && model.recipe != kDifferenceRecipe.name)
+    throw InputError(
+        text("{}: the model takes \"{}\" frames, which this version cannot make", file.string(), model.recipe));
   return model;
 }
 
-LoadedModel::LoadedModel(engine::Backend& backend, const nn::Model& model, FrameRecipe::Input input)
-    : recipe(recipe_named(model.recipe)),
-      network(backend, model.architecture, model.weights, false),
-      class_centres(model.class_centres) {
-  if (recipe.input != input)
-    throw InputError(text("the model takes \"{}\" frames, which are another method's", recipe.name));
+void Calibration::store_in(nn::Model& model) const {
+  model.calibration = {{"bias", bias}, {"uncertainty", uncertainty}};
+}
+
+LoadedModel::LoadedModel(engine::Backend& backend, const nn::Model& model, const FrameRecipe& recipe)
+    : network(backend, model.architecture, model.weights, false), class_centres(model.class_centres) {
+  if (model.recipe != recipe.name)
+    throw InputError(text("the model takes \"{}\" frames, which are another method's", model.recipe));
+  if (model.calibration.contains("bias") && model.calibration.contains("uncertainty"))
+    calibration = {model.calibration.at("bias"), model.calibration.at("uncertainty")};
   if (model.architecture.side != recipe.side) {
     throw InputError(text("the model takes frames of side {}, but \"{}\" frames have {}", model.architecture.side,
                           recipe.name, recipe.side));

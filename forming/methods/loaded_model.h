@@ -6,17 +6,27 @@
 
 namespace neckline::forming {
 
-/// Refuses, by the file's name, a model whose frames this version cannot make.
+/// Refuses, by the file's name, a model whose frames this version does not make.
 nn::Model read_model(const io::Path& file);
+
+/// How far a model of `network` was off, in major strain, on simulated tests that it was not trained on.
+struct Calibration {
+  /// By how much its onset is too late.
+  double bias = 0;
+  /// What is left then. The default is for a model whose training had too few necks to spare.
+  double uncertainty = 0.03;
+
+  void store_in(nn::Model& model) const;
+};
 
 /// A model on a back end, ready to evaluate.
 struct LoadedModel {
-  /// Refuses a model that was made for other frames than those of `input`.
-  LoadedModel(engine::Backend& backend, const nn::Model& model, FrameRecipe::Input input);
+  /// Refuses a model that was made for other frames than those of `recipe`.
+  LoadedModel(engine::Backend& backend, const nn::Model& model, const FrameRecipe& recipe);
 
-  FrameRecipe recipe;
   nn::SiameseUNet network;
   std::array<nn::Embedding, 2> class_centres;
+  Calibration calibration;
 
   /// Where an embedding lies between the class centres: 0 at that without a neck, 1 at that with one.
   [[nodiscard]] double score(const nn::Embedding& embedding) const;

@@ -50,32 +50,16 @@ struct Onset {
   void settle(const StrainPath& path, double stage);
   /// The same where two lines through the series `name` over `x` meet.
   void settle_at_knee(const StrainPath& path, std::span<const double> x, const std::string& name);
-  /// Adds an independent part to the uncertainty, unless it is NaN.
-  void widen_by(double part);
+  /// Adds the distance to the farthest of the `variants`, which are this answer with something changed, to the
+  /// uncertainty. One that has no limit counts as far away.
+  void widen_for(std::initializer_list<Onset> variants);
 };
 
 /// `method(1)`, with the larger change that `method(0.5)` and `method(2)` bring added to its uncertainty.
 Onset with_window_uncertainty(const std::function<Onset(double window_scale)>& method);
 
-/// Whether an onset at `stage` leads the crack by too little travel to be told from it.
-bool too_late_for_a_neck(const Specimen& specimen, double stage);
-inline constexpr const char* kTooLate = "it cracks as soon as the thinning draws together";
-
 /// Where the final unbroken run of `values` at or above `level` begins, as a fractional index.
 /// NaN if the last value is below it; 0 if none is.
 double final_run_start(std::span<const double> values, double level);
-
-/// How fast the sheet beside the core still thins at the end, as a share of the core's rate.
-double final_flank_ratio(const Neck& neck, double thickness_mm, double pitch_mm);
-double final_flank_ratio(const Specimen& specimen);
-/// Where those flanks begin. A coarse grid blurs the neck over its neighbours, so they must lie beyond those.
-inline double nearest_flank_mm(double thickness_mm, double pitch_mm) {
-  return std::fmax(OnsetRule().near * thickness_mm, 3 * pitch_mm);
-}
-
-/// Decides, without any model, whether there is a neck to date. Returns the answer if there is not.
-/// Three clusters, or two lines, can be fitted to any test, so those methods ask here first.
-std::optional<Onset> refuse_without_neck(const Specimen& specimen);
-std::optional<Onset> refuse_without_neck(const NeckHistory& history);
 
 }  // namespace neckline::forming

@@ -24,7 +24,7 @@ struct NetworkInput {
 std::vector<NetworkInput> inputs_at(const Specimen& specimen, double stage, const Models& models) {
   std::vector<NetworkInput> inputs;
   if (models.network != nullptr) {
-    const RateFrames frames(specimen.fields, specimen, specimen.thickness_mm, models.network->recipe);
+    const RateFrames frames(specimen.fields, specimen, flank_scale(specimen.thickness_mm));
     inputs.push_back({kNetwork, *models.network, frames.window(),
                       frames.frame(stats::interpolate(specimen.strain_clock, stage))});
   }

@@ -76,28 +76,4 @@ NeckCore core_from(int seed, const Image& increment, double pitch_mm) {
   return core_of(grow_region(smoothed(increment), seed, core_node_count(pitch_mm)), increment, pitch_mm);
 }
 
-std::vector<Spot> flank_spots(const Image& like, const NeckCore& core, double pitch_mm, double near_mm,
-                              double far_mm) {
-  constexpr int kDistances = 5;
-  std::vector<Spot> spots;
-  for (const int node : core.nodes) {
-    const Spot spot = like.spot(node);
-    const double along =
-        (spot.x - core.centre.x) * std::cos(core.angle_rad) + (spot.y - core.centre.y) * std::sin(core.angle_rad);
-    for (int step = 0; step < kDistances; ++step) {
-      const double distance = std::lerp(near_mm, far_mm, step / (kDistances - 1.0)) / pitch_mm;
-      for (const double across : {-distance, distance}) spots.push_back(core.beside(along, across));
-    }
-  }
-  return spots;
-}
-
-double flank_ratio(const Image& increment, const NeckCore& core, double pitch_mm, double near_mm, double far_mm) {
-  std::vector<double> flanks;
-  for (const Spot spot : flank_spots(increment, core, pitch_mm, near_mm, far_mm))
-    flanks.push_back(sample(increment, spot));
-  const double inside = mean_over(increment, core.nodes);
-  return inside > 0 ? stats::mean(flanks) / inside : NAN;
-}
-
 }  // namespace neckline::forming

@@ -10,12 +10,6 @@ inline constexpr double kCoreAreaMm2 = 4.5;
 /// The point spacing at which the onset is defined.
 inline constexpr double kReferencePitchMm = 0.55;
 
-/// The definition of the onset, in the spirit of Marciniak and Kuczynski: the moment from which the sheet `near` to
-/// `far` initial thicknesses beside the core thins at under `ratio` of the core's rate. Distances are undeformed.
-struct OnsetRule {
-  double near = 2, far = 3, ratio = 0.1;
-};
-
 /// The patch of sheet that thins fastest, as fixed material points.
 struct NeckCore {
   Region nodes;
@@ -28,6 +22,10 @@ struct NeckCore {
     const double cosine = std::cos(angle_rad), sine = std::sin(angle_rad);
     return {centre.x + along * cosine - across * sine, centre.y + along * sine + across * cosine};
   }
+  /// How far along the centre line, in nodes.
+  [[nodiscard]] double along(Spot spot) const {
+    return (spot.x - centre.x) * std::cos(angle_rad) + (spot.y - centre.y) * std::sin(angle_rad);
+  }
 };
 
 /// Nodes that make up the core's area on a grid of this pitch.
@@ -38,13 +36,5 @@ int core_node_count(double pitch_mm);
 NeckCore find_core(const Image& increment, double pitch_mm);
 /// The same among those that hold the node `seed`.
 NeckCore core_from(int seed, const Image& increment, double pitch_mm);
-
-/// Places from `near_mm` to `far_mm` to either side of the core's centre line, on the grid of `like`.
-std::vector<Spot> flank_spots(const Image& like, const NeckCore& core, double pitch_mm, double near_mm,
-                              double far_mm);
-
-/// The mean of `increment` there, as a share of its mean in the core. Near 1 while the sheet strains evenly, near 0
-/// in a local neck.
-double flank_ratio(const Image& increment, const NeckCore& core, double pitch_mm, double near_mm, double far_mm);
 
 }  // namespace neckline::forming

@@ -7,31 +7,33 @@
 namespace neckline::forming {
 namespace {
 
-double trust_in(double pitch_mm, double thickness_mm) {
-  // The spacing beyond the reference's, added as blurs are and in thicknesses, at which half the trust is left.
-  constexpr double kHalfTrust = 0.4;
-  const double excess = std::max(pitch_mm * pitch_mm - kReferencePitchMm * kReferencePitchMm, 0.0);
-  return 1 / (1 + excess / std::pow(kHalfTrust * thickness_mm, 2));
+/// The places of one flank, abreast of the core's nodes. Only those that last to the end count, or one that drops
+/// out would look like a change of strain.
+std::vector<Spot> flank_spots(const Neck& neck, const OnsetRule& rule, double pitch_mm, int side) {
+  constexpr int kDistances = 5;
+  std::vector<Spot> spots;
+  for (const int node : neck.core.nodes) {
+    for (int step = 0; step < kDistances; ++step) {
+      const double distance = std::lerp(rule.near_mm, rule.far_mm, step / (kDistances - 1.0)) / pitch_mm;
+      const Spot spot = neck.core.beside(neck.core.along(neck.final_increment.spot(node)), side * distance);
+      if (!std::isnan(sample(neck.final_increment, spot))) spots.push_back(spot);
+    }
+  }
+  return spots;
 }
 
 }  // namespace
 
-Image flank_weights(const Neck& neck, double thickness_mm, double pitch_mm) {
-  const Image& last = neck.final_increment;
-  std::vector<Spot> spots =
-      flank_spots(last, neck.core, pitch_mm, OnsetRule().near * thickness_mm, OnsetRule().far * thickness_mm);
-  std::erase_if(spots, [&](Spot spot) { return std::isnan(sample(last, spot)); });
-  Image weights = weights_at(last, spots);
-  // Adds only its NaNs.
-  add_scaled(weights, last, 0);
-  return weights;
-}
-
-FlankHistory::FlankHistory(const Fields& fields, const Neck& neck, double thickness_mm)
-    : clock_(stats::isotonic(neck.core_path.major)), trust_(trust_in(fields.grid().pitch(), thickness_mm)) {
+FlankHistory::FlankHistory(const Fields& fields, const Neck& neck, const OnsetRule& rule)
+    : clock_(stats::isotonic(neck.core_path.major)), onset_ratio_(rule.ratio) {
   const double pitch_mm = fields.grid().pitch();
-  const StrainPath beside =
-      strain_path(fields, at_reference_resolution(flank_weights(neck, thickness_mm, pitch_mm), pitch_mm));
+  Image weights = zero_where_measured(neck.final_increment);
+  for (const int side : {-1, 1}) {
+    const std::vector<Spot> spots = flank_spots(neck, rule, pitch_mm, side);
+    sides_in_view_ += spots.empty() ? 0 : 1;
+    add_scaled(weights, weights_at(neck.final_increment, spots), 1);
+  }
+  const StrainPath beside = strain_path(fields, at_reference_resolution(weights, pitch_mm));
   for (int stage = 0; stage <= fields.last(); ++stage) {
     core_.push_back(neck.core_path.thinning(stage));
     flanks_.push_back(beside.thinning(stage));
@@ -63,19 +65,21 @@ bool FlankHistory::outran_core(double from, double to) const {
   return false;
 }
 
-double FlankHistory::onset_near(double guess, double reach, double half_span) const {
+Crossing FlankHistory::crossing(double half_span) const {
   constexpr double kStep = 0.001;
-  const double last = std::clamp(guess + reach, clock_.front(), clock_.back());
-  const int steps = std::max(static_cast<int>((last - std::max(guess - reach, clock_.front())) / kStep), 0);
-  double later = NAN;
-  for (int step = 0; step <= steps; ++step) {
-    const double now = last - step * kStep, here = ratio(now - half_span, now + half_span);
-    if (std::isnan(here)) return NAN;
-    if (here >= OnsetRule().ratio)
-      return step == 0 ? now : now + kStep * (here - OnsetRule().ratio) / (here - later);
+  Crossing crossing{.final_ratio = ratio(clock_.back() - half_span, clock_.back())};
+  double later = crossing.final_ratio;
+  for (int step = 0; clock_.back() - step * kStep >= clock_.front(); ++step) {
+    const double now = clock_.back() - step * kStep, here = ratio(now - half_span, now + half_span);
+    if (!(here < onset_ratio_)) {
+      if (step > 0 && here > later) crossing.onset = now + kStep * (here - onset_ratio_) / (here - later);
+      break;
+    }
+    crossing.onset = now;
+    if (here < kRestingRatio) crossing.rest = now;
     later = here;
   }
-  return last - steps * kStep;
+  return crossing;
 }
 
 }  // namespace neckline::forming

@@ -1,33 +1,48 @@
 #pragma once
 
 #include "forming/neck/neck.h"
+#include "forming/neck/rule.h"
 
 namespace neckline::forming {
 
-/// What each node counts for in the mean over the flanks of `OnsetRule`; NaN where the end of the test has no
-/// value. Only places that last to the end count, or one that drops out would look like a change of strain.
-Image flank_weights(const Neck& neck, double thickness_mm, double pitch_mm);
+/// Rates are slopes over this much of the core's major strain either way. Over less, noise, a moving band or a
+/// solver's ringing would decide the onset.
+inline constexpr double kRatioHalfSpan = 0.015;
 
-/// The flank ratio through a test, at the reference resolution.
+/// Where the last unbroken run under the rule's ratio lies, in major strain of the core.
+struct Crossing {
+  /// Where it begins. NaN if the test ends above that ratio.
+  double onset = NAN;
+  /// Where in it the flanks first rest. NaN if they never do.
+  double rest = NAN;
+  double final_ratio = NAN;
+};
+
+/// The flanks' thinning against the core's through a test, at the reference resolution. Its clock is the core's
+/// major strain, which needs neither time nor punch, and stands still in a pause.
 class FlankHistory {
  public:
-  FlankHistory(const Fields& fields, const Neck& neck, double thickness_mm);
+  FlankHistory() = default;
+  FlankHistory(const Fields& fields, const Neck& neck, const OnsetRule& rule);
 
-  /// While the core's major strain grows from `from` to `to`, cut to the recording. NaN if the flanks are not in
-  /// view.
+  /// At each stage; it never falls.
+  [[nodiscard]] const std::vector<double>& clock() const { return clock_; }
+  /// How many of the two flanks are measured to the end.
+  [[nodiscard]] int sides_in_view() const { return sides_in_view_; }
+
+  /// The flanks' rate as a share of the core's, while the clock runs from `from` to `to`, cut to the recording.
+  /// Near 1 while the sheet strains evenly, near 0 in a local neck. NaN if the core does not thin, or no flank is
+  /// in view.
   [[nodiscard]] double ratio(double from, double to) const;
-  /// The last major strain within `reach` of `guess` at which the ratio, over `half_span` either way, falls below
-  /// the rule's. An end of that range if it does not do so inside; NaN if the flanks are not in view.
-  [[nodiscard]] double onset_near(double guess, double reach, double half_span) const;
+  /// With rates over `half_span` either way.
+  [[nodiscard]] Crossing crossing(double half_span = kRatioHalfSpan) const;
   /// Whether the flanks have clearly outrun the core at some time in that range, as when a moving band passes them.
   [[nodiscard]] bool outran_core(double from, double to) const;
-  /// How far these ratios can be trusted: 1 up to the reference spacing, falling to 0 as the blur of a coarser one
-  /// carries the core's rate out to the flanks.
-  [[nodiscard]] double trust() const { return trust_; }
 
  private:
   std::vector<double> clock_, core_, flanks_;
-  double trust_;
+  double onset_ratio_ = NAN;
+  int sides_in_view_ = 0;
 };
 
 }  // namespace neckline::forming

@@ -10,7 +10,8 @@ constexpr double kFinalThinning = 0.04;
 /// Variance, in pitches², of the blur that central differences, usual facets and interpolation add up to.
 constexpr double kBlurVariance = 0.6;
 
-Image final_increment_of(const Fields& fields) {
+/// Over the last stages in which the sheet thins by `peak_thinning` somewhere.
+Image last_increment(const Fields& fields, double peak_thinning) {
   const Image last = fields.thinning_at(fields.last());
   Image increment;
   // Growing steps keep this quick on a long recording that barely strains.
@@ -18,7 +19,7 @@ Image final_increment_of(const Fields& fields) {
     increment = last - fields.thinning_at(fields.last() - back);
     const Image robust = despeckled(increment);
     const int peak = highest_pixel(robust);
-    if (back >= fields.last() || (peak >= 0 && robust[peak] >= kFinalThinning)) return increment;
+    if (back >= fields.last() || (peak >= 0 && robust[peak] >= peak_thinning)) return increment;
   }
 }
 
@@ -31,7 +32,7 @@ StrainPath path_of(const Neck& neck, const Fields& fields) {
   const double pitch_mm = fields.grid().pitch();
   if (std::ssize(neck.core.nodes) < core_node_count(pitch_mm)) return {};
   // The filter is symmetric, so it can act once on the core instead of on every field.
-  Image weights = neck.final_increment - neck.final_increment;
+  Image weights = zero_where_measured(neck.final_increment);
   for (const int node : neck.core.nodes) weights[node] = 1;
   return strain_path(fields, at_reference_resolution(weights, pitch_mm));
 }
@@ -54,18 +55,24 @@ Image at_reference_resolution(const Image& field, double pitch_mm) {
   return result;
 }
 
-Neck::Neck(const Fields& fields) : final_increment(final_increment_of(fields)) {
+Neck::Neck(const Fields& fields) : final_increment(last_increment(fields, kFinalThinning)) {
+  constexpr double kClearlyFaster = 1.1;
   const double pitch_mm = fields.grid().pitch();
   core = find_core(no_finer_than_reference(final_increment, pitch_mm), pitch_mm);
+  // A young neck may have taken the lead only just now. A shorter span is noisier, so it must show that clearly.
+  const Image latest = no_finer_than_reference(last_increment(fields, kFinalThinning / 2), pitch_mm);
+  if (NeckCore young = find_core(latest, pitch_mm);
+      mean_over(latest, young.nodes) > kClearlyFaster * mean_over(latest, core.nodes))
+    core = std::move(young);
   core_path = path_of(*this, fields);
 }
 
+Neck::Neck(const Fields& fields, Image increment, NeckCore given)
+    : final_increment(std::move(increment)), core(std::move(given)), core_path(path_of(*this, fields)) {}
+
 Neck Neck::moved_to(int seed, const Fields& fields) const {
   const double pitch_mm = fields.grid().pitch();
-  Neck moved = *this;
-  moved.core = core_from(seed, no_finer_than_reference(final_increment, pitch_mm), pitch_mm);
-  moved.core_path = path_of(moved, fields);
-  return moved;
+  return {fields, final_increment, core_from(seed, no_finer_than_reference(final_increment, pitch_mm), pitch_mm)};
 }
 
 }  // namespace neckline::forming

@@ -8,6 +8,8 @@ namespace neckline::forming {
 struct Neck {
   /// The rest is unset unless `found()`.
   explicit Neck(const Fields& fields);
+  /// With a core that was found otherwise.
+  Neck(const Fields& fields, Image increment, NeckCore given);
   Neck() = default;
 
   /// Thinning over the last stages.

@@ -8,12 +8,10 @@
 namespace neckline::forming {
 
 double diffuse_onset_mm(const std::shared_ptr<const io::StageSource>& surface, double peak_force_mm) {
-  constexpr double kNearMm = 10, kFarMm = 15;
   const io::Recording& solved = surface->recording();
-  const double thickness_mm = solved.simulation.at("thickness_mm");
   double onset_mm = peak_force_mm;
   try {
-    const TrueOnset at_rest = TruthFinder(surface).find({kNearMm / thickness_mm, kFarMm / thickness_mm});
+    const TrueOnset at_rest = TruthFinder(surface).find({.near_mm = 10, .far_mm = 15, .ratio = kRestingRatio});
     if (at_rest.necked) onset_mm = std::min(onset_mm, at_rest.travel_mm);
   } catch (const NumericError&) {
     // It has been at rest in all the stages that were kept.

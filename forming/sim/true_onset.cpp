@@ -10,18 +10,18 @@
 namespace neckline::forming {
 namespace {
 
-constexpr double kLeastLeadMm = 0.05;
 constexpr double kCoreSpanMm = 0.1;
-/// A core may stand still for some stages, as between two moving bands. So a span is widened, by at most
+/// A core may stand still for some stages, as between two moving bands. So its span is widened, by at most
 /// so many stages, until the core thins by this much in it.
 constexpr double kLeastThinning = 0.005;
 constexpr int kMostWidening = 20;
 
-constexpr std::array<std::pair<const char*, double TrueOnset::*>, 6> kNumbers{
+constexpr std::array<std::pair<const char*, double TrueOnset::*>, 7> kNumbers{
     {{"onset_travel_mm", &TrueOnset::travel_mm},
      {"onset_major", &TrueOnset::major},
      {"onset_minor", &TrueOnset::minor},
      {"onset_lead_mm", &TrueOnset::lead_mm},
+     {"onset_to_rest_mm", &TrueOnset::to_rest_mm},
      {"neck_x_mm", &TrueOnset::x_mm},
      {"neck_y_mm", &TrueOnset::y_mm}}};
 
@@ -45,77 +45,94 @@ NeckCore thinned_core(const Image& increment, const Image& thinning, double pitc
   return nodes.empty() ? NeckCore() : core_from(nodes.front(), increment, pitch_mm);
 }
 
+class DatedSurface final : public io::StageSource {
+ public:
+  explicit DatedSurface(std::shared_ptr<const io::StageSource> surface) : surface_(std::move(surface)) {
+    recording_ = surface_->recording();
+    store_truth(TruthFinder(surface_).find(), recording_.simulation);
+  }
+
+  [[nodiscard]] io::Stage read(int stage) const override { return surface_->read(stage); }
+
+ private:
+  std::shared_ptr<const io::StageSource> surface_;
+};
+
 }  // namespace
 
-void TrueOnset::end_at(double last_travel_mm) {
+void TrueOnset::end_at(double last_travel_mm, TestEnd end) {
   lead_mm = last_travel_mm - travel_mm;
-  necked = necked && lead_mm >= kLeastLeadMm;
+  necked = necked && lead_mm >= (end == TestEnd::cracked ? kLeastLeadMm : std::max(to_rest_mm, kLeastLeadMm));
 }
 
 TruthFinder::TruthFinder(const std::shared_ptr<const io::StageSource>& surface)
     : fields_(std::make_shared<VirtualDic>(surface, flawless_camera(surface->recording()), Random(0))),
-      thickness_mm_(surface->recording().simulation.at("thickness_mm")) {
+      rule_(rule_for(surface->recording().simulation.at("thickness_mm"))) {
   fields_.cut_after(fields_.last() - 1);
-  const Image thinning = fields_.thinning_at(last());
-  for (int more = 0; more <= kMostWidening; ++more) {
-    increment_ = thinning - fields_.thinning_at(last() - kCoreSpanMm / kTruthStepMm - more);
-    core_ = thinned_core(increment_, thinning, fields_.grid().pitch());
-    if (mean_over(increment_, core_.nodes) >= kLeastThinning) break;
+  const Image thinning = fields_.thinning_at(fields_.last());
+  Image increment;
+  NeckCore core;
+  for (int more = 0; more <= kMostWidening && !(mean_over(increment, core.nodes) >= kLeastThinning); ++more) {
+    increment = thinning - fields_.thinning_at(fields_.last() - kCoreSpanMm / kTruthStepMm - more);
+    core = thinned_core(increment, thinning, fields_.grid().pitch());
   }
+  neck_ = Neck(fields_, std::move(increment), std::move(core));
+  if (!neck_.found()) throw NumericError("the virtual test is too small to hold a neck");
 }
 
 void TruthFinder::move_core_to(const std::array<double, 3>& place_mm) {
-  Image nearness = without_rim(increment_);
+  Image nearness = without_rim(neck_.final_increment);
   for (int node = 0; node < nearness.size(); ++node) {
     const auto [x, y, z] = fields_.grid().position_of(nearness.spot(node));
     if (!std::isnan(nearness[node]))
       nearness[node] = static_cast<float>(-std::hypot(x - place_mm[0], y - place_mm[1]));
   }
-  core_ = core_from(std::max(highest_pixel(nearness), 0), increment_, fields_.grid().pitch());
+  if (Neck moved = neck_.moved_to(std::max(highest_pixel(nearness), 0), fields_); moved.found())
+    neck_ = std::move(moved);
 }
 
-double TruthFinder::ratio_at(int stage, const OnsetRule& rule) const {
-  Image increment;
-  for (int reach = 1; reach <= kMostWidening; ++reach) {
-    increment = fields_.thinning_at(stage + reach) - fields_.thinning_at(stage - reach);
-    if (mean_over(increment, core_.nodes) >= kLeastThinning) break;
-  }
-  return flank_ratio(increment, core_, fields_.grid().pitch(), rule.near * thickness_mm_, rule.far * thickness_mm_);
+Crossing TruthFinder::crossing(const OnsetRule& rule) const {
+  return FlankHistory(fields_, neck_, rule).crossing();
+}
+
+double TruthFinder::major_at(double travel_mm) const {
+  return stats::interpolate(neck_.core_path.major, stats::index_reaching(fields_.recording().travel_mm, travel_mm));
 }
 
 TrueOnset TruthFinder::find(const OnsetRule& rule) const {
-  int first = last() + 1;
-  while (first > 2 && ratio_at(first - 1, rule) < rule.ratio) --first;
-  if (first == 2) throw NumericError("the virtual test necked before the stages that it keeps");
-  double onset = last();
-  if (first <= last()) {
-    const double share = (rule.ratio - ratio_at(first, rule)) / (ratio_at(first - 1, rule) - ratio_at(first, rule));
-    onset = first - (std::isnan(share) ? 0 : share);
-  }
-  const auto strain = [&](Image StrainField::* which) {
-    const auto at = [&](double stage) {
-      return mean_over((*fields_.filled(static_cast<int>(stage))).*which, core_.nodes);
-    };
-    return std::lerp(at(onset), at(std::ceil(onset)), onset - std::floor(onset));
-  };
-  const auto [x, y, z] = fields_.grid().position_of(core_.centre);
+  const Crossing found = crossing(rule);
+  const std::vector<double> clock = stats::isotonic(neck_.core_path.major);
+  const std::vector<double>& travel_mm = fields_.recording().travel_mm;
+  const double stage = std::isnan(found.onset) ? fields_.last() : stats::index_reaching(clock, found.onset);
+  if (stage < 2) throw NumericError("the virtual test necked before the stages that it keeps");
+  const auto [x, y, z] = fields_.grid().position_of(neck_.core.centre);
   TrueOnset truth{.necked = true,
-                  .travel_mm = stats::interpolate(fields_.recording().travel_mm, onset),
-                  .major = strain(&StrainField::major),
-                  .minor = strain(&StrainField::minor),
+                  .travel_mm = stats::interpolate(travel_mm, stage),
+                  .major = stats::interpolate(neck_.core_path.major, stage),
+                  .minor = stats::interpolate(neck_.core_path.minor, stage),
                   .x_mm = x,
                   .y_mm = y};
-  truth.end_at(fields_.recording().travel_mm[last()]);
+  if (!std::isnan(found.rest))
+    truth.to_rest_mm = stats::interpolate(travel_mm, stats::index_reaching(clock, found.rest)) - truth.travel_mm;
+  truth.end_at(travel_mm[fields_.last()], TestEnd::cracked);
   return truth;
 }
 
+std::shared_ptr<const io::StageSource> with_true_onset(std::shared_ptr<const io::StageSource> source) {
+  if (!is_surface(source->recording()) || stored_truth(source->recording())) return source;
+  return std::make_shared<DatedSurface>(std::move(source));
+}
+
 void store_truth(const TrueOnset& truth, std::map<std::string, double>& simulation) {
+  simulation["onset_rule"] = kRuleVersion;
   simulation["necked"] = truth.necked ? 1 : 0;
   for (const auto& [key, member] : kNumbers) simulation[key] = truth.*member;
 }
 
 std::optional<TrueOnset> stored_truth(const std::map<std::string, double>& simulation) {
-  if (!simulation.contains("necked")) return std::nullopt;
+  const auto rule = simulation.find("onset_rule");
+  if (rule == simulation.end() || rule->second != kRuleVersion || !simulation.contains("necked"))
+    return std::nullopt;
   TrueOnset truth;
   truth.necked = simulation.at("necked") != 0;
   for (const auto& [key, member] : kNumbers) {

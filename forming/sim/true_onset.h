@@ -5,25 +5,29 @@
 #include <string>
 
 #include "forming/field/field_sequence.h"
-#include "forming/neck/core.h"
+#include "forming/neck/flanks.h"
 
 namespace neckline::forming {
 
 /// When local necking begins in a simulated test, by `OnsetRule`.
 struct TrueOnset {
-  /// False if the recording ends first, or less than 0.05 mm of travel later.
+  static constexpr double kNeverMm = 1e6;
+
+  /// False if the rule is not met by the end, or that is no neck.
   bool necked = false;
   /// At the onset. If the sheet cracks before it, at the last moment before the crack.
   double travel_mm = 0, major = 0, minor = 0;
   /// Travel from then to the last stage before the crack or the stop.
   double lead_mm = 0;
+  /// Travel from then until the flanks rest; longer than any test if they never do.
+  double to_rest_mm = kNeverMm;
   /// The core, undeformed.
   double x_mm = 0, y_mm = 0;
 
-  /// A neck that leads the end by 0.05 to 0.15 mm is too close a call to count for or against a method.
-  [[nodiscard]] bool scored() const { return !necked || lead_mm >= 0.15; }
+  /// A close call counts neither for nor against a method.
+  [[nodiscard]] bool scored() const { return !necked || lead_mm >= kClearLeadMm; }
   /// For a recording whose last sound stage is at this travel.
-  void end_at(double last_travel_mm);
+  void end_at(double last_travel_mm, TestEnd end);
 };
 
 /// The travel between the fields on which the truth is taken.
@@ -37,19 +41,26 @@ class TruthFinder {
   /// From now on, answers for the core at this undeformed place instead of for the fastest one.
   void move_core_to(const std::array<double, 3>& place_mm);
 
-  [[nodiscard]] TrueOnset find(const OnsetRule& rule = {}) const;
-  /// The flank ratio at a stage; stages are `kTruthStepMm` apart, and end with the last before the crack.
-  [[nodiscard]] double ratio_at(int stage, const OnsetRule& rule = {}) const;
-  [[nodiscard]] int last() const { return fields_.last(); }
+  /// The sheet's own rule.
+  [[nodiscard]] const OnsetRule& rule() const { return rule_; }
+  /// Throws `NumericError` if the onset lies before the stages that were kept.
+  [[nodiscard]] TrueOnset find(const OnsetRule& rule) const;
+  [[nodiscard]] TrueOnset find() const { return find(rule_); }
+  [[nodiscard]] Crossing crossing(const OnsetRule& rule) const;
+  /// The core's major strain.
+  [[nodiscard]] double major_at(double travel_mm) const;
 
  private:
   FieldSequence fields_;
-  double thickness_mm_;
-  Image increment_;
-  NeckCore core_;
+  OnsetRule rule_;
+  Neck neck_;
 };
 
-/// To and from `io::Recording::simulation`.
+/// A solver's surface with its true onset, which is found anew unless it holds one by the present rule. Any other
+/// recording as it is.
+std::shared_ptr<const io::StageSource> with_true_onset(std::shared_ptr<const io::StageSource> source);
+
+/// To and from `io::Recording::simulation`. A truth by another rule counts as none.
 void store_truth(const TrueOnset& truth, std::map<std::string, double>& simulation);
 std::optional<TrueOnset> stored_truth(const std::map<std::string, double>& simulation);
 inline std::optional<TrueOnset> stored_truth(const io::Recording& recording) {

@@ -155,7 +155,7 @@ void VirtualDic::plan_stages() {
   recording_.stages = static_cast<int>(recording_.travel_mm.size());
   sound_stages_ = recording_.stages - cracked;
   if (std::optional<TrueOnset> truth = stored_truth(solved)) {
-    truth->end_at(last * step);
+    truth->end_at(last * step, cracked > 0 ? TestEnd::cracked : TestEnd::stopped);
     store_truth(*truth, recording_.simulation);
   }
 }

@@ -4,6 +4,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "stats/summary.h"
 
 namespace neckline::forming {
 namespace {
@@ -20,6 +21,16 @@ void check_scale(const FieldSequence& fields) {
   }
 }
 
+double known_thickness(const io::Recording& recording, const io::Settings& settings) {
+  if (settings.thickness_mm) return *settings.thickness_mm;
+  if (!recording.thickness_mm && !recording.simulation.contains("thickness_mm"))
+    throw InputError(
+        text("the sheet's thickness is not known; give --thickness, or `thickness` in {}", io::kSettingsFile));
+  const double mm = recording.thickness_mm ? *recording.thickness_mm : recording.simulation.at("thickness_mm");
+  io::check({.thickness_mm = mm});
+  return mm;
+}
+
 }  // namespace
 
 Specimen::Specimen(std::shared_ptr<const io::StageSource> source, const io::Settings& settings,
@@ -27,24 +38,13 @@ Specimen::Specimen(std::shared_ptr<const io::StageSource> source, const io::Sett
     : fields(std::move(source), resources) {
   const io::Recording& recording = fields.recording();
   check_scale(fields);
+  thickness_mm = known_thickness(recording, settings);
   ending = settings.last_stage ? ending_at(*settings.last_stage, recording.stages) : find_crack(fields);
   require_stages(ending);
   fields.cut_after(last());
 
   material = settings.material.value_or(recording.material);
   assumptions = recording.assumptions;
-  if (settings.thickness_mm) {
-    thickness_mm = *settings.thickness_mm;
-  } else if (recording.thickness_mm || recording.simulation.contains("thickness_mm")) {
-    thickness_mm = recording.thickness_mm ? *recording.thickness_mm : recording.simulation.at("thickness_mm");
-    io::check({.thickness_mm = thickness_mm});
-  } else {
-    thickness_known = false;
-    assumptions.push_back(
-        text("the thickness was not given and is taken as {} mm; it moves the limit of narrow "
-             "specimens, so give --thickness",
-             kNominalThicknessMm));
-  }
 
   static_cast<Neck&>(*this) = Neck(fields);
   if (!found()) {
@@ -56,6 +56,15 @@ Specimen::Specimen(std::shared_ptr<const io::StageSource> source, const io::Sett
   std::vector<double> dome_height_mm;
   for (int stage = 0; stage <= last(); ++stage) dome_height_mm.push_back(fields.summary(stage).dome_height);
   set_clocks(recording, settings, core_path.major, dome_height_mm, assumptions);
+  flanks = FlankHistory(fields, *this, rule_for(thickness_mm));
+}
+
+double Specimen::lead_mm(double major) const {
+  const std::vector<double>& mm = travel.mm;
+  if (mm.empty() || !ending.cracked) return NAN;
+  // It came some time within the next stage.
+  const double crack_mm = mm.back() + (mm.back() - mm.end()[-2]) / 2;
+  return crack_mm - stats::interpolate(mm, stats::index_reaching(strain_clock, major));
 }
 
 const std::vector<Profile>& Specimen::profiles() const {

@@ -6,15 +6,12 @@
 #include <vector>
 
 #include "forming/field/crack.h"
-#include "forming/neck/neck.h"
+#include "forming/neck/flanks.h"
 #include "forming/neck/surface.h"
 #include "forming/specimen/timeline.h"
 #include "io/settings.h"
 
 namespace neckline::forming {
-
-/// Stands in for a thickness that was not given: the geometric middle of 0.5 to 3 mm. Every result says so.
-inline constexpr double kNominalThicknessMm = 1.2;
 
 /// A test made ready for the onset methods: cut at the crack, with the place that fails found.
 /// Every list has one value for each stage up to `ending.last_valid_stage`.
@@ -26,15 +23,18 @@ struct Specimen : Timeline, Neck {
   FieldSequence fields;
   Ending ending;
   std::string material;
-  double thickness_mm = kNominalThicknessMm;
-  bool thickness_known = true;
+  double thickness_mm;
   std::vector<std::string> assumptions;
 
   /// At the core, at the end.
   Attitude attitude;
+  FlankHistory flanks;
 
   [[nodiscard]] int last() const { return ending.last_valid_stage; }
   [[nodiscard]] double pitch_mm() const { return fields.grid().pitch(); }
+  [[nodiscard]] TestEnd end() const { return ending.cracked ? TestEnd::cracked : TestEnd::stopped; }
+  /// The travel from a reading of the strain clock to the crack. NaN without a crack, or without travel.
+  [[nodiscard]] double lead_mm(double major) const;
   /// Over twice the methods' usual window. Made on first use.
   [[nodiscard]] const std::vector<Profile>& profiles() const;
 

@@ -19,8 +19,8 @@ void require_same_sheet(const StageModel& model, const forming::SpecimenResult& 
       lower_case(model.material) != lower_case(result.material))
     throw refusal(result.material, model.material);
   constexpr double kRollingTolerance = 0.1;
-  if (std::abs(result.given_thickness_mm / model.thickness_mm - 1) > kRollingTolerance)
-    throw refusal(text("{:g} mm", result.given_thickness_mm), text("{:g} mm", model.thickness_mm));
+  if (std::abs(result.thickness_mm / model.thickness_mm - 1) > kRollingTolerance)
+    throw refusal(text("{:g} mm", result.thickness_mm), text("{:g} mm", model.thickness_mm));
 }
 
 }  // namespace
@@ -37,7 +37,7 @@ StageModel train_model(const Study& study, const Descriptor& descriptor, const G
     for (const Sequence* sequence : geometry.labelled) {
       const forming::SpecimenResult& result = sequence->result;
       if (!result.material.empty()) model.material = result.material;
-      model.thickness_mm = std::fmax(model.thickness_mm, result.given_thickness_mm);
+      model.thickness_mm = std::fmax(model.thickness_mm, result.thickness_mm);
       model.simulated_data = model.simulated_data || result.simulated;
       model.trained_on.insert(result.sha256);
     }

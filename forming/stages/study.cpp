@@ -5,6 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/methods/classical/line_fit.h"
+#include "forming/methods/neck_verdict.h"
 #include "io/open_source.h"
 
 namespace neckline::stages {

@@ -4,8 +4,8 @@
 
 #include "engine/base/error.h"
 #include "forming/field/region.h"
+#include "forming/methods/neck_verdict.h"
 #include "forming/methods/network/rate_frames.h"
-#include "forming/methods/onset.h"
 #include "forming/methods/paper/difference_frames.h"
 #include "forming/sim/random_draws.h"
 #include "stats/summary.h"
@@ -17,99 +17,109 @@ namespace {
 constexpr int kHomogeneousFrames = 20;
 constexpr int kNeckingFrames = 3;
 
-constexpr int kFramesPerView = 24;
-/// Too near the onset for a test that cracks there to count as one without a neck.
-constexpr double kNearlyNecked = 0.35;
+constexpr int kFramesPerView = 48;
 
-/// A place on a specimen, and its true onset if the sheet had this thickness and its flanks thinned so much faster.
-struct Site {
-  Neck neck;
-  double thickness_mm, flank_factor;
-  TrueOnset truth;
-  /// The true flank ratio at the crack.
-  double final_ratio;
+/// How a frame and its rule are changed together. Were the onset the same in all frames of a test, the network
+/// would learn to tell the tests apart instead of reading the flanks.
+struct Variation {
+  /// Of the distances to the flanks, of their rate, and of the frame's spans.
+  double distance = 1, flank_rate = 1, span = 1;
 };
 
-/// The clock's reading at the onset. It is the true limit strain, where the measurement allows, so that the network
-/// learns to make up for what a coarse or slow camera misses.
-double onset_on_clock(const std::vector<double>& clock, const Travel& travel, const TrueOnset& truth) {
-  constexpr double kMostShift = 0.02;
-  const double then = stats::interpolate(clock, stats::index_reaching(travel.mm, truth.travel_mm));
-  return std::clamp(truth.major, then - kMostShift, then + std::min(kMostShift, (clock.back() - then) / 2));
+Variation draw_variation(Random& random) {
+  return {.distance = std::exp(random.uniform(-0.2, 0.2) + random.uniform(-0.2, 0.2)),
+          .flank_rate = random.chance(0.5) ? 1 : std::exp(random.uniform(-0.3, 0.3)),
+          .span = random.chance(0.5) ? 1 : std::exp(random.uniform(-0.3, 0.9))};
 }
 
-/// Whether a view's frame of this number shows a test that ends just then, as `watch` sees it.
-bool ends_the_test(int turn) { return turn % 4 == 0; }
+/// Since the onset: mostly where the method reads the network, and now and then far before or after.
+double draw_gain(Random& random) {
+  const double kind = random.uniform();
+  if (kind < 0.1) return random.uniform(-0.4, kEarliestGain);
+  if (kind < 0.2) return random.uniform(kLatestGain, 0.5);
+  return kind < 0.55 ? random.uniform(1.2 * kEarliestGain, 1.1 * kLatestGain) : random.uniform(-0.015, 0.065);
+}
 
-/// Adds a view's frame of the number `turn`, unless the site has no such moment with a sure label.
-void add_rate_example(const Specimen& specimen, const Site& site, int turn, Random& random, Examples& examples) {
-  const RateFrames frames(specimen.fields, site.neck, site.thickness_mm, kRateRecipe);
-  const std::vector<double>& clock = frames.clock();
-  const bool necks = site.final_ratio < OnsetRule().ratio;
-  const double first = clock.front() + RateFrames::kLeastGrowth / 2;
-  const double last = clock.back() + (!necks && site.final_ratio < kNearlyNecked ? 1.5 * kEarliestGain : 0);
-  if (last <= first || (necks ? site.truth.travel_mm < specimen.travel.mm[1] : turn >= kFramesPerView / 2)) return;
-  const double onset = necks ? onset_on_clock(clock, specimen.travel, site.truth) : HUGE_VAL;
-  const double from = std::max(first, necks ? onset + 1.2 * kEarliestGain : last - kLatestGain);
-  const double to = std::min(last, onset + 1.1 * kLatestGain);
-  // Of each view's, two are from any earlier time, and two from the full neck.
-  double moment =
-      turn < 2 || from >= to ? random.uniform(first, std::clamp(from, first, last)) : random.uniform(from, to);
-  if (turn >= kFramesPerView - 2) moment = random.uniform(turn % 2 == 0 ? to : std::lerp(to, last, 0.8), last);
-  nn::Frame frame;
-  if (ends_the_test(turn)) {
-    // Its core is where the sheet thins fastest just then.
-    const int stage = std::max(static_cast<int>(stats::index_reaching(clock, moment)), 2);
-    const FieldsUntil so_far(specimen.fields, turn == 0 ? 2 + random.below(stage - 1) : stage);
-    const Neck neck(so_far);
-    if (!neck.found()) return;
-    const RateFrames own(so_far, neck, site.thickness_mm, kRateRecipe);
-    moment = clock[so_far.last()];
-    frame = own.frame(own.clock().back());
-  } else {
-    frame = frames.frame(moment);
+nn::Example rate_example(nn::Frame frame, double gain) {
+  std::vector<std::uint8_t> mask = gain >= 0 ? rate_mask(frame) : mask_of(frame, {});
+  return {std::move(frame), std::move(mask), gain >= 0, static_cast<float>(level_of_gain(gain))};
+}
+
+/// A recording has only the one truth that is stored with it.
+void add_recorded(const Specimen& specimen, const TrueOnset& truth, Random& random, Examples& examples) {
+  const RateFrames frames(specimen.fields, specimen, flank_scale(specimen.thickness_mm));
+  const double moment = truth.major + draw_gain(random);
+  const bool sure = truth.necked || moment < truth.major + kEarliestGain;
+  if (sure && moment > frames.clock().front() + RateFrames::kLeastGrowth / 2 && moment <= frames.clock().back())
+    examples.push_back(rate_example(frames.frame(moment), moment - truth.major));
+}
+
+/// Makes frames of one view of a solver's surface, each at a place and with a variation of its own.
+class ViewSampler {
+ public:
+  ViewSampler(const Specimen& specimen, TruthFinder& finder) : specimen_(specimen), finder_(finder) {
+    constexpr float kLeastShareOfFastest = 0.7F;
+    const Image rate = despeckled(specimen.final_increment);
+    for (const Region& part : parts_above(rate, kLeastShareOfFastest * rate[highest_pixel(rate)]))
+      along_neck_.insert(along_neck_.end(), part.begin(), part.end());
   }
-  frame = with_flanks_scaled(frame, site.flank_factor);
-  const bool necked = moment >= onset;
-  std::vector<std::uint8_t> mask = necked ? rate_mask(frame) : mask_of(frame, {});
-  examples.push_back(
-      {std::move(frame), std::move(mask), necked, static_cast<float>(level_of_gain(moment - onset))});
-}
 
-/// Every frame gets a site of its own. Were the onset the same in all frames of a test, the network would learn to
-/// tell the tests apart instead of reading the flanks.
-void add_view(const Specimen& specimen, TruthFinder& finder, Random& random, Examples& examples) {
-  constexpr float kLeastShareOfFastest = 0.7F;
-  const Image rate = despeckled(specimen.final_increment);
-  Region along_neck;
-  for (const Region& part : parts_above(rate, kLeastShareOfFastest * rate[highest_pixel(rate)]))
-    along_neck.insert(along_neck.end(), part.begin(), part.end());
-  for (int turn = 0; turn < kFramesPerView; ++turn) {
-    const Neck neck = turn % 2 == 0 || along_neck.empty()
-                          ? static_cast<const Neck&>(specimen)
-                          : specimen.moved_to(along_neck[random.below(along_neck.size())], specimen.fields);
-    if (!neck.found()) continue;
-    // Calling the sheet thicker or thinner gives another true onset, and a neck of another width for its thickness.
-    const double scale = std::exp(random.uniform(-0.35, 0.35));
-    const double factor = turn < 2 ? 1 : std::exp(random.uniform(-0.4, 0.4) + random.uniform(-0.4, 0.4));
-    const OnsetRule rule{
-        .near = scale * OnsetRule().near, .far = scale * OnsetRule().far, .ratio = OnsetRule().ratio / factor};
-    finder.move_core_to(specimen.fields.grid().position_of(neck.core.centre));
-    try {
-      add_rate_example(specimen,
-                       {neck, scale * specimen.thickness_mm, factor, finder.find(rule),
-                        factor * finder.ratio_at(finder.last(), rule)},
-                       turn, random, examples);
-    } catch (const NumericError&) {
-      // At that place and those distances, the onset lies before the stages that were kept.
-      continue;
+  /// Nothing if the draw has no moment with a sure label.
+  std::optional<nn::Example> draw(Random& random) {
+    const Variation variation = draw_variation(random);
+    const Neck neck = random.chance(0.5) || along_neck_.empty()
+                          ? static_cast<const Neck&>(specimen_)
+                          : specimen_.moved_to(along_neck_[random.below(along_neck_.size())], specimen_.fields);
+    if (!neck.found()) return std::nullopt;
+    const std::vector<double> clock = stats::isotonic(neck.core_path.major);
+    const Crossing truth = crossing_at(neck, variation);
+    const double moment = std::fmin(truth.onset, clock.back()) + variation.span * draw_gain(random);
+    if (moment < clock.front() + RateFrames::kLeastGrowth / 2 || moment > clock.back()) return std::nullopt;
+    if (random.chance(0.85)) return example_at(specimen_.fields, neck, moment, variation, truth);
+
+    // As `watch` sees it, or a test that ends just then: the core is where the sheet thins fastest so far.
+    const FieldsUntil so_far(specimen_.fields, std::max(static_cast<int>(stats::index_reaching(clock, moment)), 2));
+    const Neck young(so_far);
+    if (!young.found()) return std::nullopt;
+    return example_at(so_far, young, young.core_path.major.back(), variation, crossing_at(young, variation));
+  }
+
+ private:
+  Crossing crossing_at(const Neck& neck, const Variation& variation) {
+    finder_.move_core_to(specimen_.fields.grid().position_of(neck.core.centre));
+    OnsetRule rule = finder_.rule().widened(variation.distance);
+    rule.ratio /= variation.flank_rate;
+    return finder_.crossing(rule);
+  }
+
+  [[nodiscard]] std::optional<nn::Example> example_at(const Fields& fields, const Neck& neck, double moment,
+                                                      const Variation& variation, const Crossing& truth) const {
+    // Above this ratio, a test that ends without an onset would not have had one soon.
+    constexpr double kFarFromOnset = 0.7;
+    // The gain is from the true limit strain, so that the network learns to make up for what a coarse camera
+    // misses. A larger shift between the measured and the true core means that they lie apart.
+    constexpr double kMostShift = 0.015;
+    const RateFrames frames(fields, neck, variation.distance * flank_scale(specimen_.thickness_mm), variation.span);
+    const double true_major =
+        finder_.major_at(stats::interpolate(specimen_.travel.mm, stats::index_reaching(frames.clock(), moment)));
+    double gain =
+        (std::clamp(moment, true_major - kMostShift, true_major + kMostShift) - truth.onset) / variation.span;
+    if (std::isnan(truth.onset)) {
+      const double left = (finder_.major_at(specimen_.travel.mm.back()) - true_major) / variation.span;
+      if (left < -kEarliestGain && !(variation.flank_rate * truth.final_ratio > kFarFromOnset)) return std::nullopt;
+      gain = kEarliestGain;
     }
+    return rate_example(with_flanks_scaled(frames.frame(moment), variation.flank_rate), gain);
   }
-}
+
+  const Specimen& specimen_;
+  TruthFinder& finder_;
+  Region along_neck_;
+};
 
 /// With no more stages than the frames can use.
 Camera training_camera(const io::Recording& surface, Random random) {
-  constexpr double kMostHz = 40;
+  constexpr double kMostHz = 25;
   Camera camera = draw_camera(surface, random);
   // The usual spacing and twice that, which is coarse for a thin sheet, get a larger share.
   if (const double draw = random.fork(0).uniform(); draw < 0.4) {
@@ -127,7 +137,8 @@ Examples weakly_labelled(const std::shared_ptr<const io::StageSource>& source, c
                          int views, Random random) {
   const Specimen specimen(
       is_surface(source->recording())
-          ? std::make_shared<VirtualDic>(source, Camera{.frame_rate_hz = 20, .stages = 125}, random.fork(0))
+          ? std::make_shared<VirtualDic>(with_true_onset(source), Camera{.frame_rate_hz = 20, .stages = 125},
+                                         random.fork(0))
           : source,
       settings);
   const DifferenceFrames frames(specimen);
@@ -150,21 +161,20 @@ Examples weakly_labelled(const std::shared_ptr<const io::StageSource>& source, c
   return examples;
 }
 
-Examples labelled_by_truth(const std::shared_ptr<const io::StageSource>& source, const io::Settings& settings,
+Examples labelled_by_truth(const std::shared_ptr<const io::StageSource>& stored, const io::Settings& settings,
                            int views, Random random) {
+  const std::shared_ptr<const io::StageSource> source = with_true_onset(stored);
   const std::optional<TrueOnset> truth = stored_truth(source->recording());
   if (!truth || source->recording().travel_mm.empty()) {
     throw InputError(
-        "it has no true onset. `network` trains on the native files of `neckline simulate`; for measured "
+        "it has no true onset by the present rule. `network` trains on the native files that this version's "
+        "`neckline simulate` writes; for measured "
         "tests use --method paper");
   }
   Examples examples;
   if (!is_surface(source->recording())) {
     const Specimen specimen(source, settings);
-    const Site site{specimen, specimen.thickness_mm, 1, *truth,
-                    truth->necked ? 0 : std::max(final_flank_ratio(specimen), OnsetRule().ratio)};
-    for (int i = 0; i < views * kFramesPerView; ++i)
-      add_rate_example(specimen, site, i % kFramesPerView, random, examples);
+    for (int i = 0; i < views * kFramesPerView; ++i) add_recorded(specimen, *truth, random, examples);
     return examples;
   }
   TruthFinder finder(source);
@@ -174,7 +184,11 @@ Examples labelled_by_truth(const std::shared_ptr<const io::StageSource>& source,
   for (int view = 0; view < views; ++view) {
     const auto camera = std::make_shared<VirtualDic>(
         source, training_camera(source->recording(), random.fork(2 * view)), random.fork(2 * view + 1));
-    add_view(Specimen(camera, {.last_stage = camera->recording().stages - 2}), finder, random, examples);
+    const Specimen specimen(camera, {.last_stage = camera->recording().stages - 2});
+    ViewSampler sampler(specimen, finder);
+    for (int i = 0; i < kFramesPerView; ++i) {
+      if (std::optional<nn::Example> example = sampler.draw(random)) examples.push_back(*std::move(example));
+    }
   }
   return examples;
 }

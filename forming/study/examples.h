@@ -19,7 +19,7 @@ Examples weakly_labelled(const std::shared_ptr<const io::StageSource>& source, c
 
 /// Rate frames of a simulated test, graded by the strain that its neck has gained since the true onset. A solver's
 /// surface is seen through `views` random cameras; a recording only as it is.
-Examples labelled_by_truth(const std::shared_ptr<const io::StageSource>& source, const io::Settings& settings,
+Examples labelled_by_truth(const std::shared_ptr<const io::StageSource>& stored, const io::Settings& settings,
                            int views, Random random);
 
 }  // namespace neckline::forming

@@ -10,7 +10,7 @@
 namespace neckline::forming {
 namespace {
 
-enum Stream : std::uint8_t { kWeights = 100, kViews };
+enum Stream : std::uint8_t { kWeights = 100, kViews, kCalibration };
 
 }  // namespace
 
@@ -21,12 +21,20 @@ Examples examples_for(const std::string& method, const std::shared_ptr<const io:
 
 nn::Model starting_model(const TrainingPlan& plan) {
   const FrameRecipe& recipe = *method_named(plan.method).recipe;
-  nn::Model model{.architecture = {.width = plan.width, .side = recipe.side}, .recipe = std::string(recipe.name)};
+  const std::optional<nn::Model> earlier =
+      !plan.init.empty() && nn::is_model_file(plan.init) ? std::optional(nn::load_model(plan.init)) : std::nullopt;
+  nn::Model model{
+      .architecture = {.width = earlier ? earlier->architecture.width : plan.width, .side = recipe.side},
+      .recipe = std::string(recipe.name),
+      .provenance = {{"method", plan.method}, {"init", "He"}, {"program", NECKLINE_VERSION}}};
   model.weights = nn::initial_weights(model.architecture, Random(plan.options.seed).fork(kWeights));
-  if (!plan.init.empty()) nn::import_vgg16(plan.init, model.architecture, model.weights);
-  model.provenance = {{"method", plan.method},
-                      {"init", plan.init.empty() ? "He" : "ImageNet VGG16"},
-                      {"program", NECKLINE_VERSION}};
+  if (earlier) {
+    nn::copy_fitting_layers(*earlier, model);
+    model.provenance["init"] = "a model of " + earlier->recipe;
+  } else if (!plan.init.empty()) {
+    nn::import_vgg16(plan.init, model.architecture, model.weights);
+    model.provenance["init"] = "ImageNet VGG16";
+  }
   return model;
 }
 
@@ -55,9 +63,10 @@ TrainingSet gather_examples(const std::vector<Campaign>& campaigns, const Traini
   });
 
   set.simulated = simulated;
-  const int period = plan.method == kPaper ? 3 : 15;
+  const int period = plan.method == kPaper ? 3 : 10;
   for (int item = 0; item < set.specimens; ++item) {
     Examples& part = item % period == 1 ? set.validation : set.training;
+    if (item % period == 1) set.held_out.push_back({specimens[item].first->path, *specimens[item].second});
     std::ranges::move(examples[item], std::back_inserter(part));
   }
   return set;
@@ -77,9 +86,14 @@ std::optional<nn::Model> fit_model(engine::Backend& backend, nn::Model start, co
     options.draw_pose = nn::aligned_pose;
     options.dropout = false;
     // Where the true onset is ill defined, a label may be far off, and must not outweigh the rest.
-    options.loss = {.pixel_share = 0.03F, .tolerance = 0.05F};
+    options.loss = {.pixel_share = 0.03F, .tolerance = 0.03F};
   }
-  return nn::train(backend, std::move(start), set.training, set.validation, options, observer);
+  std::optional<nn::Model> model =
+      nn::train(backend, std::move(start), set.training, set.validation, options, observer);
+  if (model && plan.method == kNetwork)
+    calibration_of(LoadedModel(backend, *model, kRateRecipe), set.held_out, Random(options.seed).fork(kCalibration))
+        .store_in(*model);
+  return model;
 }
 
 }  // namespace neckline::forming

@@ -7,6 +7,7 @@
 #include "engine/base/thread_pool.h"
 #include "forming/methods/recipe.h"
 #include "forming/specimen/campaign.h"
+#include "forming/study/calibration.h"
 #include "forming/study/examples.h"
 #include "nn/trainer.h"
 
@@ -16,7 +17,8 @@ struct TrainingPlan {
   /// `kNetwork` or `kPaper`.
   std::string method;
   int width = 16;
-  /// ImageNet VGG16 weights for the encoder. Empty for He's initialisation.
+  /// A model of ours, whose width is then taken, or ImageNet VGG16 weights for the encoder. Empty for He's
+  /// initialisation.
   io::Path init;
   /// Ways in which each test is seen.
   int views = 8;
@@ -31,15 +33,17 @@ nn::Model starting_model(const TrainingPlan& plan);
 
 struct TrainingSet {
   Examples training, validation;
+  /// The specimens that `validation` is from.
+  std::vector<HeldOut> held_out;
   int specimens = 0, simulated = 0;
 };
 
 /// Reads the specimens side by side. Whole specimens go to validation: every third for `paper`, as published, and
-/// every fifteenth for `network`. Throws if one cannot be read.
+/// every tenth for `network`. Throws if one cannot be read.
 TrainingSet gather_examples(const std::vector<Campaign>& campaigns, const TrainingPlan& plan, ThreadPool& pool,
                             const Progress& progress = {});
 
-/// Nothing if the observer stopped it.
+/// A model of `network` is calibrated too. Nothing if the observer stopped it.
 std::optional<nn::Model> fit_model(engine::Backend& backend, nn::Model start, const TrainingSet& set,
                                    const TrainingPlan& plan, const nn::TrainingObserver& observer = {});
 

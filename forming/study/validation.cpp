@@ -31,30 +31,30 @@ std::optional<TrueOnset> neck_by(const TruthFinder& finder, const OnsetRule& rul
   }
 }
 
-void time_the_signal(const io::StageSource& source, const LoadedModel& model, TruthFinder& finder, Trial& trial) {
+Trial::Signal signal_in(const VirtualDic& source, const LoadedModel& model, const TruthFinder& finder,
+                        const TrueOnset& truth) {
   const io::Recording& recording = source.recording();
-  Follower test(model, recording.reference, recording.simulation.at("thickness_mm"));
-  trial.signal_delay_mm = NAN;
-  // The last stage is the crack.
-  for (int stage = 1; stage + 1 < recording.stages; ++stage) {
-    const LiveState& state = test.push(source.read(stage));
-    if (state.neck_stage < 0) continue;
-    trial.signal_delay_mm = recording.travel_mm[stage] - trial.seen(View::reference).truth.travel_mm;
-    finder.move_core_to(state.core_mm);
-    if (const auto there = neck_by(finder, {}))
-      trial.local_delay_mm = recording.travel_mm[stage] - there->travel_mm;
-    return;
+  Follower follower(model, recording.reference, recording.simulation.at("thickness_mm"));
+  for (int stage = 1; stage < source.sound_stages(); ++stage) {
+    if (follower.push(source.read(stage)).neck_stage < 0) continue;
+    const double travel_mm = recording.travel_mm[stage];
+    return {.delay = finder.major_at(travel_mm) - truth.major,
+            .left_mm = recording.travel_mm[source.sound_stages() - 1] - travel_mm};
   }
+  return {};
 }
 
 }  // namespace
 
-Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& surface, const Models& models,
+Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& stored, const Models& models,
                 const EvaluationOptions& options, bool also_live, Random random) {
+  const std::shared_ptr<const io::StageSource> surface = with_true_onset(stored);
   Trial trial{std::move(name), surface->recording().simulation};
-  TruthFinder finder(surface);
+  const TruthFinder finder(surface);
   std::ranges::transform(kOtherRules, trial.other_truths.begin(), [&](const OnsetRule& rule) {
-    return neck_by(finder, rule).value_or(TrueOnset{.major = NAN}).major;
+    return neck_by(finder, rule.widened(flank_scale(trial.simulation.at("thickness_mm"))))
+        .value_or(TrueOnset{.major = NAN})
+        .major;
   });
   for (std::size_t i = 0; i < trial.views.size(); ++i) {
     Trial::Seen& seen = trial.views[i];
@@ -62,16 +62,19 @@ Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& 
     const auto recording = std::make_shared<VirtualDic>(surface, seen.camera, random.fork(1 + i));
     seen.truth = stored_truth(recording->recording()).value_or(TrueOnset());
     if (also_live && static_cast<View>(i) == View::reference)
-      time_the_signal(*recording, *models.network, finder, trial);
-    for (const auto& [method, onset] : evaluate_alone(recording, {}, models, options).methods)
-      seen.answers[method] = {onset.status, onset.limit.major, onset.uncertainty, onset.reason};
+      trial.signal = signal_in(*recording, *models.network, finder, seen.truth);
+    const SpecimenResult result = evaluate_alone(recording, {}, models, options);
+    for (const auto& [method, onset] : result.methods)
+      seen.answers[method] = {onset.status, onset.limit.major, onset.uncertainty, onset.reason,
+                              result.depths.at(onset.limit.major).percent};
   }
   return trial;
 }
 
 TruthScore truth_score(const std::vector<std::pair<TrueOnset, Trial::Answer>>& cases) {
   TruthScore score;
-  std::vector<double> errors, covered;
+  std::vector<double> errors, covered, uncertainties;
+  std::vector<float> depths;
   for (const auto& [truth, answer] : cases) {
     if (!truth.scored()) continue;
     ++score.scored;
@@ -83,6 +86,8 @@ TruthScore truth_score(const std::vector<std::pair<TrueOnset, Trial::Answer>>& c
     } else {
       errors.push_back(answer.major - truth.major);
       covered.push_back(std::abs(errors.back()) <= 2 * answer.uncertainty ? 1 : 0);
+      uncertainties.push_back(answer.uncertainty);
+      depths.push_back(static_cast<float>(answer.depth_percent));
       score.largest = std::fmax(score.largest, std::abs(errors.back()));
     }
   }
@@ -96,6 +101,8 @@ TruthScore truth_score(const std::vector<std::pair<TrueOnset, Trial::Answer>>& c
   score.mean_distance = mean_distance_from(0);
   score.scatter = mean_distance_from(score.bias);
   score.covered = stats::mean(covered);
+  score.mean_uncertainty = stats::mean(uncertainties);
+  score.depth_percent = stats::median(depths);
   return score;
 }
 

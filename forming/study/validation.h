@@ -16,15 +16,17 @@ namespace neckline::forming {
 enum class View : std::uint8_t { varied, stopped, reference, repeated, noisy, slow, coarse };
 inline constexpr std::array kViewNames{"varied", "stopped", "reference", "repeated", "noisy", "slow", "coarse"};
 
-/// The definition of the onset, changed in one thing each.
-inline constexpr std::array kOtherRules{OnsetRule{.near = 1.5, .far = 2.5}, OnsetRule{.near = 3, .far = 4},
-                                        OnsetRule{.ratio = 0.2}, OnsetRule{.ratio = 0.05}};
+/// The definition of the onset, changed in one thing each. Distances grow with thick sheet, as the usual ones do.
+inline constexpr std::array kOtherRules{OnsetRule{.near_mm = 1.5, .far_mm = 2.5},
+                                        OnsetRule{.near_mm = 3, .far_mm = 4}, OnsetRule{.ratio = 0.5},
+                                        OnsetRule{.ratio = 0.2}};
 
 struct Trial {
   struct Answer {
     Status status;
     double major, uncertainty;
     std::string reason;
+    double depth_percent = NAN;
   };
   struct Seen {
     TrueOnset truth;
@@ -37,15 +39,19 @@ struct Trial {
   std::array<Seen, kViewNames.size()> views;
   /// The major limit by each of `kOtherRules`; NaN without a neck.
   std::array<double, kOtherRules.size()> other_truths{};
-  /// The travel by which `Follower`, on the reference camera, signals after the true onset. NaN if it never does.
-  std::optional<double> signal_delay_mm;
-  /// The same after the true onset of the place that gave the signal. NaN too if that place ends without a neck.
-  double local_delay_mm = NAN;
+  /// When `Follower` signals, on the reference camera. NaN if it does not before the crack.
+  struct Signal {
+    /// The true core's major strain then, less the true limit.
+    double delay = NAN;
+    /// The travel that is left to the last stage before the crack.
+    double left_mm = NAN;
+  };
+  std::optional<Signal> signal;
 
   [[nodiscard]] const Seen& seen(View view) const { return views.at(static_cast<std::size_t>(view)); }
 };
 
-Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& surface, const Models& models,
+Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& stored, const Models& models,
                 const EvaluationOptions& options, bool also_live, Random random);
 
 /// In major strain.
@@ -55,7 +61,9 @@ struct TruthScore {
   int found = 0;
   double mean_distance = NAN, largest = NAN, bias = NAN, scatter = NAN;
   /// The share of them that lie within twice the stated uncertainty.
-  double covered = NAN;
+  double covered = NAN, mean_uncertainty = NAN;
+  /// The median of the necks at its limits.
+  double depth_percent = NAN;
   /// True necks that it called `no_neck` or `invalid`, and necks that it saw where there is none.
   int missed = 0, invalid = 0, false_necks = 0;
 };

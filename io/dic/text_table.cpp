@@ -19,10 +19,22 @@ bool means_missing(std::string_view cell) {
   return cell.size() < 10 && std::ranges::find(kWords, lower_case(cell)) != kWords.end();
 }
 
+std::size_t cells_before_strain(const RowLayout& layout) {
+  const auto holds_strain = [](const std::optional<Quantity>& quantity) {
+    return quantity && is_strain(*quantity);
+  };
+  return std::ranges::find_if(layout.cells, holds_strain) - layout.cells.begin();
+}
+
 class RowParser {
  public:
   RowParser(Lines& lines, const RowLayout& layout, const Settings& settings, PointTable& table)
-      : lines_(lines), separator_(layout.separator), settings_(settings), table_(table), row_(layout.cells.size()) {
+      : lines_(lines),
+        separator_(layout.separator),
+        settings_(settings),
+        table_(table),
+        row_(layout.cells.size()),
+        cells_before_strain_(cells_before_strain(layout)) {
     for (const std::optional<Quantity>& quantity : layout.cells)
       targets_.push_back(quantity ? &table[*quantity].values : nullptr);
   }
@@ -95,11 +107,17 @@ class RowParser {
   void read_any_row(std::string_view line) {
     split_cells(line, separator_, cells_);
     while (cells_.size() > targets_.size() && cells_.back().empty()) cells_.pop_back();
+    if (is_facet_without_strain()) cells_.resize(targets_.size());
     if (cells_.size() != targets_.size())
       throw error(text("this row has {} cells, but the header has {}", cells_.size(), targets_.size()));
     for (std::size_t i = 0; i < targets_.size(); ++i) {
       if (targets_[i] != nullptr) row_[i] = number_in(cells_[i]);
     }
+  }
+
+  /// ARAMIS leaves the strains of a facet on the rim blank, and blanks also separate its cells.
+  [[nodiscard]] bool is_facet_without_strain() const {
+    return table_.system == kAramis && cells_.size() == cells_before_strain_;
   }
 
   double number_in(std::string_view cell) {
@@ -125,6 +143,7 @@ class RowParser {
   PointTable& table_;
   std::vector<std::vector<double>*> targets_;
   std::vector<double> row_;
+  std::size_t cells_before_strain_;
   std::vector<std::string_view> cells_;
   std::string with_points_;
   bool has_points_ = false, has_commas_ = false;

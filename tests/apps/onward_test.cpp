@@ -18,13 +18,15 @@ class Onward : public Program {
   void write_campaign(std::initializer_list<const char*> names) const {
     for (const char* name : names)
       io::write_sequence(scratch_ / text("tests/{}.nkseq", name), Motion(81, necking_strip));
+    scratch_.write("tests/campaign.toml", "thickness = 1.2");
   }
 
   void write_result(const std::string& material = "DP800") const {
     const auto point = [](const char* geometry, double major, double minor) {
       return json{{"geometry", geometry}, {"major", major}, {"minor", minor}, {"specimens", 3}};
     };
-    json result{{"format", 1}, {"default_method", "network"}, {"fractures", {point("C", 0.4, 0.3)}}};
+    json result{
+        {"format", 1}, {"default_method", "network"}, {"onset_rule", 2}, {"fractures", {point("C", 0.4, 0.3)}}};
     result["curves"]["network"] = {point("B", 0.3, 0.05), point("A", 0.5, -0.2)};
     result["paper_curves"]["quantile_0.05"] = {point("A", 0.45, -0.2), point("B", 0.25, 0.05)};
     result["specimens"] = {{{"name", material},
@@ -79,7 +81,8 @@ TEST_F(Onward, KeepsNamesOutOfCardsAndFormulas) {
 TEST_F(Onward, TakesWhatIsSetByHandAndMarksIt) {
   write_campaign({"A-1", "A-2", "A-3"});
   const std::string settings =
-      "batch = 4711\nrolling_direction = 90\n[specimens.A-1]\nexclude = 'scratched'\n[specimens.A-2]\nonset_stage "
+      "thickness = 1.2\nbatch = 4711\nrolling_direction = 90\n[specimens.A-1]\nexclude = "
+      "'scratched'\n[specimens.A-2]\nonset_stage "
       "= 50\nlast_stage = 75\n";
   scratch_.write("tests/campaign.toml", settings);
   ASSERT_EQ(run("flc tests -o out --methods line_fit"), 0) << errors();
@@ -98,7 +101,7 @@ TEST_F(Onward, TakesWhatIsSetByHandAndMarksIt) {
        {std::array{"[specimens.A-3]\nrolling_direction = 0", "differ in rolling direction"},
         {"[specimens.A-3]\nthickness = 2", "differ in thickness"},
         {"[specimens.A-4]\nkeep = true", "\"A-4\""},
-        {"[specimens.A-3]\nonset = 3", "campaign.toml:9"}}) {
+        {"[specimens.A-3]\nonset = 3", "campaign.toml:10"}}) {
     scratch_.write("tests/campaign.toml", settings + entry);
     EXPECT_EQ(run("flc tests -o out --methods line_fit"), 1);
     EXPECT_THAT(errors(), HasSubstr(message));

@@ -16,11 +16,19 @@ TEST_F(Program, DatesTheNeckOfTheMeasuredDogbone) {
   EXPECT_EQ(run("onset dogbone -o out"), 1);
   EXPECT_THAT(errors(), HasSubstr("--mm-per-px"));
 
-  ASSERT_EQ(run("onset dogbone --mm-per-px 0.055 -o out"), 0) << errors();
+  EXPECT_EQ(run("onset dogbone --mm-per-px 0.055 -o out"), 1);
+  EXPECT_THAT(errors(), HasSubstr("--thickness"));
+
+  ASSERT_EQ(run("onset dogbone --mm-per-px 0.055 --thickness 1.2 -o out"), 0) << errors();
   const json specimen = json_in("out/result.json")["specimens"][0];
   EXPECT_EQ(specimen["last_valid_stage"], 85);
   EXPECT_EQ(specimen["methods"]["network"]["status"], "necked");
-  EXPECT_NEAR(number(specimen["methods"]["network"]["stage"]), 70, 10);
+  EXPECT_NEAR(number(specimen["methods"]["network"]["stage"]), 75, 5);
+  const json &network = specimen["methods"]["network"], &line_fit = specimen["methods"]["line_fit"];
+  for (const char* key : {"major", "neck_depth_percent", "neck_depth_um"}) {
+    EXPECT_GT(number(network[key]), 0) << key;
+    EXPECT_LT(number(network[key]), number(line_fit[key])) << key;
+  }
   EXPECT_LT(std::hypot(number(specimen["neck"]["x"]) - 433 * 0.055, number(specimen["neck"]["y"]) - 1261 * 0.055),
             1.5);
   EXPECT_TRUE(scratch_.read("out/necks/dogbone.png").starts_with("\x89PNG"));
@@ -35,7 +43,7 @@ TEST_F(Program, StopsAtTheCrackOfTheMeasuredNotchedSpecimen) {
   const std::string archive = NECKLINE_SOURCE_DIR "/../shared/data/dp800-notched.tar.xz";
   if (!std::filesystem::exists(archive)) GTEST_SKIP() << archive << " is not there";
   ASSERT_EQ(shell(text("tar -xf '{}'", archive)), 0);
-  ASSERT_EQ(run("onset dp800-notched -o out"), 0) << errors();
+  ASSERT_EQ(run("onset dp800-notched --thickness 1.2 -o out"), 0) << errors();
   const json specimen = json_in("out/result.json")["specimens"][0];
   EXPECT_EQ(specimen["stages"], 170);
   EXPECT_EQ(specimen["last_valid_stage"], 153);
@@ -43,6 +51,16 @@ TEST_F(Program, StopsAtTheCrackOfTheMeasuredNotchedSpecimen) {
   EXPECT_LT(std::hypot(number(specimen["neck"]["x"]) - 1.27, number(specimen["neck"]["y"]) + 0.79), 1.5);
   ASSERT_EQ(run("inspect dp800-notched --json"), 0);
   EXPECT_NEAR(number(json_in("stdout")["last_valid"]["max_major"]), 0.359, 0.03);
+}
+
+TEST_F(Program, DatesTheMeasuredAramisExportNoLaterThanTheLineFit) {
+  const std::string archive = NECKLINE_SOURCE_DIR "/../shared/data/aramis-tensile.tar.xz";
+  if (!std::filesystem::exists(archive)) GTEST_SKIP() << archive << " is not there";
+  ASSERT_EQ(shell(text("tar -xf '{}'", archive)), 0);
+  ASSERT_EQ(run("onset aramis-tensile --thickness 1.2 --methods network,line_fit -o out"), 0) << errors();
+  const json specimen = json_in("out/result.json")["specimens"][0];
+  EXPECT_EQ(specimen["last_valid_stage"], 148);
+  EXPECT_LE(number(specimen["methods"]["network"]["major"]), number(specimen["methods"]["line_fit"]["major"]));
 }
 
 TEST_F(Program, DrawsTheCurvesOfASimulatedCampaign) {
@@ -81,9 +99,9 @@ TEST_F(Program, RunsOnlyTheMethodsAskedFor) {
   EXPECT_EQ(result["specimens"][0]["methods"].size(), 2);
   EXPECT_NEAR(number(result["keeler_brazier"]["flc0"]), 0.3179, 1e-4);
   EXPECT_EQ(run("flc tests -o out --methods volk"), 2);
-  ASSERT_EQ(run("onset tests/A-1.nkseq -o out --methods paper --grad-cam 0,70"), 0) << errors();
+  ASSERT_EQ(run("onset tests/A-1.nkseq -o out --thickness 1 --methods paper --grad-cam 0,70"), 0) << errors();
   EXPECT_TRUE(scratch_.read("out/necks/A-1-stage-70.png").starts_with("\x89PNG"));
-  EXPECT_EQ(run("onset tests/A-1.nkseq -o out --grad-cam 81"), 2);
+  EXPECT_EQ(run("onset tests/A-1.nkseq --thickness 1 -o out --grad-cam 81"), 2);
 }
 
 TEST_F(Program, ValidatesOnFreshTestsAsOnStoredOnes) {
@@ -97,8 +115,7 @@ TEST_F(Program, ValidatesOnFreshTestsAsOnStoredOnes) {
   EXPECT_NEAR(number(json_in("stored/validation.json")["methods"]["network"]["reference"]["bias"]),
               number(score["bias"]), 1e-3);
   const json specimen = json_in("stored/validation.json")["specimens"][0];
-  for (const char* delay : {"signal_delay_mm", "local_delay_mm"})
-    EXPECT_NEAR(number(specimen[delay]), 0, 0.3) << delay;
+  EXPECT_NEAR(number(specimen["signal"]["delay"]), 0, 0.03);
 }
 
 TEST_F(Program, GivesTheSameLimitFromCsvAsFromANativeFile) {
@@ -173,15 +190,15 @@ TEST_F(Program, InspectMeasuresNoiseAndWarnsOfAPoorRecording) {
 
 TEST_F(Program, ResultsInsideACampaignNeitherAddNorHideASpecimen) {
   io::write_gom_folder(scratch_ / "tests/A-1", Motion(10, necking_strip));
-  ASSERT_EQ(run("onset tests/A-1 -o tests/A-1"), 0) << errors();
+  ASSERT_EQ(run("onset tests/A-1 --thickness 1 -o tests/A-1"), 0) << errors();
   for (const char* output : {"tests/out", "tests", "tests"})
-    ASSERT_EQ(run(text("flc tests -o {}", output)), 0) << errors();
+    ASSERT_EQ(run(text("flc tests --thickness 1 -o {}", output)), 0) << errors();
   EXPECT_EQ(json_in("tests/result.json")["specimens"].size(), 1);
 }
 
 TEST_F(Program, KeepsNamesAsText) {
   io::write_sequence(scratch_ / "tests/=1+1,<img src=x>\x1b\xff-1.nkseq", Motion(81, necking_strip));
-  ASSERT_EQ(run("flc tests -o out"), 0) << errors();
+  ASSERT_EQ(run("flc tests -o out --thickness 1"), 0) << errors();
   EXPECT_THAT(scratch_.read("out/flc.csv"), HasSubstr(",\"'=1+1,<img"));
   EXPECT_THAT(scratch_.read("out/flc.svg"), HasSubstr("&#60;img"));
   EXPECT_THAT(scratch_.read("out/flc.svg"), Not(HasSubstr("\xff")));
@@ -193,14 +210,14 @@ TEST_F(Program, NeverAveragesTwoMaterials) {
   io::write_sequence(scratch_ / "tests/DC04_S050_1.nkseq", Motion(10, necking_strip));
   EXPECT_EQ(run("flc tests -o out"), 1);
   EXPECT_THAT(errors(), HasSubstr("A curve is for one sheet"));
-  scratch_.write("tests/campaign.toml", "exclude = [\"DC04_S050_1\"]");
+  scratch_.write("tests/campaign.toml", "thickness = 1\nexclude = [\"DC04_S050_1\"]");
   EXPECT_EQ(run("flc tests -o out"), 0) << errors();
 }
 
 TEST_F(Program, TrainingStopsOnInterruptAndResumesExactly) {
   for (const char* name : {"A-1", "A-2", "A-3"})
     io::write_sequence(scratch_ / text("tests/{}.nkseq", name), Motion(81, necking_strip));
-  const std::string train = "train tests --method paper --width 2 --pairs 2 --steps 400 -o ";
+  const std::string train = "train tests --method paper --thickness 1 --width 2 --pairs 2 --steps 400 -o ";
   ASSERT_EQ(run(train + "whole.safetensors"), 0) << errors();
   // The first checkpoint shows that training has begun.
   EXPECT_EQ(shell("\"$N\" " + train +
@@ -211,7 +228,7 @@ TEST_F(Program, TrainingStopsOnInterruptAndResumesExactly) {
   ASSERT_EQ(run(train + "cut.safetensors"), 0) << errors();
   EXPECT_TRUE(scratch_.read("cut.safetensors") == scratch_.read("whole.safetensors"));
 
-  EXPECT_EQ(run("train tests -o other.safetensors"), 1);
+  EXPECT_EQ(run("train tests --thickness 1 -o other.safetensors"), 1);
   EXPECT_THAT(errors(), HasSubstr("no true onset"));
 }
 
@@ -221,7 +238,8 @@ TEST_F(Program, CrossvalHoldsOutAllSheetsOfAMaterialTogether) {
       io::write_sequence(scratch_ / text("{}/{}.nkseq", folder, name), Motion(81, necking_strip));
     scratch_.write(text("{}/campaign.toml", folder), text("material = \"{}\"", material));
   }
-  ASSERT_EQ(run("crossval thin thick other -o out --method paper --width 2 --pairs 2 --steps 5"), 0) << errors();
+  ASSERT_EQ(run("crossval thin thick other --thickness 1 -o out --method paper --width 2 --pairs 2 --steps 5"), 0)
+      << errors();
   const json sheets = json_in("out/crossval.json")["sheets"];
   ASSERT_EQ(sheets.size(), 3);
   EXPECT_NE(sheets[0]["model"], sheets[1]["model"]);

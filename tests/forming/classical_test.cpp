@@ -10,18 +10,14 @@
 #include "forming/methods/classical/rate_ratio.h"
 #include "forming/methods/classical/two_zone.h"
 #include "forming/specimen/failure_place.h"
-#include "tests/support/motion.h"
 #include "tests/support/scratch.h"
+#include "tests/support/strip.h"
 
 namespace neckline::testing {
 namespace {
 
 using namespace forming;
 using ::testing::HasSubstr;
-
-Specimen moving(const Motion::Law& law, int stages = 81) {
-  return {std::make_shared<Motion>(stages, law), {.thickness_mm = 1.2, .punch_speed_mm_s = 1}};
-}
 
 /// A band at x = 3 mm, 1.3 mm wide: the integral of its profile, which is 1 at its middle.
 double band(double x) { return 1.3 * std::sqrt(std::numbers::pi) / 2 * std::erf((x - 3) / 1.3); }
@@ -42,27 +38,28 @@ Motion::Law on_a_punch(double off_apex_mm, const std::function<double(double x, 
 }
 
 TEST(LineFit, DatesAKnownNeck) {
-  const Onset onset = line_fit(moving(necking_strip));
+  const Onset onset = line_fit(strip());
   ASSERT_EQ(onset.status, Status::necked) << onset.reason;
   EXPECT_NEAR(onset.limit.stage, 60, 2);
   EXPECT_NEAR(onset.limit.major, 0.24, 0.01);
   EXPECT_NEAR(onset.limit.minor, 0, 1e-4);
 }
 
-TEST(RateRatio, FindsWhereTheFlanksFallToATenth) {
-  // The core strains by 0.004 a stage. From stage 40 on the rest loses 2 % of that each stage, so a tenth is left
-  // at 85.
-  const Motion::Law law = [](double x, double y, int stage) {
-    const double core = std::exp(0.004 * stage), lag = 0.004 * 0.01 * std::pow(std::max(stage - 40, 0), 2);
-    const double rest = core / std::exp(lag);
-    return point(rest * x + (core - rest) * std::clamp(x - 3, -1.5, 1.5), y);
-  };
-  const Specimen specimen(std::make_shared<Motion>(91, law, 0.25), {.thickness_mm = 1.6});
-  const Onset onset = rate_ratio(specimen);
+TEST(RateRatio, FindsWhereTheFlanksFallToAThird) {
+  const Onset onset = rate_ratio(strip(91, fading_flanks));
   ASSERT_EQ(onset.status, Status::necked) << onset.reason;
-  EXPECT_NEAR(onset.limit.stage, 85, 1);
-  EXPECT_EQ(rate_ratio(moving(law, 75)).status, Status::no_neck);
-  EXPECT_THAT(rate_ratio(Specimen(std::make_shared<Motion>(91, law), {})).reason, HasSubstr("--thickness"));
+  EXPECT_NEAR(onset.limit.stage, 73.3, 0.5);
+  EXPECT_EQ(rate_ratio(strip(71, fading_flanks)).status, Status::no_neck);
+}
+
+TEST(RateRatio, NeedsACrackOrFlanksAtRest) {
+  const auto cracking_after = [](int stage) {
+    return rate_ratio({std::make_shared<Motion>(91, fading_flanks),
+                       {.thickness_mm = 1, .punch_speed_mm_s = 0.2, .last_stage = stage}});
+  };
+  EXPECT_THAT(rate_ratio(strip(81, fading_flanks)).reason, HasSubstr("ends without a crack"));
+  EXPECT_NEAR(cracking_after(80).limit.stage, 73.3, 0.5);
+  EXPECT_THAT(cracking_after(77).reason, HasSubstr("cracks as soon as"));
 }
 
 TEST(Correlation, FollowsTheClosedFormAndPeaksAsTheStrainRunsAway) {
@@ -89,7 +86,7 @@ TEST(Correlation, FollowsTheClosedFormAndPeaksAsTheStrainRunsAway) {
 }
 
 TEST(TwoZone, FindsWhereTheZonesPart) {
-  const Onset onset = two_zone(moving([](double x, double y, int stage) {
+  const Onset onset = two_zone(strip(81, [](double x, double y, int stage) {
     const double late = std::max(stage - 60, 0);
     return point(std::exp(0.004 * (stage - late)) * (x + 0.005 * late * band(x)), y);
   }));
@@ -105,22 +102,22 @@ TEST(HogSvm, FindsWhereTheIncrementsTakeOnADirection) {
       return point(exact[0] + 2e-4 * random.normal(), exact[1] + 2e-4 * random.normal());
     };
   };
-  const Onset onset = hog_svm(moving(noisy(0)));
+  const Onset onset = hog_svm(strip(81, noisy(0)));
   ASSERT_EQ(onset.status, Status::necked) << onset.reason;
   EXPECT_NEAR(onset.limit.stage, 61, 2);
-  EXPECT_NEAR(hog_svm(moving(noisy(8), 89)).limit.stage, 69, 2);
-  EXPECT_THAT(hog_svm(moving(noisy(0)), 0.5).reason, HasSubstr("needs 10"));
-  EXPECT_EQ(hog_svm(moving(noisy(0), 55)).status, Status::invalid);
+  EXPECT_NEAR(hog_svm(strip(89, noisy(8))).limit.stage, 69, 2);
+  EXPECT_THAT(hog_svm(strip(81, noisy(0)), 0.5).reason, HasSubstr("needs 10"));
+  EXPECT_EQ(hog_svm(strip(55, noisy(0))).status, Status::invalid);
 }
 
 TEST(HeightDifference, FindsWhereTheNeckBeginsToSink) {
   const auto sunk_mm = [](double x, int stage) {
     return 0.004 * std::max(stage - 66, 0) * std::exp(-std::pow(x - 3, 2));
   };
-  const Onset onset = height_difference(moving(on_a_punch(0, sunk_mm)));
+  const Onset onset = height_difference(strip(81, on_a_punch(0, sunk_mm)));
   ASSERT_EQ(onset.status, Status::necked) << onset.reason;
   EXPECT_NEAR(onset.limit.stage, 66, 1);
-  EXPECT_THAT(height_difference(moving(necking_strip)).reason, HasSubstr("three dimensions"));
+  EXPECT_THAT(height_difference(strip()).reason, HasSubstr("three dimensions"));
 }
 
 TEST(FlatValley, FindsTheFlatMoment) {
@@ -132,10 +129,10 @@ TEST(FlatValley, FindsTheFlatMoment) {
     return std::max(stage - 60, 0) / 10.0 / (2 * 50) *
            std::max(std::pow(from_neck(6), 2) - std::pow(from_neck(x), 2), 0.0);
   };
-  const Onset onset = flat_valley(moving(on_a_punch(0, sunk_mm)));
+  const Onset onset = flat_valley(strip(81, on_a_punch(0, sunk_mm)));
   ASSERT_EQ(onset.status, Status::necked) << onset.reason;
   EXPECT_NEAR(onset.limit.stage, 70, 0.3);
-  EXPECT_THAT(flat_valley(moving(necking_strip)).reason, HasSubstr("curved"));
+  EXPECT_THAT(flat_valley(strip()).reason, HasSubstr("curved"));
 }
 
 /// 0.3 / (1 + x² / 200) in major strain and 0.7 of that in thinning, under a narrow neck.
@@ -163,7 +160,7 @@ TEST(Iso, RecoversTheInverseParabolaUnderANeck) {
 }
 
 TEST(Iso, ReadsTheStrainBesideTheNeckOfAField) {
-  const Onset onset = iso(moving([](double x, double y, int stage) { return necking_strip(x + 3, y, stage); }));
+  const Onset onset = iso(strip(81, [](double x, double y, int stage) { return necking_strip(x + 3, y, stage); }));
   ASSERT_EQ(onset.status, Status::necked) << onset.reason;
   // The windows begin on the neck's shoulders, which lifts the fit a little.
   EXPECT_NEAR(onset.limit.major, 0.245, 0.01);
@@ -171,7 +168,7 @@ TEST(Iso, ReadsTheStrainBesideTheNeckOfAField) {
 }
 
 TEST(Classical, NoneDatesATestWithoutANeckAndEachStatesAnUncertainty) {
-  const Specimen even = moving(necking_strip, 55), necked = moving(necking_strip);
+  const Specimen even = strip(55, necking_strip), necked = strip();
   for (const Method& method : all_methods()) {
     if (method.recipe != nullptr) continue;
     EXPECT_EQ(method.on_field(even, {}, Random(1)).onset.status, Status::no_neck) << method.name;
@@ -192,11 +189,26 @@ TEST(Uncertainty, HoldsTheStageSpacingAndTheWindow) {
   EXPECT_NEAR(onset.uncertainty, std::hypot(0.1 / std::sqrt(12), 0.04), 1e-9);
 }
 
+TEST(Uncertainty, IsWideIfAnotherWindowFails) {
+  const StrainPath path{{0.3, 0.3001, 0.3002}, {0, 0, 0}};
+  const auto failing_at = [&](double bad_scale) {
+    return with_window_uncertainty([&](double scale) {
+             Onset answer;
+             if (scale != bad_scale) answer.settle(path, 1);
+             return answer;
+           })
+        .uncertainty;
+  };
+  EXPECT_NEAR(failing_at(0.5), 0.06, 1e-3);
+  EXPECT_NEAR(failing_at(2), 0.06, 1e-3);
+  EXPECT_NEAR(failing_at(0), 0.002, 1e-4);
+}
+
 TEST(Validity, RefusesANeckFarFromTheApex) {
   const auto smooth = [](double, int) { return 0.0; };
-  EXPECT_EQ(off_the_apex(moving(on_a_punch(13, smooth))), "");
-  EXPECT_THAT(off_the_apex(moving(on_a_punch(18, smooth))), HasSubstr("18 %"));
-  const Specimen only_tilted = moving([](double x, double y, int stage) {
+  EXPECT_EQ(off_the_apex(strip(81, on_a_punch(13, smooth))), "");
+  EXPECT_THAT(off_the_apex(strip(81, on_a_punch(18, smooth))), HasSubstr("18 %"));
+  const Specimen only_tilted = strip(81, [](double x, double y, int stage) {
     const double along = necking_strip(x, y, stage)[0], angle = 0.006 * stage;
     return point(along * std::cos(angle), y, along * std::sin(angle));
   });
@@ -204,14 +216,15 @@ TEST(Validity, RefusesANeckFarFromTheApex) {
 }
 
 TEST(Validity, RefusesACrackFromTheEdge) {
-  EXPECT_THAT(at_the_edge(moving([](double x, double y, int stage) {
-                const double share = std::exp(-std::pow((y - 7.5) / 3, 2));
-                return point(
-                    std::lerp(necking_strip(x, y, std::min(stage, 60))[0], necking_strip(x, y, stage)[0], share),
-                    y);
-              })),
+  EXPECT_THAT(at_the_edge(strip(81,
+                                [](double x, double y, int stage) {
+                                  const double share = std::exp(-std::pow((y - 7.5) / 3, 2));
+                                  return point(std::lerp(necking_strip(x, y, std::min(stage, 60))[0],
+                                                         necking_strip(x, y, stage)[0], share),
+                                               y);
+                                })),
               HasSubstr("edge"));
-  EXPECT_EQ(at_the_edge(moving(necking_strip)), "");
+  EXPECT_EQ(at_the_edge(strip()), "");
 }
 
 SpecimenResult limit_of(const char* geometry, double major, double minor, double by_line_fit = NAN) {

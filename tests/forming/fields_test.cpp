@@ -142,7 +142,6 @@ TEST(NeckCore, FindsAnInclinedBandDespiteALargerOutlier) {
   EXPECT_EQ(core.nodes.size(), 18);
   EXPECT_LT(std::hypot(core.centre.x - 50, core.centre.y - 25), 0.5);
   EXPECT_NEAR(core.angle_rad, kAngle, 0.06);
-  EXPECT_NEAR(flank_ratio(increment, core, 0.5, 4, 6), 0.25, 0.02);
 }
 
 TEST(NeckCore, IsTheFastestPatchThoughAWiderOneHasAHigherMedian) {

@@ -80,8 +80,7 @@ class Layouts : public ::testing::Test {
  private:
   ThreadPool pool_{1};
   engine::CpuBackend backend_{pool_};
-  LoadedModel model_{backend_, nn::load_model(NECKLINE_SOURCE_DIR "/weights/network.safetensors"),
-                     kRateRecipe.input};
+  LoadedModel model_{backend_, nn::load_model(NECKLINE_SOURCE_DIR "/weights/network.safetensors"), kRateRecipe};
   io::Settings common_;
   SpecimenResult original_;
 };

@@ -137,8 +137,10 @@ TEST(Membrane, AStripNecksAtHillsStrainAndAngle) {
   const Sheet sheet{
       .thickness_mm = 2, .yield_mpa = 300, .n = 0.03, .m = 0, .young_mpa = 70'000, .fracture_thinning = 0.25};
   const Rig rig{.tool = Tool::tensile, .width_mm = 30, .mesh_mm = 0.5, .roughness = 0.02, .averaging = 0};
-  const Specimen specimen(run_virtual_test({sheet, rig}, Random(1)), {});
-  const TrueOnset truth = stored_truth(specimen.fields.recording()).value_or(TrueOnset{});
+  const auto surface = solve({sheet, rig}, Random(1).fork(0));
+  const Specimen specimen(std::make_shared<VirtualDic>(surface, Camera(), Random(1).fork(1)), {});
+  // Hill's neck lies in sheet that is at rest.
+  const TrueOnset truth = TruthFinder(surface).find({.near_mm = 4, .far_mm = 6, .ratio = kRestingRatio});
   const Image& rate = specimen.final_increment;
   std::vector<double> rows, columns;
   for (int row = 2; row < rate.height - 2; ++row) {

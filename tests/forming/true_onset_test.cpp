@@ -3,7 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "forming/sim/virtual_dic.h"
-#include "tests/support/motion.h"
+#include "io/sequence_file.h"
+#include "tests/support/strip.h"
 
 namespace neckline::testing {
 namespace {
@@ -40,6 +41,24 @@ TEST(TrueOnset, IsNotFoundBesideTheNeck) {
   EXPECT_NEAR(finder.find().major, 0.24, 0.006);
   finder.move_core_to({-10, 0, 0});
   EXPECT_FALSE(finder.find().necked);
+}
+
+TEST(TrueOnset, IsANeckInAStoppedTestOnlyOnceTheFlanksRest) {
+  const auto surface = forming::with_true_onset(std::make_shared<FormulaSurface>(91, fading_flanks));
+  const auto stopped_at = [&](double stage) {
+    const forming::VirtualDic camera(surface, {.stop_mm = stage * forming::kTruthStepMm}, Random(1));
+    return forming::stored_truth(camera.recording()).value_or(forming::TrueOnset{.major = NAN});
+  };
+  EXPECT_NEAR(stopped_at(82).major, 0.2933, 0.002);
+  EXPECT_FALSE(stopped_at(82).necked);
+  EXPECT_TRUE(stopped_at(88).necked);
+}
+
+TEST(TrueOnset, OfAnEarlierRuleCountsAsNone) {
+  const std::shared_ptr<const io::StageSource> released =
+      io::open_sequence(NECKLINE_SOURCE_DIR "/tests/stored/sequence-1.nkseq");
+  ASSERT_TRUE(released->recording().simulation.contains("onset_major"));
+  EXPECT_FALSE(forming::stored_truth(forming::with_true_onset(released)->recording()));
 }
 
 TEST(TrueOnset, OutlastsAPauseInTheNeck) {

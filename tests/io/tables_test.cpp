@@ -1,5 +1,6 @@
 #include "engine/base/random.h"
 #include "engine/base/text.h"
+#include "io/dic/text_table.h"
 #include "io/history.h"
 #include "io/open_source.h"
 #include "tests/support/scratch.h"
@@ -240,6 +241,23 @@ TEST_F(Tables, DamagedFilesAreReadOrRefusedButNothingWorse) {
   }
   EXPECT_GT(refused, 50);
   EXPECT_LT(refused, 400);
+}
+
+TEST(Aramis, AFacetWithoutStrainKeepsItsPosition) {
+  const Scratch scratch;
+  const auto table = [&](const std::string& last_row) {
+    scratch.write("a.txt",
+                  "# Index_x, Index_y, Coordinate-undef (x,y,z), Coord-def (x,y,z), Displ(x,y,z), Strain "
+                  "(x,y,xy,Major, Minor, Thicknessreduction)\n"
+                  "1 1  0.5 0.5 0.0  0.6 0.5 0.0  0.1 0.0 0.0  2.0 -1.0 0.0 2.0 -1.0 1.0\n" +
+                      last_row);
+    return io::read_text_table(scratch / "a.txt", {});
+  };
+  const io::PointTable read = table("2 1  1.5 0.5 0.0  1.7 0.5 0.0  0.2 0.0 0.0      \n");
+  EXPECT_EQ(read[io::Quantity::u].values.at(1), 0.2);
+  EXPECT_TRUE(std::isnan(read[io::Quantity::major].values.at(1)));
+  EXPECT_THAT([&] { table("2 1  1.5 0.5 0.0  1.7 0.5 0.0  0.2 0.0 0.0  2.0\n"); },
+              refuses("a.txt:3: this row has 12 cells"));
 }
 
 }  // namespace

@@ -2,13 +2,15 @@
 
 function methodTable(specimen) {
   return table(
-    ["Method", "Major", "±", "Minor", "Stage", "Remark"],
+    ["Method", "Major", "±", "Minor", "Stage", "Neck depth, %", "µm", "Remark"],
     Object.entries(specimen.methods).map(([method, onset]) => [
       [key(styles[method]), " ", method],
       fixed(onset.major),
       fixed(onset.uncertainty),
       fixed(onset.minor),
       fixed(onset.fractional_stage, 1),
+      fixed(onset.neck_depth_percent, 1),
+      fixed(onset.neck_depth_um, 0),
       [
         onset.set_by_hand && html("span", { class: "flag" }, "Set by hand. "),
         specimen.disagreeing.includes(method) && html("span", { class: "flag" }, "Disagrees. "),

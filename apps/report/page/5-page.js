@@ -12,7 +12,7 @@ function heading() {
   document.title = byId("title").textContent = subject;
   const thickness = settings.thickness ?? any.thickness;
   const facts = {
-    Thickness: known(thickness) && `${thickness} mm${any.thickness_assumed ? " (assumed)" : ""}`,
+    Thickness: known(thickness) && `${thickness} mm`,
     "Rolling direction": any.rolling_direction,
     Batch: settings.batch,
     Lubricant: settings.lubricant,
@@ -51,6 +51,7 @@ function curveTables() {
     ],
     comparison && [
       html("h3", {}, `Against ${comparison.file}`),
+      comparison.caution && html("p", { class: "banner" }, `Its limits are ${comparison.caution}.`),
       table(
         ["Geometry", "Major", "Theirs", "Difference"],
         comparison.differences.map((row) => [

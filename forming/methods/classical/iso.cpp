@@ -177,7 +177,7 @@ Onset iso(const Specimen& specimen) {
   if (onset.status != Status::necked) return onset;
   onset.limit.stage = specimen.last();
   // The crack came some time within the next stage.
-  onset.widen_by(mean_of_sections(cut_sections(specimen, specimen.last() - 1), 1).limit.major - onset.limit.major);
+  onset.widen_for({mean_of_sections(cut_sections(specimen, specimen.last() - 1), 1)});
   return onset;
 }
 

@@ -4,8 +4,6 @@
 
 namespace neckline::forming {
 
-inline constexpr double kRatioHalfSpan = 0.015;
-
 /// `OnsetRule` itself, on measured fields: rates are slopes over `half_span` of the core's major strain either way.
 Onset rate_ratio(const Specimen& specimen, double half_span = kRatioHalfSpan);
 

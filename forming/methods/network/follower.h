@@ -41,8 +41,6 @@ class Follower final : public Fields {
  private:
   void keep(StrainField field);
   void judge();
-  /// Whether the measured field agrees with a network that sees a neck.
-  [[nodiscard]] bool bears_out_a_neck(const std::vector<double>& clock) const;
 
   const LoadedModel& model_;
   double thickness_mm_;

@@ -2,11 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/base/text.h"
 #include "forming/field/region.h"
-#include "forming/methods/classical/rate_ratio.h"
-#include "forming/methods/network/rate_frames.h"
-#include "forming/neck/flanks.h"
+#include "forming/methods/network/checks.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
@@ -15,32 +12,14 @@ namespace {
 /// Major strain between two moments that are scored: while searching, and around the onset.
 constexpr double kSearchStep = 0.02, kFineStep = 0.005;
 /// The gains since the onset at which frames tell most about it.
-constexpr double kFirstTelling = -0.015, kLastTelling = 0.075;
-/// A neck that has gained less by the end cannot be told from none.
-constexpr double kLeastGain = 0.008;
-/// The measured flanks may move the network's onset within this reach, and get at most this weight.
-constexpr double kFlankReach = 0.03, kMostWeight = 0.8;
-/// What an onset on which both agree is still off by, on tests kept for tuning.
-constexpr double kLeastUncertainty = 0.006;
-/// The trust with which measured flanks that still thin at the end rule a neck out, and cast doubt on it.
-constexpr double kTrustToDeny = 0.9, kTrustToDoubt = 0.2;
-/// Flank ratios at the end that leave no doubt, whatever the network says.
-constexpr double kSurelyNecked = 0.05, kSurelyEven = 0.4;
-
-constexpr double kThinnestMm = 0.4, kThickestMm = 4;
-/// In thicknesses: beyond this, the flanks that define the onset lie on the core's own neighbours.
-constexpr double kCoarsestPitch = 2.25;
-/// Minor over major strain. Sheet that is sheared or drawn does not thin, and no simulated test is.
-constexpr double kLowestStrainRatio = -0.8;
-/// Root mean square of what a frame's newest rate has beyond its own blur, in units of the core's rate.
-constexpr double kMostNoise = 0.15;
+constexpr double kFirstTelling = -0.005, kLastTelling = 0.06;
 
 /// The network's score by the clock.
 using Scores = std::map<double, double>;
 
 /// Works backwards from the end, and stops well before the onset: earlier moments cannot change it.
 Scores search(const RateFrames& frames, const LoadedModel& model) {
-  constexpr int kBatch = 8, kQuietMoments = 3;
+  constexpr int kBatch = 8, kQuietMoments = 4;
   Scores scores;
   const double end = frames.clock().back();
   const int moments = 1 + static_cast<int>((end - frames.clock().front()) / kSearchStep);
@@ -51,7 +30,7 @@ Scores search(const RateFrames& frames, const LoadedModel& model) {
     const std::vector<nn::Embedding> embeddings = nn::embed(model.network, batch);
     for (int i = 0; i < std::ssize(batch) && quiet < kQuietMoments; ++i) {
       const double score = scores[end - (done + i) * kSearchStep] = model.score(embeddings[i]);
-      quiet = score < level_of_gain(0) && flank_ratio_in(batch[i]) > OnsetRule().ratio ? quiet + 1 : 0;
+      quiet = score < level_of_gain(0) ? quiet + 1 : 0;
     }
   }
   return scores;
@@ -82,31 +61,12 @@ double best_onset(const Scores& scores) {
   return best;
 }
 
-/// A reading of the clock.
-struct Estimate {
-  double onset, uncertainty;
-};
-
-/// The network makes up for a coarse camera, and is not led astray by a ratio that dips for a moment. But it reads
-/// the flanks less exactly than a fine camera measures them.
-Estimate refined(double by_network, const FlankHistory& flanks) {
-  const auto shift = [&](double window_scale) {
-    return flanks.onset_near(by_network, kFlankReach, window_scale * kRatioHalfSpan) - by_network;
-  };
-  const double weight = kMostWeight * flanks.trust(), disagreement = shift(1);
-  if (std::isnan(disagreement)) return {by_network, kFlankReach};
-  const double by_window = std::fmax(std::abs(shift(0.5) - disagreement), std::abs(shift(2) - disagreement));
-  return {by_network + weight * disagreement,
-          std::hypot(kLeastUncertainty, disagreement, std::fmax(weight * by_window, 0))};
-}
-
-double noise_in(const Image& rate, const Image& measured) {
-  const Image detail = rate - blur(rate, 2);
-  std::vector<float> sizes(rate.size());
-  for (int pixel = 0; pixel < rate.size(); ++pixel)
-    sizes[pixel] = std::isnan(measured[pixel]) ? NAN : std::abs(detail[pixel]);
-  constexpr double kDeviationPerMedian = 1.4826;
-  return kDeviationPerMedian * stats::median(std::move(sizes));
+/// How far the single frames' onsets lie from their common one.
+double spread_about(double onset, const Scores& scores) {
+  double sum = 0;
+  for (const auto& [now, score] : scores)
+    sum += std::pow(gain_of_level(score) - gain_of_level(level_of_gain(now - onset)), 2);
+  return std::sqrt(sum / static_cast<double>(scores.size()));
 }
 
 Region segmented_neck(const Specimen& specimen, const Window& window, const nn::Frame& frame,
@@ -117,48 +77,13 @@ Region segmented_neck(const Specimen& specimen, const Window& window, const nn::
   return parts.empty() ? Region() : window.nodes_in(parts.front(), specimen.final_increment);
 }
 
-/// Why the network's verdict cannot be trusted; empty if it can.
-std::string doubt_about(const Specimen& specimen, const RateFrames& frames, const Image& last_rate, bool necked) {
-  const double ratio = final_flank_ratio(specimen);
-  if (std::isnan(ratio)) return "the measured field does not reach the sheet beside the neck";
-  if (const double path = specimen.core_path.minor.back() / specimen.core_path.major.back();
-      !(path > kLowestStrainRatio))
-    return text("minor strain is {:.2f} times major strain, which is unlike any test that it was trained on", path);
-  if (const double noise = noise_in(last_rate, frames.window().crop(specimen.final_increment));
-      !(noise < kMostNoise))
-    return text(
-        "the thinning rate scatters by {:.0f} % of the neck's, far more than in any test that it was trained on",
-        100 * noise);
-  if (necked && ratio > kSurelyEven)
-    return text("the network sees a neck, yet at the end the sheet beside it thins at {:.0f} % of its rate",
-                100 * ratio);
-  if (!necked && specimen.pitch_mm() > 1.25 * specimen.thickness_mm && !refuse_without_neck(specimen))
-    return "the network sees no neck, but points further apart than the sheet is thick may hide it";
-  // A moving band is as sharp, but does not stay.
-  const Image lately =
-      specimen.fields.thinning_at(specimen.last()) -
-      specimen.fields.thinning_at(stats::index_reaching(frames.clock(), frames.clock().back() - kLatestGain));
-  if (!necked && flank_ratio(lately, specimen.core, specimen.pitch_mm(), OnsetRule().near * specimen.thickness_mm,
-                             OnsetRule().far * specimen.thickness_mm) < kSurelyNecked)
-    return "the network sees no neck, yet the sheet beside the thinnest place has long stopped thinning";
-  return {};
-}
-
 }  // namespace
-
-std::string beyond_network(double thickness_mm, double pitch_mm) {
-  if (!(thickness_mm >= kThinnestMm && thickness_mm <= kThickestMm))
-    return text("it is meant for sheets of {} to {} mm", kThinnestMm, kThickestMm);
-  if (pitch_mm > kCoarsestPitch * thickness_mm)
-    return text("points {:.2f} mm apart cannot resolve a neck in a sheet of {:g} mm", pitch_mm, thickness_mm);
-  return {};
-}
 
 std::vector<double> mirrored_scores(const LoadedModel& model, std::span<const nn::Frame> frames) {
   std::vector<nn::Frame> batch;
   for (const nn::Frame& frame : frames) {
     for (int mirror = 0; mirror < 4; ++mirror)
-      batch.push_back(nn::moved(frame, model.recipe.side, {.mirror_x = mirror % 2 == 1, .mirror_y = mirror >= 2}));
+      batch.push_back(nn::moved(frame, kRateRecipe.side, {.mirror_x = mirror % 2 == 1, .mirror_y = mirror >= 2}));
   }
   std::vector<double> scores(frames.size());
   std::size_t i = 0;
@@ -169,51 +94,34 @@ std::vector<double> mirrored_scores(const LoadedModel& model, std::span<const nn
 
 Onset network_onset(const Specimen& specimen, const LoadedModel& model) {
   const std::vector<double>& clock = specimen.strain_clock;
-  if (const double growth = clock.back() - clock.front(); growth < RateFrames::kLeastGrowth) {
-    return refuse_without_neck(specimen).value_or(Onset::invalid(text(
-        "major strain grows by only {:.3f} during the recording; {} is needed", growth, RateFrames::kLeastGrowth)));
-  }
-  if (std::string why = beyond_network(specimen.thickness_mm, specimen.pitch_mm()); !why.empty())
-    return Onset::invalid(std::move(why));
-  const RateFrames frames(specimen.fields, specimen, specimen.thickness_mm, model.recipe);
-  Scores all = search(frames, model);
-  const Scores near = score_around(best_onset(all), frames, model);
-  const FlankHistory flanks(specimen.fields, specimen, specimen.thickness_mm);
-  const double fitted = best_onset(near);
-  const auto [start, uncertainty] = refined(fitted - model.recipe.bias, flanks);
-  const double stage = stats::index_reaching(clock, start);
+  const RateFrames frames(specimen.fields, specimen, flank_scale(specimen.thickness_mm));
+  // Over less, the frames' spans do not differ.
+  const bool asked = clock.back() - clock.front() >= RateFrames::kLeastGrowth;
+  Scores all = asked ? search(frames, model) : Scores();
+  const Scores near = asked ? score_around(best_onset(all), frames, model) : Scores();
+  const double fitted = best_onset(near), start = fitted - model.calibration.bias;
 
-  Onset onset{.window = "spans of the neck's major strain"};
-  all.erase(all.lower_bound(near.begin()->first), all.upper_bound(near.rbegin()->first));
+  const std::optional<Onset> refusal =
+      first_refusal(evidence_from({.fields = specimen.fields,
+                                   .neck = specimen,
+                                   .flanks = specimen.flanks,
+                                   .thickness_mm = specimen.thickness_mm,
+                                   .end = specimen.end(),
+                                   .onset = start,
+                                   .lead_mm = specimen.lead_mm(specimen.flanks.crossing().onset)},
+                                  frames));
+  Onset onset = refusal.value_or(Onset());
+  onset.window = "spans of the neck's major strain";
+  if (asked) all.erase(all.lower_bound(near.begin()->first), all.upper_bound(near.rbegin()->first));
   all.insert(near.begin(), near.end());
   for (const auto& [now, score] : all) {
     onset.series["stage"].push_back(stats::index_reaching(clock, now));
     onset.series["score"].push_back(score);
   }
-  const nn::Frame last = frames.frame(clock.back());
-  const bool gained = clock.back() - fitted >= kLeastGain, necked = gained && !too_late_for_a_neck(specimen, stage);
-  onset.reason = doubt_about(specimen, frames, newest_rate(last), necked);
-  if (!onset.reason.empty()) return onset;
-  if (!necked) {
-    onset.status = Status::no_neck;
-    onset.reason = gained ? kTooLate : "thinning has not drawn into a neck by the last valid stage";
-  } else if (const double ratio = flanks.ratio(clock.back() - kRatioHalfSpan, clock.back());
-             ratio >= OnsetRule().ratio && flanks.trust() >= kTrustToDoubt) {
-    // A neck that is long past its onset is not undone by its last stages, which may be faulty.
-    if (flanks.trust() >= kTrustToDeny && clock.back() - fitted < kLatestGain) onset.status = Status::no_neck;
-    onset.reason = text(
-        "the thinning has drawn together, but at the end the sheet beside it still thins at {:.0f} % of its rate",
-        100 * ratio);
-  } else if (start < clock.front() + RateFrames::kLeastGrowth / 2) {
-    onset.reason = "the neck is there from the first stages on";
-  } else if (!specimen.ending.cracked && clock.back() - start < kLatestGain &&
-             flanks.outran_core(start - kLatestGain, start)) {
-    onset.reason = "the sheet strains in moving bands, and the test ends before this one is known to stay";
-  } else {
-    onset.area = segmented_neck(specimen, frames.window(), last, model);
-    onset.settle(specimen.core_path, stage);
-    onset.widen_by(uncertainty);
-  }
+  if (refusal) return onset;
+  onset.area = segmented_neck(specimen, frames.window(), frames.frame(clock.back()), model);
+  onset.settle(specimen.core_path, stats::index_reaching(clock, start));
+  onset.uncertainty = std::hypot(onset.uncertainty, model.calibration.uncertainty, spread_about(fitted, near));
   return onset;
 }
 

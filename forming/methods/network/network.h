@@ -6,11 +6,8 @@
 namespace neckline::forming {
 
 /// The default method. Each frame tells how far the neck has come since its onset, and the strain that fits all of
-/// them best is then drawn towards where the measured flanks meet the onset's rule.
+/// them best is the answer, unless a check objects.
 Onset network_onset(const Specimen& specimen, const LoadedModel& model);
-
-/// Why the network cannot be used on such a sheet and grid; empty if it can.
-std::string beyond_network(double thickness_mm, double pitch_mm);
 
 /// One per frame. Averaging over the mirror images makes it the same for a mirrored specimen, and steadier.
 std::vector<double> mirrored_scores(const LoadedModel& model, std::span<const nn::Frame> frames);

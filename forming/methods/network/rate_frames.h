@@ -5,14 +5,14 @@
 // The paper's frames are scaled by their own extremes, so they change when the neck rises above the camera's noise.
 // These do not depend on the camera. Their spans are growths of the neck's major strain, which every recording has,
 // so they need neither time nor travel. They look only backwards, so the end of a recording is a moment like any
-// other. All three are in units of the core's own rate, at the reference resolution. The window is turned so that
-// the neck runs along its y axis. Across the neck its pitch is in proportion to the sheet's thickness, as the
-// distances that define the onset are. Along it the pitch is in mm, as the core's size is.
+// other. Each is in units of the core's own rate, at the reference resolution. The window is turned so that the
+// neck runs along its y axis. Its pitch across the neck grows with the distances that define the onset.
 
 #include <algorithm>
 
 #include "forming/methods/frames.h"
 #include "forming/neck/neck.h"
+#include "forming/neck/rule.h"
 
 namespace neckline::forming {
 
@@ -24,13 +24,16 @@ inline double level_of_gain(double gain) {
   return std::clamp((gain - kEarliestGain) / (kLatestGain - kEarliestGain), 0.0, 1.0);
 }
 
+inline double gain_of_level(double level) { return std::lerp(kEarliestGain, kLatestGain, level); }
+
 class RateFrames {
  public:
   /// Growth of major strain that a recording needs for the spans to differ.
   static constexpr double kLeastGrowth = 0.05;
 
-  /// Keeps references to the first two.
-  RateFrames(const Fields& fields, const Neck& neck, double thickness_mm, const FrameRecipe& recipe);
+  /// Keeps references to the first two. `distance_scale` is the sheet's `flank_scale`. Only training changes
+  /// `span_scale`, which makes a neck look that much more sudden.
+  RateFrames(const Fields& fields, const Neck& neck, double distance_scale, double span_scale = 1);
 
   [[nodiscard]] const Window& window() const { return window_; }
   /// The core's major strain at each stage, made never to fall.
@@ -44,14 +47,13 @@ class RateFrames {
 
   const Fields& fields_;
   const Neck& neck_;
-  double smoothing_px_;
+  double span_scale_;
   std::vector<double> clock_;
   Window window_;
 };
 
-/// That of the last span, in units of the core's; and its value on the flanks.
+/// That of the last span, in units of the core's.
 Image newest_rate(const nn::Frame& frame);
-double flank_ratio_in(const nn::Frame& frame);
 
 /// The frame of a sheet whose flanks thin `factor` times as fast, around the same core.
 nn::Frame with_flanks_scaled(const nn::Frame& frame, double factor);

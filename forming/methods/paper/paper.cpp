@@ -6,6 +6,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/field/region.h"
+#include "forming/methods/neck_verdict.h"
 #include "forming/methods/paper/difference_frames.h"
 #include "forming/methods/paper/pixel_neck.h"
 #include "stats/pca.h"
@@ -219,8 +220,7 @@ void cluster_paper(std::span<PaperTrack> tracks) {
   std::ranges::transform(tracks, halves.begin(), later_half);
   cluster(tracks);
   cluster(halves);
-  for (std::size_t i = 0; i < tracks.size(); ++i)
-    tracks[i].onset.widen_by(halves[i].onset.limit.major - tracks[i].onset.limit.major);
+  for (std::size_t i = 0; i < tracks.size(); ++i) tracks[i].onset.widen_for({halves[i].onset});
 }
 
 }  // namespace neckline::forming

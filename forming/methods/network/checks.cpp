@@ -1,0 +1,143 @@
+#include "forming/methods/network/checks.h"
+
+#include <algorithm>
+
+#include "engine/base/text.h"
+#include "forming/field/region.h"
+#include "forming/methods/neck_verdict.h"
+#include "stats/summary.h"
+
+namespace neckline::forming {
+namespace {
+
+double scatter_in(const Image& rate, const Image& measured) {
+  const Image detail = rate - blur(rate, 0, 2);
+  std::vector<float> sizes(rate.size());
+  for (int pixel = 0; pixel < rate.size(); ++pixel)
+    sizes[pixel] = std::isnan(measured[pixel]) ? NAN : std::abs(detail[pixel]);
+  constexpr double kDeviationPerMedian = 1.4826;
+  return kDeviationPerMedian * stats::median(std::move(sizes));
+}
+
+bool either_sees_a_neck(const Evidence& seen) { return seen.gain > 0 || seen.why_no_neck.empty(); }
+
+std::string check_sheet(const Evidence& seen) {
+  constexpr double kThinnestMm = 0.4, kThickestMm = 4;
+  if (seen.thickness_mm >= kThinnestMm && seen.thickness_mm <= kThickestMm) return {};
+  return text("it is meant for sheets of {} to {} mm", kThinnestMm, kThickestMm);
+}
+
+std::string check_spacing(const Evidence& seen) {
+  // Beyond this, the flanks lie on the core's own neighbours.
+  const double coarsest_mm = 0.8 * rule_for(seen.thickness_mm).near_mm;
+  if (seen.pitch_mm <= coarsest_mm) return {};
+  return text("points {:.2f} mm apart cannot resolve the neck; export them at most {:.1f} mm apart", seen.pitch_mm,
+              coarsest_mm);
+}
+
+std::string check_flanks(const Evidence& seen) {
+  // A front of strain that leaves the field shows only its quiet side, but does not crack.
+  return seen.flanks_in_view >= (seen.end == TestEnd::cracked ? 1 : 2) ? "" : kFlanksOutOfView;
+}
+
+std::string check_growth(const Evidence& seen) {
+  if (seen.growth >= RateFrames::kLeastGrowth || !seen.why_no_neck.empty()) return {};
+  return text("major strain grows by only {:.3f} during the recording; {} is needed", seen.growth,
+              RateFrames::kLeastGrowth);
+}
+
+std::string check_path(const Evidence& seen) {
+  // Sheet that is sheared or drawn does not thin, and no simulated test is.
+  constexpr double kLowestStrainRatio = -0.8;
+  if (seen.strain_ratio > kLowestStrainRatio || seen.growth < RateFrames::kLeastGrowth) return {};
+  return text("minor strain is {:.2f} times major strain, which is unlike any test that it was trained on",
+              seen.strain_ratio);
+}
+
+std::string check_noise(const Evidence& seen) {
+  constexpr double kMostNoise = 0.15;
+  if (seen.noise < kMostNoise || seen.growth < RateFrames::kLeastGrowth) return {};
+  return text(
+      "the thinning rate scatters by {:.0f} % of the neck's, far more than in any test that it was trained on",
+      100 * seen.noise);
+}
+
+std::string check_wrinkle(const Evidence& seen) {
+  // Slack sheet may wrinkle, which looks like fast thinning.
+  constexpr double kLeastShareOfPeak = 0.6;
+  if (seen.share_of_peak >= kLeastShareOfPeak || !either_sees_a_neck(seen)) return {};
+  return text("the place that thins fastest has only {:.0f} % of the sheet's greatest thinning, as a wrinkle has",
+              100 * seen.share_of_peak);
+}
+
+std::string check_agreement(const Evidence& seen) {
+  // A coarse camera makes the measured flanks late, the more so the slower a neck forms, and early is the safe
+  // side.
+  constexpr double kMostDisagreement = 0.06, kMostShareEarlier = 0.2;
+  const double earlier = seen.gain - seen.gain_by_rule;
+  if (std::abs(earlier) <= kMostDisagreement ||
+      (earlier > 0 && earlier <= kMostShareEarlier * (seen.growth - seen.gain)))
+    return {};
+  return text("the network puts the onset {:.2f} of major strain before the end, but the measured flanks {:.2f}",
+              seen.gain, seen.gain_by_rule);
+}
+
+std::string check_rule(const Evidence& seen) { return seen.why_no_neck; }
+
+std::string check_onset(const Evidence& seen) {
+  return seen.gain > 0 ? "" : "thinning has not drawn into a neck by the last valid stage";
+}
+
+std::string check_start(const Evidence& seen) {
+  const double before_onset = seen.growth - std::max(seen.gain, seen.gain_by_rule);
+  return before_onset >= RateFrames::kLeastGrowth / 2 || !seen.why_no_neck.empty() ? "" : kFromTheStart;
+}
+
+std::string check_bands(const Evidence& seen) {
+  // A moving band is as sharp as a neck, but does not stay.
+  constexpr double kLeastStay = 0.05;
+  if (!seen.moving_bands || seen.end == TestEnd::cracked || seen.gain_by_rule >= kLeastStay) return {};
+  return "the sheet strains in moving bands, and the test ends before this one is known to stay";
+}
+
+constexpr std::array kChecks{
+    Check{"sheet", Status::invalid, check_sheet},         Check{"spacing", Status::invalid, check_spacing},
+    Check{"flanks", Status::invalid, check_flanks},       Check{"growth", Status::invalid, check_growth},
+    Check{"path", Status::invalid, check_path},           Check{"noise", Status::invalid, check_noise},
+    Check{"wrinkle", Status::invalid, check_wrinkle},     Check{"start", Status::invalid, check_start},
+    Check{"agreement", Status::invalid, check_agreement}, Check{"rule", Status::no_neck, check_rule},
+    Check{"bands", Status::invalid, check_bands},         Check{"onset", Status::no_neck, check_onset}};
+
+}  // namespace
+
+Evidence evidence_from(const Observation& seen, const RateFrames& frames) {
+  const std::vector<double>& clock = seen.flanks.clock();
+  const StrainPath& path = seen.neck.core_path;
+  const Crossing crossing = seen.flanks.crossing();
+  const Image thinning = despeckled(seen.fields.thinning_at(seen.fields.last()));
+  return {
+      .thickness_mm = seen.thickness_mm,
+      .pitch_mm = seen.fields.grid().pitch(),
+      .end = seen.end,
+      .flanks_in_view = seen.flanks.sides_in_view(),
+      .growth = clock.back() - clock.front(),
+      .gain = std::fmax(clock.back() - seen.onset, 0),
+      .gain_by_rule = std::fmax(clock.back() - crossing.onset, 0),
+      .why_no_neck = why_no_neck(seen.neck, crossing, seen.end, seen.lead_mm),
+      .strain_ratio = path.minor.back() / path.major.back(),
+      .noise = scatter_in(newest_rate(frames.frame(clock.back())), frames.window().crop(seen.neck.final_increment)),
+      .share_of_peak = path.thinning(seen.fields.last()) / stats::percentile(thinning.values, 100),
+      .moving_bands = seen.flanks.outran_core(seen.onset - kLatestGain, seen.onset)};
+}
+
+std::span<const Check> network_checks() { return kChecks; }
+
+std::optional<Onset> first_refusal(const Evidence& evidence) {
+  for (const Check& check : kChecks) {
+    if (std::string reason = check.objection(evidence); !reason.empty())
+      return Onset{.status = check.verdict, .reason = std::move(reason)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace neckline::forming

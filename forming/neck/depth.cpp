@@ -1,0 +1,51 @@
+#include "forming/neck/depth.h"
+
+#include "forming/neck/rule.h"
+#include "stats/summary.h"
+
+namespace neckline::forming {
+namespace {
+
+/// Walks from the centre line to one side until `reach_mm` of deformed sheet lie behind, and gives the thinning
+/// there. A line across a neck stretches by the major strain.
+double thinning_beside(const StrainField& field, const NeckCore& core, double along, double reach_mm,
+                       double pitch_mm) {
+  constexpr int kSteps = 15;
+  const double step = reach_mm / pitch_mm / kSteps;
+  double across = 0;
+  for (int i = 0; i < kSteps; ++i) {
+    const double stretch = std::exp(sample(field.major, core.beside(along, across + step / 2)));
+    if (!(stretch > 0.5)) return NAN;
+    across += step / stretch;
+  }
+  return sample(field.major, core.beside(along, across)) + sample(field.minor, core.beside(along, across));
+}
+
+}  // namespace
+
+DepthHistory::DepthHistory(const Fields& fields, const Neck& neck, double thickness_mm)
+    : clock_(stats::isotonic(neck.core_path.major)) {
+  constexpr std::size_t kMostLines = 8;
+  const double reach_mm = rule_for(thickness_mm).far_mm;
+  const Region& nodes = neck.core.nodes;
+  for (int stage = 0; stage <= fields.last(); ++stage) {
+    const Fields::Field field = fields.filled(stage);
+    std::vector<double> beside;
+    for (std::size_t i = 0; i < nodes.size(); i += 1 + (nodes.size() - 1) / kMostLines) {
+      const double along = neck.core.along(field->major.spot(nodes[i]));
+      for (const int side : {-1, 1})
+        beside.push_back(thinning_beside(*field, neck.core, along, side * reach_mm, fields.grid().pitch()));
+    }
+    core_mm_.push_back(thickness_mm * std::exp(-neck.core_path.thinning(stage)));
+    beside_mm_.push_back(thickness_mm * std::exp(-stats::mean(beside)));
+  }
+}
+
+NeckDepth DepthHistory::at(double major) const {
+  if (clock_.empty() || std::isnan(major)) return {};
+  const double stage = stats::index_reaching(clock_, major), beside_mm = stats::interpolate(beside_mm_, stage);
+  const double depth_mm = beside_mm - stats::interpolate(core_mm_, stage);
+  return {.percent = 100 * depth_mm / beside_mm, .micrometres = 1000 * depth_mm};
+}
+
+}  // namespace neckline::forming

@@ -1,0 +1,29 @@
+#pragma once
+
+// How deep a groove the sheet has at a limit. It needs no truth, so it compares methods on measured tests too.
+
+#include "forming/neck/neck.h"
+
+namespace neckline::forming {
+
+/// By how much the core is thinner than the sheet beside it. NaN if that sheet is not in view.
+struct NeckDepth {
+  /// Of that sheet's present thickness.
+  double percent = NAN;
+  double micrometres = NAN;
+};
+
+class DepthHistory {
+ public:
+  DepthHistory() = default;
+  /// The sheet beside the core lies at the flanks' far end, but measured along the deformed surface.
+  DepthHistory(const Fields& fields, const Neck& neck, double thickness_mm);
+
+  /// At the moment when the core has this major strain; at the last stage if it never has.
+  [[nodiscard]] NeckDepth at(double major) const;
+
+ private:
+  std::vector<double> clock_, core_mm_, beside_mm_;
+};
+
+}  // namespace neckline::forming

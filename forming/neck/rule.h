@@ -1,0 +1,39 @@
+#pragma once
+
+// The definition of the onset of local necking, in the spirit of Marciniak and Kuczynski. The simulated truth,
+// `rate_ratio`, the question whether there is a neck, and the labels of `network` all take it from here.
+
+#include <algorithm>
+#include <cstdint>
+
+namespace neckline::forming {
+
+/// Onset is the moment from which the flanks, `near_mm` to `far_mm` to either side of the core's centre line, thin
+/// at under `ratio` of the core's rate. Distances are undeformed.
+struct OnsetRule {
+  double near_mm = 2, far_mm = 3, ratio = 1.0 / 3;
+
+  /// With the flanks `factor` times as far away.
+  [[nodiscard]] constexpr OnsetRule widened(double factor) const {
+    return {factor * near_mm, factor * far_mm, ratio};
+  }
+};
+
+/// Above 2 mm a neck is too wide for the usual distances, which then grow with the thickness.
+constexpr double flank_scale(double thickness_mm) { return std::max(thickness_mm / OnsetRule().near_mm, 1.0); }
+constexpr OnsetRule rule_for(double thickness_mm) { return OnsetRule().widened(flank_scale(thickness_mm)); }
+
+/// A notch, or a diffuse neck, can meet the rule too. So it is a neck only if it goes on to the crack, or until the
+/// flanks rest: until they thin at under this share of the core's rate.
+inline constexpr double kRestingRatio = 0.1;
+
+/// An onset that leads the crack by less travel than the first is no neck. Up to the second it is a close call.
+inline constexpr double kLeastLeadMm = 0.05, kClearLeadMm = 0.15;
+
+/// Stored with results and true onsets, since those of another rule mean something else. The first rule, a tenth at
+/// 2 to 3 thicknesses, stored no number.
+inline constexpr int kRuleVersion = 2;
+
+enum class TestEnd : std::uint8_t { cracked, stopped, still_running };
+
+}  // namespace neckline::forming

@@ -1,0 +1,229 @@
+#include "forming/methods/network/network.h"
+
+#include "engine/cpu/cpu_backend.h"
+#include "forming/field/region.h"
+#include "forming/methods/classical/rate_ratio.h"
+#include "forming/methods/network/checks.h"
+#include "forming/methods/network/follower.h"
+#include "forming/methods/stage_view.h"
+#include "tests/support/numbers.h"
+#include "tests/support/scratch.h"
+#include "tests/support/strip.h"
+
+namespace neckline::testing {
+namespace {
+
+using namespace forming;
+using ::testing::HasSubstr;
+
+TEST(RateFrames, DoNotDependOnTheFrameRate) {
+  const Specimen fast = strip(),
+                 slow = strip(41, [](double x, double y, int stage) { return necking_strip(x, y, 2 * stage); });
+  const auto frame = [](const Specimen& specimen, double clock) {
+    return RateFrames(specimen.fields, specimen, 1).frame(clock);
+  };
+  for (const double clock : {0.1, 0.26, 0.4})
+    EXPECT_LT(relative_error(frame(slow, clock), frame(fast, clock)), 0.02) << clock;
+  EXPECT_THAT(newest_rate(frame(fast, 0.1)).values, ::testing::Each(::testing::FloatNear(1, 0.01F)));
+}
+
+TEST(RateFrames, LeaveASymmetricNeckInPlaceWhenMirrored) {
+  const Specimen specimen = strip();
+  const nn::Frame frame = RateFrames(specimen.fields, specimen, 1).frame(0.4);
+  const Image rate = newest_rate(frame),
+              mirrored = newest_rate(nn::moved(frame, kRateRecipe.side, {.mirror_x = true}));
+  EXPECT_LT(relative_error(mirrored.values, rate.values), 0.02);
+}
+
+TEST(RateFrames, ScaleTheirFlanksAroundTheSameCore) {
+  const Specimen specimen = strip();
+  const nn::Frame even = RateFrames(specimen.fields, specimen, 1).frame(0.1);
+  const Image rate = newest_rate(with_flanks_scaled(even, 0.5));
+  EXPECT_NEAR(rate[centre_pixel(rate)], 1, 0.01);
+  // 2.5 mm to either side of the core.
+  EXPECT_NEAR(rate[centre_pixel(rate) + 4], 0.5, 0.01);
+  EXPECT_NEAR(rate[centre_pixel(rate) - 5], 0.5, 0.01);
+}
+
+TEST(NetworkChecks, EachObjectsToItsOwnFaultAndIsInTheManual) {
+  const std::map<std::string, Evidence> faults{
+      {"sheet", {.thickness_mm = 6}},
+      {"spacing", {.pitch_mm = 1.7}},
+      {"flanks", {.end = TestEnd::stopped, .flanks_in_view = 1}},
+      {"growth", {.growth = 0.04}},
+      {"path", {.strain_ratio = -0.9}},
+      {"noise", {.noise = NAN}},
+      {"wrinkle", {.share_of_peak = 0.4}},
+      {"agreement", {.gain = 0.1, .gain_by_rule = 0.3}},
+      {"rule", {.why_no_neck = "the flanks thin on"}},
+      {"onset", {.gain = 0, .gain_by_rule = 0.01}},
+      {"start", {.growth = 0.11}},
+      {"bands", {.end = TestEnd::still_running, .gain = 0.02, .gain_by_rule = 0.02, .moving_bands = true}}};
+  const std::string manual = io::read_bytes(NECKLINE_SOURCE_DIR "/docs/methods.md", std::string::npos);
+  EXPECT_FALSE(first_refusal({}));
+  EXPECT_FALSE(first_refusal({.flanks_in_view = 1, .moving_bands = true}));
+  for (const Check& check : network_checks()) {
+    const Evidence& evidence = faults.at(check.name);
+    const Onset refusal = first_refusal(evidence).value_or(Onset{.status = Status::necked});
+    EXPECT_EQ(refusal.status, check.verdict) << check.name;
+    EXPECT_EQ(refusal.reason, check.objection(evidence)) << check.name;
+    EXPECT_THAT(manual, HasSubstr(std::string("| `") + check.name + "` | `" + std::string(name_of(check.verdict))))
+        << check.name;
+  }
+}
+
+class ShippedNetwork : public ::testing::Test {
+ protected:
+  ThreadPool pool_;
+  engine::CpuBackend backend_{pool_};
+  nn::Model stored_ = nn::load_model(NECKLINE_SOURCE_DIR "/weights/network.safetensors");
+  LoadedModel model_{backend_, stored_, kRateRecipe};
+};
+
+TEST_F(ShippedNetwork, DatesAKnownNeckAtAnyAngle) {
+  const double unturned = network_onset(strip(81), model_).limit.major;
+  EXPECT_NEAR(unturned, 0.24, 0.015);
+  for (const double angle : {0.65, 1.57}) {
+    const Onset onset = network_onset(strip(81,
+                                            [&](double x, double y, int stage) {
+                                              const auto [u, v, w] = necking_strip(x, y, stage);
+                                              return point(std::cos(angle) * u - std::sin(angle) * v,
+                                                           std::sin(angle) * u + std::cos(angle) * v);
+                                            }),
+                                      model_);
+    ASSERT_EQ(onset.status, Status::necked) << onset.reason;
+    EXPECT_NEAR(onset.limit.major, unturned, 0.001) << angle;
+  }
+}
+
+TEST_F(ShippedNetwork, DatesASlowNeckAlikeInAnySheetUpTo2Mm) {
+  const Onset onset = network_onset(strip(91, fading_flanks, 0.5), model_);
+  EXPECT_NEAR(onset.limit.major, 0.2933, 0.015) << onset.reason;
+  EXPECT_EQ(network_onset(strip(91, fading_flanks, 2), model_).limit.major, onset.limit.major);
+}
+
+TEST_F(ShippedNetwork, AnswersAloneWithItsFilesCalibration) {
+  const Specimen specimen = strip(91, fading_flanks);
+  const Onset usual = network_onset(specimen, model_);
+  const auto with_bias = [&](double more) {
+    Calibration{model_.calibration.bias + more, 0.05}.store_in(stored_);
+    const Scratch scratch;
+    nn::save_model(scratch / "own.safetensors", stored_);
+    return network_onset(specimen, LoadedModel(backend_, read_model(scratch / "own.safetensors"), kRateRecipe));
+  };
+  EXPECT_NEAR(with_bias(0.02).limit.major, usual.limit.major - 0.02, 1e-6);
+  EXPECT_NEAR(with_bias(0.02).uncertainty, 0.05, 0.002);
+  EXPECT_THAT(with_bias(0.15).reason, HasSubstr("but the measured flanks"));
+}
+
+TEST_F(ShippedNetwork, SeesNoNeckInATestStoppedEarly) {
+  EXPECT_EQ(network_onset(strip(55), model_).status, Status::no_neck);
+  EXPECT_THAT(network_onset(strip(81, fading_flanks), model_).reason, HasSubstr("ends without a crack"));
+  EXPECT_EQ(network_onset(strip(9), model_).status, Status::no_neck);
+}
+
+TEST_F(ShippedNetwork, RefusesARecordingThatBeginsInTheNeck) {
+  const Onset onset = network_onset(strip(21,
+                                          [](double x, double y, int stage) {
+                                            // Without its even stretch, which would widen the band.
+                                            return point(necking_strip(x, y, stage + 60)[0] / std::exp(0.24), y);
+                                          }),
+                                    model_);
+  EXPECT_EQ(onset.status, Status::invalid);
+  EXPECT_THAT(onset.reason, HasSubstr("from the first stages"));
+}
+
+/// Each sweep takes 20 stages and adds 0.04.
+io::Point moving_band(double x, double y, int stage) {
+  const int sweeps = stage / 20;
+  const double front = -20 + 2 * (stage % 20),
+               behind = 0.5 * (x - std::log(std::cosh(x - front)) + std::log(std::cosh(front)));
+  return point(std::exp(0.04 * sweeps) * (x + 0.04 * behind), y);
+}
+
+TEST_F(ShippedNetwork, SeesNoNeckInABandThatMoves) {
+  for (int stages = 105; stages < 118; stages += 2)
+    EXPECT_NE(network_onset(strip(stages, moving_band), model_).status, Status::necked) << stages;
+}
+
+TEST_F(ShippedNetwork, DoubtsAYoungNeckAmongMovingBands) {
+  // Bands sweep the strip to a strain of 0.24, and then the neck begins.
+  const auto law = [](double x, double y, int stage) {
+    if (stage <= 120) return moving_band(x, y, stage);
+    return necking_strip(x, y, stage - 60);
+  };
+  const Onset young = network_onset(strip(127, law), model_);
+  EXPECT_EQ(young.status, Status::invalid);
+  EXPECT_THAT(young.reason, HasSubstr("moving bands"));
+  EXPECT_EQ(network_onset(strip(67), model_).status, Status::necked);
+  EXPECT_EQ(network_onset(strip(141, law), model_).status, Status::necked);
+}
+
+TEST_F(ShippedNetwork, SignalsLiveNoNeckThatStaysJustDiffuse) {
+  const auto signals = [&](double flank_share) {
+    // A plateau of strain that is wider than the core, amid sheet that keeps this share of its rate.
+    const Motion motion(60, [=](double x, double y, int stage) {
+      const double even = std::exp(0.006 * (stage - (1 - flank_share) * std::max(stage - 25, 0)));
+      return point(even * x + (std::exp(0.006 * stage) - even) * std::clamp(x, -1.0, 1.0), y);
+    });
+    Follower test(model_, motion.recording().reference, 1.2);
+    for (int stage = 1; stage < 59; ++stage) test.push(motion.read(stage));
+    return test.push(motion.read(59)).neck_stage >= 0;
+  };
+  EXPECT_FALSE(signals(0.35));
+  EXPECT_TRUE(signals(0.25));
+}
+
+TEST_F(ShippedNetwork, SignalsLiveOnlyWhatTheFieldBearsOut) {
+  const auto signals = [&](const Motion::Law& law) {
+    const Motion motion(75, law);
+    Follower test(model_, motion.recording().reference, 1.2);
+    for (int stage = 1; stage < 74; ++stage) test.push(motion.read(stage));
+    return test.push(motion.read(74)).neck_stage >= 0;
+  };
+  EXPECT_TRUE(signals(necking_strip));
+  EXPECT_FALSE(signals(moving_band));
+  // The same band 1.5 mm from the field's edge, and beside sheet that has long had far more strain.
+  EXPECT_FALSE(signals([](double x, double y, int stage) { return necking_strip(x - 10.5, y, stage); }));
+  EXPECT_FALSE(signals([](double x, double y, int stage) {
+    return point(necking_strip(x, y, stage)[0] + 0.1 * std::min(stage, 30) * std::min(x + 10, 0.0), y);
+  }));
+}
+
+TEST_F(ShippedNetwork, RefusesWhatIsUnlikeItsTraining) {
+  const auto reason = [&](const Motion::Law& law) { return network_onset(strip(81, law), model_).reason; };
+  EXPECT_THAT(reason([](double x, double y, int stage) {
+                return point(necking_strip(x, y, stage)[0], y * std::exp(-0.0055 * stage));
+              }),
+              HasSubstr("unlike any test"));
+  EXPECT_THAT(reason([](double x, double y, int stage) {
+                Random random = Random(stage).fork(std::lround(2 * x + 100)).fork(std::lround(2 * y + 100));
+                return point(necking_strip(x, y, stage)[0] + (stage > 0 ? 0.02 * random.normal() : 0), y);
+              }),
+              HasSubstr("scatters"));
+  EXPECT_THAT(network_onset(strip(81, necking_strip, 6), model_).reason, HasSubstr("sheets of"));
+}
+
+TEST_F(ShippedNetwork, MarksTheNeck) {
+  const Specimen specimen = strip();
+  const StageView view = view_at(specimen, 72, {.network = &model_});
+  EXPECT_GT(mean_over(view.probability.at("network"), specimen.core.nodes), 0.5);
+}
+
+TEST_F(ShippedNetwork, TakesFramesOfTheSideThatItsRecipeNames) {
+  nn::Model square{.architecture = {.width = 2, .side = 72}, .recipe = std::string(kRateRecipe.name)};
+  square.weights = nn::initial_weights(square.architecture, Random(1));
+  square.class_centres = {nn::Embedding(8, 0), nn::Embedding(8, 1)};
+  EXPECT_THAT([&] { LoadedModel(backend_, square, kRateRecipe); }, refuses("side 72"));
+  square.recipe = "trailing-rates-9";
+  const Scratch scratch;
+  nn::save_model(scratch / "later.safetensors", square);
+  EXPECT_THAT([&] { read_model(scratch / "later.safetensors"); }, refuses("later.safetensors: the model takes"));
+}
+
+TEST_F(ShippedNetwork, IsNotTakenForTheOtherRecipe) {
+  EXPECT_THROW(LoadedModel(backend_, stored_, kDifferenceRecipe), InputError);
+}
+
+}  // namespace
+}  // namespace neckline::testing
