@@ -19,5 +19,5 @@ simulate published/DX54D-0.75 --sheet DX54D-0.75 --widths 50,80,110,125,245 --se
 simulate published/DP800 --sheet DP800 --widths 50,80,110,125,245 --seed 3
 simulate published/AA6014 --sheet AA6014 --widths 50,80,100,110,245 --seed 4
 simulate random-1 --random 60 --seed 1
-simulate network/a --random 80 --seed 2000
-simulate network/b --random 120 --seed 2001
+simulate network/a --random 100 --seed 5000
+simulate network/b --random 100 --seed 5001

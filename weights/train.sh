@@ -7,7 +7,7 @@ here=$(dirname "$0")
 neckline=${NECKLINE:-$here/../build/neckline}
 "$here/simulate.sh" "$data"
 
-"$neckline" train "$data"/network/* --method network --views 20 --steps 30000 -o "$data/network.safetensors"
+"$neckline" train "$data"/network/* --method network --views 12 --steps 24000 -o "$data/network.safetensors"
 "$neckline" train "$data"/published/* "$data/random-1" --method paper --steps 1600 -o "$data/paper.safetensors"
 
 crossval() { "$neckline" crossval "$data"/published/* --also-train-on "$data/random-1" --method paper "$@"; }

@@ -33,23 +33,25 @@ Json json_of(const Inspection& inspection) {
             {"points", std::max({static_cast<int>(recording.reference.size()), recording.listed_points, 1})}};
   json.update(json_of(inspection.last));
   json.update({{"length_unit", recording.in_pixels ? "px" : "mm"},
-               {"point_spacing", rounded(inspection.point_spacing)},
-               {"frame_rate_hz", rounded(inspection.frame_rate_hz)},
-               {"final_frame_rate_hz", rounded(inspection.final_frame_rate_hz)},
+               {"point_spacing", rounded(inspection.quality.point_spacing)},
+               {"frame_rate_hz", rounded(inspection.quality.frame_rate_hz)},
+               {"final_frame_rate_hz", rounded(inspection.quality.final_frame_rate_hz)},
                {"strain_source", recording.strain_source},
-               {"lost_share", rounded(inspection.lost_share)},
-               {"noise", rounded(inspection.noise)},
+               {"lost_share", rounded(inspection.quality.lost_share)},
+               {"noise", rounded(inspection.quality.noise)},
                {"cracked", inspection.ending.cracked},
                {"last_valid_stage", inspection.ending.last_valid_stage},
                {"last_valid", json_of(inspection.last_valid)},
+               {"smoothing_mm", rounded(inspection.quality.smoothing_mm)},
                {"assumptions", recording.assumptions},
-               {"warnings", inspection.warnings}});
+               {"warnings", inspection.quality.warnings}});
   if (!recording.simulation.empty()) json["simulation"] = recording.simulation;
   return json;
 }
 
 std::string text_of(const Inspection& inspection) {
-  const auto& [recording, spacing, rate, final_rate, lost, noise, ending, last, last_valid, warnings] = inspection;
+  const auto& [quality, recording, ending, last, last_valid] = inspection;
+  const auto& [spacing, rate, final_rate, lost, noise, smoothing, warnings] = quality;
   std::string lines =
       text("format      {}{}\nstages      {}{}{}\n", recording.format, recording.simulated ? " (simulated)" : "",
            recording.stages, std::isnan(rate) ? ", without times" : text(", at {:.3g} Hz", rate),

@@ -100,6 +100,29 @@ std::string live_table(const std::vector<Trial>& trials) {
       stats::median(left_mm), false_signals, without_neck);
 }
 
+std::string mishap_table(const std::vector<Trial>& trials, const std::string& method) {
+  constexpr double kMostChange = 0.03;
+  std::string table = text(
+      "\nThe random camera with a mishap, by `{}`, where the clean recording gives a necking or fracture "
+      "limit\n\n| Mishap | Recordings | Still give one | Over {} off |\n|---|---|---|---|\n",
+      method, kMostChange);
+  for (std::size_t kind = 0; kind <= forming::kMishapNames.size(); ++kind) {
+    const bool all = kind == forming::kMishapNames.size();
+    int count = 0, answered = 0, wrong = 0;
+    for (const Trial& trial : trials) {
+      for (const Trial::Damaged& damaged : trial.damaged) {
+        if (std::isnan(damaged.clean_number) || (!all && static_cast<std::size_t>(damaged.mishap) != kind))
+          continue;
+        ++count;
+        answered += std::isnan(damaged.number) ? 0 : 1;
+        wrong += std::abs(damaged.number - damaged.clean_number) > kMostChange ? 1 : 0;
+      }
+    }
+    table += text("| {} | {} | {} | {} |\n", all ? "All" : forming::kMishapNames.at(kind), count, answered, wrong);
+  }
+  return table;
+}
+
 Json json_of(const Trial::Seen& seen) {
   const forming::Camera& camera = seen.camera;
   Json json{{"camera",
@@ -143,7 +166,7 @@ std::string validation_tables(const std::vector<Trial>& trials, const std::vecto
   return text("{} simulated specimens; major strain against the true onset\n\n", trials.size()) +
          accuracy_table(trials, methods, View::varied, "Random cameras") +
          accuracy_table(trials, methods, View::reference, "The reference camera") + drift_table(trials, methods) +
-         definition_table(trials) + live_table(trials);
+         definition_table(trials) + mishap_table(trials, methods.front()) + live_table(trials);
 }
 
 std::string validation_json(const std::vector<Trial>& trials, const std::vector<std::string>& methods,
@@ -161,6 +184,12 @@ std::string validation_json(const std::vector<Trial>& trials, const std::vector<
       specimen["signal"] = {{"delay", rounded(trial.signal->delay)}, {"left_mm", rounded(trial.signal->left_mm)}};
     for (std::size_t view = 0; view < trial.views.size(); ++view)
       specimen["views"][forming::kViewNames.at(view)] = json_of(trial.views[view]);
+    for (const auto& [mishap, number, clean_number, reason] : trial.damaged) {
+      specimen["mishaps"].push_back({{"kind", forming::kMishapNames.at(static_cast<std::size_t>(mishap))},
+                                     {"major", rounded(number)},
+                                     {"clean_major", rounded(clean_number)},
+                                     {"reason", reason}});
+    }
     json["specimens"].push_back(std::move(specimen));
   }
   return json_text(json);

@@ -12,18 +12,20 @@ struct Ending {
   bool cracked = false;
   /// What showed the crack.
   std::string sign;
+  /// Whether it ends since the neck is no longer measured, while the test goes on.
+  bool blind = false;
+  /// Where strain jumped without a crack, and was left out.
+  int false_places = 0;
 };
 
 /// The ending that the user has set; throws `InputError` if there is no such stage.
 Ending ending_at(int last_stage, int stages);
 
-/// A jump is a step of major strain this large, and this many times the steps before it.
-inline constexpr double kLeastJump = 0.08;
-inline constexpr double kJumpFactor = 4;
-
-/// Finds the last stage before the crack. A crack shows in one of three ways, each of which must last:
-/// strain jumps at one place, points vanish where the sheet is thinnest, or most points vanish for good.
-/// Later stages are cut even where their points look valid.
-Ending find_crack(const FieldSequence& fields);
+/// Goes through the recording, takes false strains out of `fields`, and finds the last stage before the crack.
+/// Later stages are cut even where their points look valid. With `last_stage`, that is the ending.
+///
+/// A crack shows as points that vanish or strain that jumps. So do glare, flaked paint and false matches. It is the
+/// crack only if it lies where the sheet was thinning fastest, lasts, and the sheet around it strains no further.
+Ending find_crack(FieldSequence& fields, std::optional<int> last_stage = {});
 
 }  // namespace neckline::forming

@@ -1,6 +1,7 @@
 #include "forming/field/field_sequence.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "engine/base/error.h"
@@ -31,28 +32,73 @@ void FieldSequence::load(int stage) const {
   const bool in_order = stage > 0 && slots_[stage - 1].field && readers_->size() > 1;
   const int room =
       static_cast<int>(std::min<std::size_t>(window_bytes_ / (128 * recording().reference.size()), 64));
-  std::vector<Field> read(
+  std::vector<std::optional<StrainField>> read(
       in_order ? std::clamp(std::min(4 * readers_->size(), last_ + 1 - stage), 1, std::max(room, 1)) : 1);
   readers_->for_each(static_cast<int>(read.size()), [&](int ahead, int) {
     try {
-      if (!slots_[stage + ahead].field)
-        read[ahead] = std::make_shared<StrainField>(grid_.strains(source_->read(stage + ahead)));
+      if (!slots_[stage + ahead].field) read[ahead] = grid_.strains(source_->read(stage + ahead));
     } catch (const InputError&) {
       // A stage that was only read ahead may lie past the crack, and never be asked for.
       if (ahead == 0) throw;
     }
   });
   for (int ahead = static_cast<int>(read.size()) - 1; ahead >= 0; --ahead) {
-    const Field& field = read[ahead];
-    if (!field) continue;
-    window_.push_front(stage + ahead);
-    slots_[stage + ahead] = {
-        field, window_.begin(),
-        Summary{field->valid_points, static_cast<int>(field->disturbed.size()), field->dome_height}};
-    bytes_ += bytes_of(*field);
+    if (std::optional<StrainField>& field = read[ahead]) keep(stage + ahead, *std::move(field));
   }
-  for (; bytes_ > window_bytes_ && window_.size() > 2 * kLongestGap + 2; window_.pop_back())
-    bytes_ -= bytes_of(*std::exchange(slots_[window_.back()].field, nullptr));
+  while (bytes_ > window_bytes_ && window_.size() > 2 * kLongestGap + 2) forget(window_.back());
+}
+
+void FieldSequence::keep(int stage, StrainField field) const {
+  Slot& slot = slots_[stage];
+  if (!slot.distrusted.empty()) {
+    for (const int node : slot.distrusted) field.major[node] = field.minor[node] = NAN;
+    Region disturbed;
+    std::ranges::set_union(field.disturbed, slot.distrusted, std::back_inserter(disturbed));
+    field.disturbed = std::move(disturbed);
+  }
+  slot.summary = {field.valid_points, field.outliers, static_cast<int>(field.disturbed.size()), field.dome_height};
+  slot.field = std::make_shared<StrainField>(std::move(field));
+  bytes_ += bytes_of(*slot.field);
+  slot.in_window = window_.insert(window_.begin(), stage);
+}
+
+void FieldSequence::forget(int stage) const {
+  Slot& slot = slots_[stage];
+  bytes_ -= bytes_of(*std::exchange(slot.field, nullptr));
+  window_.erase(slot.in_window);
+  slot.filled = false;
+}
+
+void FieldSequence::distrust(int stage, const Region& nodes) {
+  StrainField field = *measured(stage);
+  forget(stage);
+  Region& distrusted = slots_[stage].distrusted;
+  std::ranges::copy_if(nodes, std::back_inserter(distrusted),
+                       [&](int node) { return !std::isnan(field.major[node]); });
+  std::ranges::sort(distrusted);
+  distrusted.erase(std::unique(distrusted.begin(), distrusted.end()), distrusted.end());
+  keep(stage, std::move(field));
+}
+
+void FieldSequence::cut_after(int stage) {
+  // What was filled for a later cut has looked too far ahead.
+  for (int any = 0; any < std::ssize(slots_); ++any) {
+    if (slots_[any].filled) forget(any);
+  }
+  last_ = stage;
+  long_gaps_.clear();
+  disturbed_from_.assign(grid_.width() * grid_.height(), last_ + 1);
+  for (Region earlier; const int now : std::views::iota(0, last_ + 1)) {
+    const Field field = measured(now);
+    Region mended;
+    std::ranges::set_difference(earlier, field->disturbed, std::back_inserter(mended));
+    for (const int node : mended) {
+      const int from = std::exchange(disturbed_from_[node], last_ + 1);
+      if (from > 0 && now - from > kLongestGap) long_gaps_[node].push_back({from - 1, now});
+    }
+    for (const int node : field->disturbed) disturbed_from_[node] = std::min(disturbed_from_[node], now);
+    earlier = field->disturbed;
+  }
 }
 
 FieldSequence::Field FieldSequence::measured(int stage) const {
@@ -66,17 +112,28 @@ FieldSequence::Summary FieldSequence::summary(int stage) const {
   return slots_[stage].summary.value_or(Summary{});
 }
 
-FieldSequence::Field FieldSequence::filled(int stage) const {
-  Field field = measured(stage);
-  if (field->disturbed.empty() || slots_[stage].filled) return field;
-
-  const auto sound_stage = [&](int node, int step) {
+std::optional<FieldSequence::Gap> FieldSequence::gap_around(int stage, int node, bool has_value) const {
+  if (!disturbed_from_.empty() && stage >= disturbed_from_[node]) return std::nullopt;
+  if (const auto gaps = long_gaps_.find(node); gaps != long_gaps_.end()) {
+    for (const Gap& gap : gaps->second) {
+      if (gap.before < stage && stage < gap.after) return has_value ? std::nullopt : std::optional(gap);
+    }
+  }
+  const auto sound_stage = [&](int step) {
     for (int other = stage + step; other >= 0 && other <= last_ && std::abs(other - stage) <= kLongestGap;
          other += step) {
       if (!std::ranges::binary_search(measured(other)->disturbed, node)) return other;
     }
     return -1;
   };
+  const int before = sound_stage(-1), after = before < 0 ? -1 : sound_stage(1);
+  return after < 0 || after - before - 1 > kLongestGap ? std::nullopt : std::optional(Gap{before, after});
+}
+
+FieldSequence::Field FieldSequence::filled(int stage) const {
+  Field field = measured(stage);
+  if (field->disturbed.empty() || slots_[stage].filled) return field;
+
   const std::vector<double>& time = recording().time_s;
   const auto time_of = [&](int index) { return time.empty() ? index : time[index]; };
 
@@ -84,9 +141,9 @@ FieldSequence::Field FieldSequence::filled(int stage) const {
   // shift looks like a burst of strain rate. So its own history is preferred.
   auto result = std::make_shared<StrainField>(*field);
   for (const int node : field->disturbed) {
-    const int before = sound_stage(node, -1);
-    const int after = before < 0 ? -1 : sound_stage(node, 1);
-    if (after < 0 || after - before - 1 > kLongestGap) continue;
+    const std::optional<Gap> gap = gap_around(stage, node, !std::isnan(field->major[node]));
+    if (!gap) continue;
+    const auto [before, after] = *gap;
     const auto share = static_cast<float>((time_of(stage) - time_of(before)) / (time_of(after) - time_of(before)));
     const Field early = measured(before);
     const Field late = measured(after);
@@ -95,7 +152,7 @@ FieldSequence::Field FieldSequence::filled(int stage) const {
   }
   fill_from_neighbours(result->major, kNeighboursAroundHole);
   fill_from_neighbours(result->minor, kNeighboursAroundHole);
-  if (cut_ && slots_[stage].field) {
+  if (!disturbed_from_.empty() && slots_[stage].field) {
     bytes_ = bytes_ + bytes_of(*result) - bytes_of(*std::exchange(slots_[stage].field, result));
     slots_[stage].filled = true;
   }

@@ -3,6 +3,7 @@
 #include <list>
 #include <memory>
 #include <optional>
+#include <unordered_map>
 
 #include "engine/base/thread_pool.h"
 #include "forming/field/fields.h"
@@ -14,7 +15,8 @@ namespace neckline::forming {
 /// For one thread at a time.
 class FieldSequence final : public Fields {
  public:
-  /// Longest run of stages that a point may be lost for and still be interpolated in time.
+  /// A node that lacks a point for up to so many stages is interpolated in time. For longer, only one that has no
+  /// value at all is.
   static constexpr int kLongestGap = 5;
   static constexpr std::size_t kWindowBytes = std::size_t{1} << 30U;
 
@@ -34,21 +36,22 @@ class FieldSequence final : public Fields {
   /// The last stage that counts.
   [[nodiscard]] int last() const override { return last_; }
   /// From now on, later stages fill no gaps, and a stage that was filled stays so.
-  void cut_after(int stage) {
-    last_ = stage;
-    cut_ = true;
-  }
+  void cut_after(int stage);
+  /// From now on these nodes of that stage count as lost.
+  void distrust(int stage, const Region& nodes);
+  /// After `cut_after`: the stage from which a node has lacked a point to the end. Past the end if it does not.
+  [[nodiscard]] int disturbed_from(int node) const { return disturbed_from_[node]; }
 
   /// Remembered for every stage that was read, also after it has left the window.
   struct Summary {
-    int valid_points, disturbed_nodes;
+    int valid_points, outliers, disturbed_nodes;
     double dome_height;
   };
   [[nodiscard]] Summary summary(int stage) const;
 
   /// With its gaps, until `cut_after`.
   [[nodiscard]] Field measured(int stage) const;
-  /// Short gaps interpolated in time, and what then remains of small holes filled from the neighbours.
+  /// Gaps interpolated in time, and what then remains of small holes filled from the neighbours.
   /// `disturbed` still lists the nodes that needed it.
   [[nodiscard]] Field filled(int stage) const override;
   /// x, y and z of each node. Reads the stage again.
@@ -59,15 +62,26 @@ class FieldSequence final : public Fields {
     Field field;
     std::list<int>::iterator in_window;
     std::optional<Summary> summary;
+    Region distrusted;
     bool filled = false;
+  };
+  /// The sound stages on either side of a node's gap.
+  struct Gap {
+    int before, after;
   };
 
   void load(int stage) const;
+  /// Takes the slot's distrusted nodes out of `field`, and puts it into the window.
+  void keep(int stage, StrainField field) const;
+  void forget(int stage) const;
+  [[nodiscard]] std::optional<Gap> gap_around(int stage, int node, bool has_value) const;
 
   std::shared_ptr<const io::StageSource> source_;
   MaterialGrid grid_;
   int last_;
-  bool cut_ = false;
+  /// Both are empty until the cut.
+  std::vector<int> disturbed_from_;
+  std::unordered_map<int, std::vector<Gap>> long_gaps_;
   std::size_t window_bytes_;
   std::unique_ptr<ThreadPool> readers_;
   mutable std::vector<Slot> slots_;

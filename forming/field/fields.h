@@ -23,6 +23,12 @@ class Fields {
   [[nodiscard]] Image thinning_at(double stage) const;
 };
 
+/// Far above the noise, and yet soon before the crack.
+inline constexpr double kFinalThinning = 0.04;
+
+/// The thinning over the last stages in which it reaches `peak_thinning` somewhere.
+Image last_increment(const Fields& fields, double peak_thinning = kFinalThinning);
+
 /// A test as it stood at an earlier stage.
 class FieldsUntil final : public Fields {
  public:

@@ -92,12 +92,16 @@ void MaterialGrid::follow_lattice() {
   // Four times the direction to a neighbour is the same for all four of them on a square lattice.
   std::complex<double> direction;
   for (const auto& point : in_plane_) {
-    std::array<Eigen::Index, 5> found{};
-    std::array<double, 5> squared{};
+    std::array<Eigen::Index, 1 + OutlierTest::kNeighbours> found{};
+    std::array<double, found.size()> squared{};
     tree.query(point.data(), found.size(), found.data(), squared.data());
+    std::array<int, OutlierTest::kNeighbours> neighbours{};
+    std::transform(found.begin() + 1, found.end(), neighbours.begin(),
+                   [](Eigen::Index index) { return static_cast<int>(index); });
+    outlier_test_.add_point(reference_, neighbours);
     // The fourth neighbour, not the nearest, so that a grid with unequal steps gets its larger one.
-    distances.push_back(static_cast<float>(std::sqrt(squared.back())));
-    for (std::size_t i = 1; i < found.size() && squared[i] > 0; ++i) {
+    distances.push_back(static_cast<float>(std::sqrt(squared[4])));
+    for (std::size_t i = 1; i <= 4 && squared[i] > 0; ++i) {
       const std::complex<double> step(cloud(found[i], 0) - point[0], cloud(found[i], 1) - point[1]);
       direction += step * step * step * step / (squared[i] * squared[i]);
     }
@@ -224,6 +228,7 @@ StrainField MaterialGrid::strains(const io::Stage& stage) const {
                     .disturbed = {},
                     .valid_points = static_cast<int>(std::ranges::count(valid, 1)),
                     .dome_height = dome_height(stage)};
+  field.outliers = outlier_test_.drop(stage.position, spacing_, valid);
 
   const auto evaluate = [&](int node, const Stencil& stencil) {
     if (stencil.taps.empty()) return;

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "forming/field/image.h"
+#include "forming/field/outliers.h"
 #include "io/stage_source.h"
 #include "io/stretch.h"
 
@@ -22,7 +23,8 @@ struct StrainField {
   Image major, minor;
   /// Nodes that lack one of their points, or have no value at all, though they lie on the specimen.
   Region disturbed;
-  int valid_points = 0;
+  /// Those that were measured, and those among them that were dropped as outliers.
+  int valid_points = 0, outliers = 0;
   /// How far the highest part of the sheet has left its undeformed plane.
   double dome_height = 0;
 
@@ -61,7 +63,8 @@ class MaterialGrid {
   };
 
   void fit_plane();
-  /// Finds the spacing, and turns the axes along the rows that the points lie in, if they do.
+  /// Finds the spacing and each point's neighbours, and turns the axes along the rows that the points lie in, if
+  /// they do.
   void follow_lattice();
   void project();
   void build_stencils(double finest_pitch);
@@ -76,6 +79,7 @@ class MaterialGrid {
   double spacing_ = 0, pitch_ = 0;
   int width_ = 0, height_ = 0;
   std::vector<Stencil> stencils_;
+  OutlierTest outlier_test_;
 };
 
 }  // namespace neckline::forming

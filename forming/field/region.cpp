@@ -29,6 +29,12 @@ double mean_over(const Image& image, const Region& region) {
   return count > 0 ? sum / count : NAN;
 }
 
+double highest_over(const Image& image, const Region& region) {
+  float highest = NAN;
+  for (const int pixel : region) highest = std::fmax(highest, image[pixel]);
+  return highest;
+}
+
 Spot centroid(const Image& image, const Region& region) {
   Spot sum;
   for (const int pixel : region) {
@@ -104,6 +110,20 @@ Region part_overlapping(const std::vector<Region>& parts, const Region& other) {
     }
   }
   return best;
+}
+
+Region with_surroundings(const Image& like, Region region, int rings) {
+  std::unordered_set<int> seen(region.begin(), region.end());
+  std::size_t next = 0;
+  for (int ring = 0; ring < rings; ++ring) {
+    for (const std::size_t end = region.size(); next < end; ++next) {
+      like.for_neighbours(region[next], [&](int other) {
+        if (seen.insert(other).second) region.push_back(other);
+      });
+    }
+  }
+  std::ranges::sort(region);
+  return region;
 }
 
 Image close_mask(const Image& mask) { return spread(spread(mask, 1), 0); }

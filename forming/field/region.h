@@ -6,6 +6,7 @@ namespace neckline::forming {
 
 /// Over the pixels that have a value; NaN if none has.
 double mean_over(const Image& image, const Region& region);
+double highest_over(const Image& image, const Region& region);
 Spot centroid(const Image& image, const Region& region);
 
 /// The pixels that have a value within `radius_px` of `centre`.
@@ -22,6 +23,9 @@ std::vector<Region> parts_above(const Image& image, float level);
 
 /// Of `parts`, the one that shares most pixels with `other`; empty if none shares any.
 Region part_overlapping(const std::vector<Region>& parts, const Region& other);
+
+/// `region` and all pixels within `rings` steps of it, in rising order.
+Region with_surroundings(const Image& like, Region region, int rings);
 
 /// Morphological closing of a mask of 0 and 1 by a 3 x 3 square.
 Image close_mask(const Image& mask);

@@ -19,6 +19,17 @@
 namespace neckline::forming {
 namespace {
 
+/// What each warning about the recording adds to the uncertainty.
+double doubt_about(const Specimen& specimen) {
+  constexpr double kPerWarning = 0.006;
+  return kPerWarning * std::sqrt(specimen.quality.warnings.size());
+}
+
+Onset widened(Onset onset, double doubt) {
+  onset.uncertainty = std::hypot(onset.uncertainty, doubt);
+  return onset;
+}
+
 /// `method(test, window)`, if there is a neck to date.
 template <class Test, class Method>
 Onset dated(const Test& test, const Method& method, double window) {
@@ -54,22 +65,25 @@ Onset by_window(const Specimen& specimen) {
 
 template <Onset (*Answer)(const Specimen&)>
 Draft classical(const Specimen& specimen, const Models& /*models*/, Random /*random*/) {
-  return {Answer(specimen)};
+  return {widened(Answer(specimen), doubt_about(specimen))};
 }
 
 Draft by_network(const Specimen& specimen, const Models& models, Random /*random*/) {
-  return {network_onset(specimen, *models.network)};
+  return {widened(network_onset(specimen, *models.network), doubt_about(specimen))};
 }
 
 Draft by_paper(const Specimen& specimen, const Models& models, Random random) {
-  return {.kept = track_paper(specimen, *models.paper, random)};
+  PaperTrack track = track_paper(specimen, *models.paper, random);
+  track.doubt = doubt_about(specimen);
+  return {.kept = std::move(track)};
 }
 
 void finish_paper(std::span<Draft> drafts) {
   std::vector<PaperTrack> tracks;
   for (Draft& draft : drafts) tracks.push_back(std::any_cast<PaperTrack>(std::move(draft.kept)));
   cluster_paper(tracks);
-  for (std::size_t i = 0; i < drafts.size(); ++i) drafts[i].onset = std::move(tracks[i].onset);
+  for (std::size_t i = 0; i < drafts.size(); ++i)
+    drafts[i].onset = widened(std::move(tracks[i].onset), tracks[i].doubt);
 }
 
 constexpr std::array kMethods{

@@ -7,6 +7,35 @@
 #include "stats/summary.h"
 
 namespace neckline::forming {
+namespace {
+
+/// In units that make it comparable between sheets.
+double smoothing_in(const Specimen& specimen) {
+  return specimen.quality.smoothing_mm / flank_scale(specimen.thickness_mm);
+}
+
+std::string too_smooth(const Specimen& specimen) {
+  return text(
+      "the DIC system has smoothed over about {:.1f} mm, which hides a young neck; export positions, without a "
+      "filter",
+      specimen.quality.smoothing_mm);
+}
+
+/// A filter carries the core's rate out to the flanks. The slower their ratio falls, the later that makes the
+/// onset.
+bool smoothing_delays(const Specimen& specimen, double onset) {
+  constexpr double kHarmlessMm = 0.5, kHopelessMm = 1.1, kMostDelay = 0.02;
+  // For a Gaussian neck that just meets the rule.
+  constexpr double kRatioPerMm2 = 0.17;
+  const double mm = smoothing_in(specimen);
+  const auto ratio_at = [&](double now) {
+    return specimen.flanks.ratio(now - kRatioHalfSpan, now + kRatioHalfSpan);
+  };
+  return mm > kHopelessMm ||
+         (mm > kHarmlessMm && !(ratio_at(onset - kMostDelay) - ratio_at(onset) > kRatioPerMm2 * mm * mm));
+}
+
+}  // namespace
 
 std::string why_no_neck(const Neck& neck, const Crossing& crossing, TestEnd end, double lead_mm) {
   constexpr double kLeastFinalThinning = 0.015;
@@ -23,11 +52,53 @@ std::string why_no_neck(const Neck& neck, const Crossing& crossing, TestEnd end,
   return {};
 }
 
+std::string why_neck_may_hide(const Specimen& specimen, const Crossing& crossing) {
+  // Within more than either, a whole neck can form.
+  constexpr double kLongestStepMm = 0.26, kWidestLastGap = 0.04;
+  // The sharpest neck, through the coarsest camera that is taken, stays under this ratio.
+  constexpr double kSurelyEven = 0.6;
+  if (specimen.ending.blind) {
+    return text(
+        "after stage {}, {}, and the test goes on. If that is the crack, give --last-stage {}; else mend the paint "
+        "or the light",
+        specimen.last(), specimen.ending.sign, specimen.last());
+  }
+  if (smoothing_in(specimen) > kMostSmoothingMm) return too_smooth(specimen);
+  if (specimen.pitch_mm() > kCoarseMm * flank_scale(specimen.thickness_mm) && crossing.final_ratio < kSurelyEven)
+    return text("no neck is seen, but points {:.2f} mm apart may hide one; export them closer together",
+                specimen.pitch_mm());
+  if (!specimen.ending.cracked) return {};
+  if (constexpr double kLeastShareOfPeak = 0.75;
+      !(share_of_peak_thinning(specimen.fields, specimen) >= kLeastShareOfPeak))
+    return "no neck is seen, but the last stage thins fastest far from the thinnest place, as a wrinkle or a false "
+           "match does; try an earlier --last-stage";
+  const std::vector<double>& travel = specimen.travel.mm;
+  const double end = specimen.strain_clock.back();
+  if (specimen.flanks.widest_gap(end - kRatioHalfSpan, end) > kWidestLastGap ||
+      (!travel.empty() && travel.back() - travel.end()[-2] > kLongestStepMm))
+    return "no neck is seen, but one could have formed between two stages; record faster";
+  return {};
+}
+
+std::string why_onset_is_unseen(const Specimen& specimen, double onset) {
+  constexpr double kWidestGapAtOnset = 0.08;
+  if (const double gap = specimen.flanks.widest_gap(onset - kRatioHalfSpan, onset + kRatioHalfSpan);
+      gap > kWidestGapAtOnset) {
+    return text(
+        "around the onset the neck strains by {:.2f} between two stages that show it; record faster, or avoid "
+        "glare",
+        gap);
+  }
+  return smoothing_delays(specimen, onset) ? too_smooth(specimen) : "";
+}
+
 std::optional<Onset> refuse_without_neck(const Specimen& specimen, double half_span) {
   if (specimen.flanks.sides_in_view() == 0) return Onset::invalid(kFlanksOutOfView);
   const Crossing crossing = specimen.flanks.crossing(half_span);
   std::string why = why_no_neck(specimen, crossing, specimen.end(), specimen.lead_mm(crossing.onset));
-  return why.empty() ? std::nullopt : std::optional(Onset::no_neck(std::move(why)));
+  if (why.empty()) return std::nullopt;
+  std::string doubt = why_neck_may_hide(specimen, crossing);
+  return doubt.empty() ? Onset::no_neck(std::move(why)) : Onset::invalid(std::move(doubt));
 }
 
 std::optional<Onset> refuse_without_neck(const NeckHistory& history) {

@@ -72,6 +72,16 @@ NeckCore find_core(const Image& increment, double pitch_mm) {
   return core_of(std::move(fastest), increment, pitch_mm);
 }
 
+NeckCore find_thinned_core(const Image& increment, const Image& thinning, double pitch_mm) {
+  const float least = std::max(stats::percentile(thinning.values, 75), stats::percentile(thinning.values, 100) / 2);
+  Image candidates = increment;
+  for (int node = 0; node < candidates.size(); ++node) {
+    if (thinning[node] < least) candidates[node] = 0;
+  }
+  const Region nodes = find_core(candidates, pitch_mm).nodes;
+  return nodes.empty() ? NeckCore() : core_from(nodes.front(), increment, pitch_mm);
+}
+
 NeckCore core_from(int seed, const Image& increment, double pitch_mm) {
   return core_of(grow_region(smoothed(increment), seed, core_node_count(pitch_mm)), increment, pitch_mm);
 }

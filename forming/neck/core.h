@@ -34,7 +34,10 @@ int core_node_count(double pitch_mm);
 /// The connected `kCoreAreaMm2` that thin most in `increment`. Single outliers and the rim, where DIC is least
 /// reliable, cannot start it. It has no nodes if the image has no inside.
 NeckCore find_core(const Image& increment, double pitch_mm);
-/// The same among those that hold the node `seed`.
+/// Slack sheet wrinkles, and sheet bends as it meets the punch. For a moment either looks like faster thinning than
+/// a neck's. So the core must start in the field's thinnest quarter, with at least half its greatest `thinning`.
+NeckCore find_thinned_core(const Image& increment, const Image& thinning, double pitch_mm);
+/// The fastest among those that hold the node `seed`.
 NeckCore core_from(int seed, const Image& increment, double pitch_mm);
 
 }  // namespace neckline::forming

@@ -7,29 +7,37 @@
 namespace neckline::forming {
 namespace {
 
-/// The places of one flank, abreast of the core's nodes. Only those that last to the end count, or one that drops
-/// out would look like a change of strain.
+bool mostly_measured(const StrainField& field, const Image& weights, double whole) {
+  double disturbed = 0;
+  for (const int node : field.disturbed) disturbed += std::fmax(weights[node], 0);
+  return disturbed <= 0.4 * whole;
+}
+
+}  // namespace
+
 std::vector<Spot> flank_spots(const Neck& neck, const OnsetRule& rule, double pitch_mm, int side) {
   constexpr int kDistances = 5;
   std::vector<Spot> spots;
   for (const int node : neck.core.nodes) {
     for (int step = 0; step < kDistances; ++step) {
       const double distance = std::lerp(rule.near_mm, rule.far_mm, step / (kDistances - 1.0)) / pitch_mm;
-      const Spot spot = neck.core.beside(neck.core.along(neck.final_increment.spot(node)), side * distance);
-      if (!std::isnan(sample(neck.final_increment, spot))) spots.push_back(spot);
+      spots.push_back(neck.core.beside(neck.core.along(neck.final_increment.spot(node)), side * distance));
     }
   }
   return spots;
 }
 
-}  // namespace
-
 FlankHistory::FlankHistory(const Fields& fields, const Neck& neck, const OnsetRule& rule)
     : clock_(stats::isotonic(neck.core_path.major)), onset_ratio_(rule.ratio) {
   const double pitch_mm = fields.grid().pitch();
-  Image weights = zero_where_measured(neck.final_increment);
+  Image weights = zero_where_measured(neck.final_increment), in_core = weights;
+  for (const int node : neck.core.nodes) in_core[node] = 1;
+  double flank_places = 0;
   for (const int side : {-1, 1}) {
-    const std::vector<Spot> spots = flank_spots(neck, rule, pitch_mm, side);
+    std::vector<Spot> spots = flank_spots(neck, rule, pitch_mm, side);
+    // Only places that last to the end count, or one that drops out would look like a change of strain.
+    std::erase_if(spots, [&](Spot spot) { return std::isnan(sample(neck.final_increment, spot)); });
+    flank_places += static_cast<double>(spots.size());
     sides_in_view_ += spots.empty() ? 0 : 1;
     add_scaled(weights, weights_at(neck.final_increment, spots), 1);
   }
@@ -37,6 +45,10 @@ FlankHistory::FlankHistory(const Fields& fields, const Neck& neck, const OnsetRu
   for (int stage = 0; stage <= fields.last(); ++stage) {
     core_.push_back(neck.core_path.thinning(stage));
     flanks_.push_back(beside.thinning(stage));
+    const Fields::Field field = fields.filled(stage);
+    const bool seen = mostly_measured(*field, weights, flank_places) &&
+                      mostly_measured(*field, in_core, static_cast<double>(neck.core.nodes.size()));
+    if (seen || stage == 0 || stage == fields.last()) sightings_.push_back(clock_[stage]);
   }
 }
 
@@ -53,6 +65,15 @@ double FlankHistory::ratio(double from, double to) const {
     flanks += (share - 0.5) * stats::interpolate(flanks_, stage);
   }
   return to > from && core > 0 ? flanks / core : NAN;
+}
+
+double FlankHistory::widest_gap(double from, double to) const {
+  double widest = 0;
+  for (std::size_t i = 1; i < sightings_.size(); ++i) {
+    if (sightings_[i] > from && sightings_[i - 1] < to)
+      widest = std::max(widest, sightings_[i] - sightings_[i - 1]);
+  }
+  return widest;
 }
 
 bool FlankHistory::outran_core(double from, double to) const {

@@ -9,6 +9,9 @@ namespace neckline::forming {
 /// solver's ringing would decide the onset.
 inline constexpr double kRatioHalfSpan = 0.015;
 
+/// The places of the flank on one `side`, -1 or 1, abreast of the core's nodes.
+std::vector<Spot> flank_spots(const Neck& neck, const OnsetRule& rule, double pitch_mm, int side);
+
 /// Where the last unbroken run under the rule's ratio lies, in major strain of the core.
 struct Crossing {
   /// Where it begins. NaN if the test ends above that ratio.
@@ -36,11 +39,16 @@ class FlankHistory {
   [[nodiscard]] double ratio(double from, double to) const;
   /// With rates over `half_span` either way.
   [[nodiscard]] Crossing crossing(double half_span = kRatioHalfSpan) const;
+  /// The clock's longest run between two stages that both show core and flanks, among the runs that touch this
+  /// range.
+  [[nodiscard]] double widest_gap(double from, double to) const;
   /// Whether the flanks have clearly outrun the core at some time in that range, as when a moving band passes them.
   [[nodiscard]] bool outran_core(double from, double to) const;
 
  private:
   std::vector<double> clock_, core_, flanks_;
+  /// The clock at the stages in which little of core and flanks had to be filled in.
+  std::vector<double> sightings_;
   double onset_ratio_ = NAN;
   int sides_in_view_ = 0;
 };

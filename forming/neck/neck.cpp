@@ -1,27 +1,13 @@
 #include "forming/neck/neck.h"
 
 #include "forming/field/region.h"
+#include "stats/summary.h"
 
 namespace neckline::forming {
 namespace {
 
-/// Thinning, at its peak, over which the core is found: far above the noise, and soon before the crack.
-constexpr double kFinalThinning = 0.04;
 /// Variance, in pitches², of the blur that central differences, usual facets and interpolation add up to.
 constexpr double kBlurVariance = 0.6;
-
-/// Over the last stages in which the sheet thins by `peak_thinning` somewhere.
-Image last_increment(const Fields& fields, double peak_thinning) {
-  const Image last = fields.thinning_at(fields.last());
-  Image increment;
-  // Growing steps keep this quick on a long recording that barely strains.
-  for (int back = 1;; back += 1 + back / 4) {
-    increment = last - fields.thinning_at(fields.last() - back);
-    const Image robust = despeckled(increment);
-    const int peak = highest_pixel(robust);
-    if (back >= fields.last() || (peak >= 0 && robust[peak] >= peak_thinning)) return increment;
-  }
-}
 
 Image no_finer_than_reference(const Image& field, double pitch_mm) {
   return pitch_mm < kReferencePitchMm ? at_reference_resolution(field, pitch_mm) : field;
@@ -55,13 +41,14 @@ Image at_reference_resolution(const Image& field, double pitch_mm) {
   return result;
 }
 
-Neck::Neck(const Fields& fields) : final_increment(last_increment(fields, kFinalThinning)) {
+Neck::Neck(const Fields& fields) : final_increment(last_increment(fields)) {
   constexpr double kClearlyFaster = 1.1;
   const double pitch_mm = fields.grid().pitch();
-  core = find_core(no_finer_than_reference(final_increment, pitch_mm), pitch_mm);
+  const Image thinning = median_filter(fields.thinning_at(fields.last()));
+  core = find_thinned_core(no_finer_than_reference(final_increment, pitch_mm), thinning, pitch_mm);
   // A young neck may have taken the lead only just now. A shorter span is noisier, so it must show that clearly.
   const Image latest = no_finer_than_reference(last_increment(fields, kFinalThinning / 2), pitch_mm);
-  if (NeckCore young = find_core(latest, pitch_mm);
+  if (NeckCore young = find_thinned_core(latest, thinning, pitch_mm);
       mean_over(latest, young.nodes) > kClearlyFaster * mean_over(latest, core.nodes))
     core = std::move(young);
   core_path = path_of(*this, fields);
@@ -69,6 +56,11 @@ Neck::Neck(const Fields& fields) : final_increment(last_increment(fields, kFinal
 
 Neck::Neck(const Fields& fields, Image increment, NeckCore given)
     : final_increment(std::move(increment)), core(std::move(given)), core_path(path_of(*this, fields)) {}
+
+double share_of_peak_thinning(const Fields& fields, const Neck& neck) {
+  return neck.core_path.thinning(fields.last()) /
+         stats::percentile(despeckled(fields.thinning_at(fields.last())).values, 100);
+}
 
 Neck Neck::moved_to(int seed, const Fields& fields) const {
   const double pitch_mm = fields.grid().pitch();

@@ -24,6 +24,9 @@ struct Neck {
   [[nodiscard]] Neck moved_to(int seed, const Fields& fields) const;
 };
 
+/// The core's thinning at the end, as a share of the greatest in the field.
+double share_of_peak_thinning(const Fields& fields, const Neck& neck);
+
 /// A strain field about as points `kReferencePitchMm` apart would have shown it. A finer one is blurred. A coarser
 /// one is sharpened, which undoes its extra blur to second order.
 Image at_reference_resolution(const Image& field, double pitch_mm);

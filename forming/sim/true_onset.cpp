@@ -33,18 +33,6 @@ Camera flawless_camera(const io::Recording& surface) {
           .stages = io::kMostStages / 4};
 }
 
-/// Slack sheet wrinkles, and sheet bends as it meets the punch. For a moment either looks like faster thinning than
-/// a neck's. So the core must start in the field's thinnest quarter, with at least half its greatest `thinning`.
-NeckCore thinned_core(const Image& increment, const Image& thinning, double pitch_mm) {
-  const float least = std::max(stats::percentile(thinning.values, 75), stats::percentile(thinning.values, 100) / 2);
-  Image candidates = increment;
-  for (int node = 0; node < candidates.size(); ++node) {
-    if (thinning[node] < least) candidates[node] = 0;
-  }
-  const Region nodes = find_core(candidates, pitch_mm).nodes;
-  return nodes.empty() ? NeckCore() : core_from(nodes.front(), increment, pitch_mm);
-}
-
 class DatedSurface final : public io::StageSource {
  public:
   explicit DatedSurface(std::shared_ptr<const io::StageSource> surface) : surface_(std::move(surface)) {
@@ -74,7 +62,7 @@ TruthFinder::TruthFinder(const std::shared_ptr<const io::StageSource>& surface)
   NeckCore core;
   for (int more = 0; more <= kMostWidening && !(mean_over(increment, core.nodes) >= kLeastThinning); ++more) {
     increment = thinning - fields_.thinning_at(fields_.last() - kCoreSpanMm / kTruthStepMm - more);
-    core = thinned_core(increment, thinning, fields_.grid().pitch());
+    core = find_thinned_core(increment, thinning, fields_.grid().pitch());
   }
   neck_ = Neck(fields_, std::move(increment), std::move(core));
   if (!neck_.found()) throw NumericError("the virtual test is too small to hold a neck");

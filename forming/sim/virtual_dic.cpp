@@ -186,7 +186,7 @@ io::Stage VirtualDic::read(int index) const {
   return stage;
 }
 
-void VirtualDic::add_faults(io::Stage& stage, Random random) const {
+void VirtualDic::add_noise(io::Stage& stage, Random& random) const {
   const double sigma_px = kNoiseCorrelation * camera_.facet;
   // Uniform noise is far cheaper to draw than normal, and the blur makes it much the same.
   const double reach = std::numbers::sqrt3 * camera_.noise_mm / blurred_deviation(sigma_px);
@@ -198,6 +198,22 @@ void VirtualDic::add_faults(io::Stage& stage, Random random) const {
     for (std::size_t point = 0; point < facets_.size(); ++point)
       stage.position[point][axis] += noise[facets_[point].pixel];
   }
+}
+
+void VirtualDic::smooth(io::Stage& stage) const {
+  for (int axis = 0; axis < 3; ++axis) {
+    Image way(columns_, rows_);
+    for (std::size_t point = 0; point < facets_.size(); ++point)
+      way[facets_[point].pixel] = stage.position[point][axis] - recording_.reference[point][axis];
+    way = blur(way, camera_.smoothing_mm / camera_.spacing_mm);
+    for (std::size_t point = 0; point < facets_.size(); ++point)
+      stage.position[point][axis] = recording_.reference[point][axis] + way[facets_[point].pixel];
+  }
+}
+
+void VirtualDic::add_faults(io::Stage& stage, Random random) const {
+  add_noise(stage, random);
+  if (camera_.smoothing_mm > 0) smooth(stage);
   for (io::Point& position : stage.position) {
     const double draw = random.uniform();
     if (draw < camera_.dropout) {

@@ -34,6 +34,8 @@ struct Camera {
   Place lowest{-kFieldHalfWidth, -kFieldHalfWidth}, highest{kFieldHalfWidth, kFieldHalfWidth};
   /// How many of the stages show the cracked sheet. In each, the lost facets reach further across the shaft.
   int cracked_stages = 1;
+  /// The Gaussian by which the DIC system filters the displacements.
+  double smoothing_mm = 0;
 };
 
 /// Throws `UsageError` for a camera that makes no sense.
@@ -62,6 +64,8 @@ class VirtualDic final : public io::StageSource {
 
   void place_facets();
   void plan_stages();
+  void add_noise(io::Stage& stage, Random& random) const;
+  void smooth(io::Stage& stage) const;
   void add_faults(io::Stage& stage, Random random) const;
 
   std::shared_ptr<const io::StageSource> surface_;

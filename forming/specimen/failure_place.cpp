@@ -24,10 +24,8 @@ std::string at_the_edge(const Specimen& specimen) {
   for (const int side : {-1, 1}) {
     // A neck that merely reaches the edge thins just as fast further in.
     const Region inward = disc(rate, along(-side * kInwardMm), 2 / pitch);
-    float fastest = NAN;
-    for (const int node : inward) fastest = std::fmax(fastest, rate[node]);
     if (std::isnan(sample(rate, along(side * (kEdgeMm + pitch)))) &&
-        fastest < kLeastInwardShare * mean_over(rate, specimen.core.nodes))
+        highest_over(rate, inward) < kLeastInwardShare * mean_over(rate, specimen.core.nodes))
       return "it fails at the edge of the specimen, or of the measured field";
   }
   return {};

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "forming/field/crack.h"
+#include "forming/field/false_strains.h"
 
 namespace neckline::forming {
 
 Ending find_crack(const io::History& history) {
-  constexpr double kLeastFall = 0.03;
+  constexpr double kLeastFall = 0.03, kLeastJump = 0.08;
   const std::vector<double>& major = history.major;
   const std::vector<double>& time =
       history.recording.time_s.empty() ? history.recording.numbers : history.recording.time_s;

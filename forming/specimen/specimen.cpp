@@ -4,6 +4,8 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "forming/field/specimen_points.h"
+#include "forming/neck/sight.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
@@ -35,28 +37,55 @@ double known_thickness(const io::Recording& recording, const io::Settings& setti
 
 Specimen::Specimen(std::shared_ptr<const io::StageSource> source, const io::Settings& settings,
                    const FieldSequence::Resources& resources)
-    : fields(std::move(source), resources) {
+    : fields(specimen_points(std::move(source)), resources) {
   const io::Recording& recording = fields.recording();
   check_scale(fields);
   thickness_mm = known_thickness(recording, settings);
-  ending = settings.last_stage ? ending_at(*settings.last_stage, recording.stages) : find_crack(fields);
-  require_stages(ending);
-  fields.cut_after(last());
-
   material = settings.material.value_or(recording.material);
   assumptions = recording.assumptions;
-
-  static_cast<Neck&>(*this) = Neck(fields);
-  if (!found()) {
-    throw InputError(
-        text("its measured field is too small, or too broken, to hold a neck of {} mm². Check the unit of length",
-             kCoreAreaMm2));
-  }
+  ending = find_crack(fields, settings.last_stage);
+  io::Settings known = settings;
+  known.thickness_mm = thickness_mm;
+  quality = quality_of(fields, last(), known);
+  find_neck();
+  note_flaws();
   attitude = attitude_at(fields, core.centre, last());
   std::vector<double> dome_height_mm;
   for (int stage = 0; stage <= last(); ++stage) dome_height_mm.push_back(fields.summary(stage).dome_height);
   set_clocks(recording, settings, core_path.major, dome_height_mm, assumptions);
   flanks = FlankHistory(fields, *this, rule_for(thickness_mm));
+}
+
+void Specimen::find_neck() {
+  for (;;) {
+    require_stages(ending);
+    fields.cut_after(last());
+    static_cast<Neck&>(*this) = Neck(fields);
+    if (!found()) {
+      throw InputError(
+          text("its measured field is too small, or too broken, to hold a neck of {} mm². Check the unit of length",
+               kCoreAreaMm2));
+    }
+    const std::optional<int> blind = blind_from(fields, *this, rule_for(thickness_mm));
+    if (!blind) return;
+    ending = {.last_valid_stage = *blind - 1,
+              .sign = "points are lost where the sheet thins fastest",
+              .blind = true,
+              .false_places = ending.false_places};
+  }
+}
+
+void Specimen::note_flaws() {
+  long outliers = 0;
+  for (int stage = 0; stage <= last(); ++stage) outliers += fields.summary(stage).outliers;
+  if (outliers > 0)
+    assumptions.push_back(
+        text("points that disagreed with their neighbours were dropped: {} over all stages", outliers));
+  if (ending.false_places > 0)
+    assumptions.push_back(
+        text("places where strain jumped without a crack were left out: {}", ending.false_places));
+  if (ending.blind) assumptions.push_back(text("the stages after {} were left out, since {}", last(), ending.sign));
+  for (const std::string& warning : quality.warnings) assumptions.push_back("the recording is " + warning);
 }
 
 double Specimen::lead_mm(double major) const {

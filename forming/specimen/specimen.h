@@ -8,6 +8,7 @@
 #include "forming/field/crack.h"
 #include "forming/neck/flanks.h"
 #include "forming/neck/surface.h"
+#include "forming/specimen/quality.h"
 #include "forming/specimen/timeline.h"
 #include "io/settings.h"
 
@@ -22,6 +23,7 @@ struct Specimen : Timeline, Neck {
 
   FieldSequence fields;
   Ending ending;
+  Quality quality;
   std::string material;
   double thickness_mm;
   std::vector<std::string> assumptions;
@@ -39,6 +41,10 @@ struct Specimen : Timeline, Neck {
   [[nodiscard]] const std::vector<Profile>& profiles() const;
 
  private:
+  /// Cuts the fields, sooner than `ending` says if the neck is lost from sight.
+  void find_neck();
+  void note_flaws();
+
   mutable std::optional<std::vector<Profile>> profiles_;
 };
 

@@ -88,8 +88,10 @@ Timeline::Span Timeline::final_span(double travel_mm) const {
 
 void require_stages(const Ending& ending) {
   if (ending.last_valid_stage + 1 >= kLeastStages) return;
-  throw InputError(text("it has {} stages{}; at least {} are needed", ending.last_valid_stage + 1,
-                        ending.cracked ? text(" before {}", ending.sign) : "", kLeastStages));
+  const bool cut = ending.cracked || ending.blind;
+  throw InputError(text("it has {} stages{}; at least {} are needed{}", ending.last_valid_stage + 1,
+                        cut ? text(" before {}", ending.sign) : "", kLeastStages,
+                        ending.cracked ? ". If that is no crack, give --last-stage" : ""));
 }
 
 }  // namespace neckline::forming

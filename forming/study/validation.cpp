@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/error.h"
+#include "forming/flc/curve.h"
 #include "forming/methods/network/follower.h"
 #include "forming/sim/random_draws.h"
 #include "stats/summary.h"
@@ -44,6 +45,10 @@ Trial::Signal signal_in(const VirtualDic& source, const LoadedModel& model, cons
   return {};
 }
 
+double number_in(const SpecimenResult& result) {
+  return fracture_limit(result).value_or(result.answer().limit).major;
+}
+
 }  // namespace
 
 Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& stored, const Models& models,
@@ -67,6 +72,15 @@ Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& 
     for (const auto& [method, onset] : result.methods)
       seen.answers[method] = {onset.status, onset.limit.major, onset.uncertainty, onset.reason,
                               result.depths.at(onset.limit.major).percent};
+    constexpr int kMishaps = 3;
+    for (int k = 0; k < kMishaps && static_cast<View>(i) == View::varied; ++k) {
+      Random stream = random.fork(100 + k);
+      const auto mishap = static_cast<Mishap>(stream.below(kMishapNames.size()));
+      const SpecimenResult damaged =
+          evaluate_alone(damaged_recording(surface, seen.camera, random.fork(1 + i), mishap, stream), {}, models,
+                         {.seed = options.seed, .methods = {options.methods.front()}});
+      trial.damaged.push_back({mishap, number_in(damaged), number_in(result), damaged.answer().reason});
+    }
   }
   return trial;
 }

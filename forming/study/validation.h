@@ -5,6 +5,7 @@
 #include <array>
 
 #include "forming/flc/evaluation.h"
+#include "forming/sim/mishap.h"
 #include "forming/sim/true_onset.h"
 #include "forming/sim/virtual_dic.h"
 
@@ -47,6 +48,15 @@ struct Trial {
     double left_mm = NAN;
   };
   std::optional<Signal> signal;
+
+  /// The random camera's recording with a mishap, by the default method. A number is a necking or a fracture limit,
+  /// and NaN if there is neither.
+  struct Damaged {
+    Mishap mishap;
+    double number, clean_number;
+    std::string reason;
+  };
+  std::vector<Damaged> damaged;
 
   [[nodiscard]] const Seen& seen(View view) const { return views.at(static_cast<std::size_t>(view)); }
 };

@@ -118,11 +118,12 @@ TEST(Crack, IsToldFromPassingFaults) {
             79},
            {"a lasting outlier", none,
             [](double x, double y, int stage) { return stage > 40 && x == -6 && y == 0 ? 0.5 : 0.0; }, 79}}) {
-    const Ending ending = find_crack(fields_of(80, [&](double x, double y, int stage) {
+    FieldSequence fields = fields_of(80, [&](double x, double y, int stage) {
       io::Point position = c.lost(x, y, stage) ? io::kLostPoint : necking_strip(x, y, stage);
       position[0] += static_cast<float>(c.offset(x, y, stage));
       return position;
-    }));
+    });
+    const Ending ending = find_crack(fields);
     EXPECT_EQ(ending.last_valid_stage, c.last_valid) << c.name;
     EXPECT_EQ(ending.cracked, c.last_valid < 79) << c.name;
   }

@@ -53,6 +53,8 @@ TEST(NetworkChecks, EachObjectsToItsOwnFaultAndIsInTheManual) {
       {"growth", {.growth = 0.04}},
       {"path", {.strain_ratio = -0.9}},
       {"noise", {.noise = NAN}},
+      {"proof", {.gain = 0, .gain_by_rule = 0.01, .why_neck_may_hide = "too slow"}},
+      {"sight", {.why_onset_is_unseen = "glare"}},
       {"wrinkle", {.share_of_peak = 0.4}},
       {"agreement", {.gain = 0.1, .gain_by_rule = 0.3}},
       {"rule", {.why_no_neck = "the flanks thin on"}},

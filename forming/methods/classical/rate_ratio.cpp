@@ -18,7 +18,7 @@ Onset rate_ratio(const Specimen& specimen, double half_span) {
   if (refusal) return onset;
   if (const double start = specimen.flanks.crossing(half_span).onset; start < clock.front() + half_span) {
     onset.reason = kFromTheStart;
-  } else {
+  } else if (onset.reason = why_onset_is_unseen(specimen, start); onset.reason.empty()) {
     onset.area = specimen.core.nodes;
     onset.settle(specimen.core_path, stats::index_reaching(clock, start));
   }

@@ -55,7 +55,7 @@ std::string check_path(const Evidence& seen) {
 }
 
 std::string check_noise(const Evidence& seen) {
-  constexpr double kMostNoise = 0.15;
+  constexpr double kMostNoise = 0.1;
   if (seen.noise < kMostNoise || seen.growth < RateFrames::kLeastGrowth) return {};
   return text(
       "the thinning rate scatters by {:.0f} % of the neck's, far more than in any test that it was trained on",
@@ -82,6 +82,12 @@ std::string check_agreement(const Evidence& seen) {
               seen.gain, seen.gain_by_rule);
 }
 
+std::string check_proof(const Evidence& seen) {
+  return seen.gain > 0 && seen.why_no_neck.empty() ? "" : seen.why_neck_may_hide;
+}
+
+std::string check_sight(const Evidence& seen) { return seen.why_no_neck.empty() ? seen.why_onset_is_unseen : ""; }
+
 std::string check_rule(const Evidence& seen) { return seen.why_no_neck; }
 
 std::string check_onset(const Evidence& seen) {
@@ -104,6 +110,7 @@ constexpr std::array kChecks{
     Check{"sheet", Status::invalid, check_sheet},         Check{"spacing", Status::invalid, check_spacing},
     Check{"flanks", Status::invalid, check_flanks},       Check{"growth", Status::invalid, check_growth},
     Check{"path", Status::invalid, check_path},           Check{"noise", Status::invalid, check_noise},
+    Check{"proof", Status::invalid, check_proof},         Check{"sight", Status::invalid, check_sight},
     Check{"wrinkle", Status::invalid, check_wrinkle},     Check{"start", Status::invalid, check_start},
     Check{"agreement", Status::invalid, check_agreement}, Check{"rule", Status::no_neck, check_rule},
     Check{"bands", Status::invalid, check_bands},         Check{"onset", Status::no_neck, check_onset}};
@@ -114,7 +121,6 @@ Evidence evidence_from(const Observation& seen, const RateFrames& frames) {
   const std::vector<double>& clock = seen.flanks.clock();
   const StrainPath& path = seen.neck.core_path;
   const Crossing crossing = seen.flanks.crossing();
-  const Image thinning = despeckled(seen.fields.thinning_at(seen.fields.last()));
   return {
       .thickness_mm = seen.thickness_mm,
       .pitch_mm = seen.fields.grid().pitch(),
@@ -126,7 +132,7 @@ Evidence evidence_from(const Observation& seen, const RateFrames& frames) {
       .why_no_neck = why_no_neck(seen.neck, crossing, seen.end, seen.lead_mm),
       .strain_ratio = path.minor.back() / path.major.back(),
       .noise = scatter_in(newest_rate(frames.frame(clock.back())), frames.window().crop(seen.neck.final_increment)),
-      .share_of_peak = path.thinning(seen.fields.last()) / stats::percentile(thinning.values, 100),
+      .share_of_peak = share_of_peak_thinning(seen.fields, seen.neck),
       .moving_bands = seen.flanks.outran_core(seen.onset - kLatestGain, seen.onset)};
 }
 

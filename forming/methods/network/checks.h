@@ -18,6 +18,8 @@ struct Evidence {
   double gain = 0.1, gain_by_rule = 0.1;
   /// By that rule; empty if there is a neck.
   std::string why_no_neck;
+  /// Of a stored test, as the functions of these names say.
+  std::string why_neck_may_hide, why_onset_is_unseen;
   /// Minor over major strain.
   double strain_ratio = 0;
   /// Scatter of the newest rates, as a share of the core's.

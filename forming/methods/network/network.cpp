@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "forming/field/region.h"
+#include "forming/methods/neck_verdict.h"
 #include "forming/methods/network/checks.h"
 #include "stats/summary.h"
 
@@ -101,15 +102,18 @@ Onset network_onset(const Specimen& specimen, const LoadedModel& model) {
   const Scores near = asked ? score_around(best_onset(all), frames, model) : Scores();
   const double fitted = best_onset(near), start = fitted - model.calibration.bias;
 
-  const std::optional<Onset> refusal =
-      first_refusal(evidence_from({.fields = specimen.fields,
-                                   .neck = specimen,
-                                   .flanks = specimen.flanks,
-                                   .thickness_mm = specimen.thickness_mm,
-                                   .end = specimen.end(),
-                                   .onset = start,
-                                   .lead_mm = specimen.lead_mm(specimen.flanks.crossing().onset)},
-                                  frames));
+  const Crossing crossing = specimen.flanks.crossing();
+  Evidence evidence = evidence_from({.fields = specimen.fields,
+                                     .neck = specimen,
+                                     .flanks = specimen.flanks,
+                                     .thickness_mm = specimen.thickness_mm,
+                                     .end = specimen.end(),
+                                     .onset = start,
+                                     .lead_mm = specimen.lead_mm(crossing.onset)},
+                                    frames);
+  evidence.why_neck_may_hide = why_neck_may_hide(specimen, crossing);
+  evidence.why_onset_is_unseen = why_onset_is_unseen(specimen, start);
+  const std::optional<Onset> refusal = first_refusal(evidence);
   Onset onset = refusal.value_or(Onset());
   onset.window = "spans of the neck's major strain";
   if (asked) all.erase(all.lower_bound(near.begin()->first), all.upper_bound(near.rbegin()->first));

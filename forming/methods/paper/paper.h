@@ -27,6 +27,8 @@ struct PaperTrack {
   stats::Table embeddings, augmented;
   /// Of the segmented neck.
   StrainPath path;
+  /// What the recording's quality adds to the uncertainty.
+  double doubt = 0;
 };
 
 /// Embeds and segments the specimen's difference frames.

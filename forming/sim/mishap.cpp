@@ -1,0 +1,77 @@
+#include "forming/sim/mishap.h"
+
+#include <algorithm>
+#include <numbers>
+
+#include "forming/sim/true_onset.h"
+
+namespace neckline::forming {
+namespace {
+
+class DamagedRecording final : public io::StageSource {
+ public:
+  DamagedRecording(std::shared_ptr<const VirtualDic> clean, Mishap mishap, Random random)
+      : clean_(std::move(clean)), mishap_(mishap) {
+    recording_ = clean_->recording();
+    const TrueOnset truth = stored_truth(recording_).value_or(TrueOnset());
+    // Half of them strike near the neck, and most come late, where they do harm.
+    const double distance_mm = random.uniform(0, random.chance(0.5) ? 3 : 15),
+                 angle = random.uniform(0, 2 * std::numbers::pi);
+    const int sound = clean_->sound_stages();
+    first_ = sound - 1 - static_cast<int>((sound - 3) * std::pow(random.uniform(), 2));
+    const bool lasts =
+        mishap == Mishap::flake || (mishap != Mishap::glare && mishap != Mishap::darkness && random.chance(0.5));
+    end_ = lasts ? recording_.stages : first_ + 1 + random.below(mishap == Mishap::darkness ? 3 : 10);
+    for (float& way : offset_mm_) way = static_cast<float>(0.2 * random.normal());
+
+    const double radius_mm = mishap == Mishap::outliers ? random.uniform(0.3, 0.6)
+                                                        : random.uniform(0.8, mishap == Mishap::slip ? 2 : 3.5);
+    const double wall_mm = random.uniform(6, 12);
+    for (std::size_t point = 0; point < recording_.reference.size(); ++point) {
+      const double x = recording_.reference[point][0] - truth.x_mm, y = recording_.reference[point][1] - truth.y_mm;
+      const bool struck = mishap == Mishap::wall ? x * std::cos(angle) + y * std::sin(angle) > wall_mm
+                                                 : std::hypot(x - distance_mm * std::cos(angle),
+                                                              y - distance_mm * std::sin(angle)) < radius_mm;
+      if (struck || mishap == Mishap::darkness) points_.push_back(point);
+    }
+  }
+
+  [[nodiscard]] io::Stage read(int index) const override {
+    io::Stage stage = clean_->read(index);
+    if (mishap_ != Mishap::wall && (index < first_ || index >= end_)) return stage;
+    for (const std::size_t point : points_) {
+      io::Point& position = stage.position[point];
+      if (mishap_ == Mishap::wall) {
+        position = recording_.reference[point];
+      } else if (mishap_ == Mishap::slip || mishap_ == Mishap::outliers) {
+        std::ranges::transform(position, offset_mm_, position.begin(), std::plus<>());
+      } else {
+        position = io::kLostPoint;
+      }
+    }
+    return stage;
+  }
+
+ private:
+  std::shared_ptr<const VirtualDic> clean_;
+  Mishap mishap_;
+  std::vector<std::size_t> points_;
+  /// The stages that it strikes.
+  int first_, end_;
+  io::Point offset_mm_{};
+};
+
+}  // namespace
+
+std::shared_ptr<const io::StageSource> damaged_recording(const std::shared_ptr<const io::StageSource>& surface,
+                                                         Camera camera, Random noise, Mishap mishap,
+                                                         Random random) {
+  if (mishap == Mishap::slow)
+    camera.frame_rate_hz = surface->recording().punch_speed_mm_s.value_or(1) / random.uniform(0.25, 1);
+  if (mishap == Mishap::smoothed) camera.smoothing_mm = random.uniform(0.3, 2);
+  auto recorded = std::make_shared<VirtualDic>(surface, camera, noise);
+  if (mishap == Mishap::slow || mishap == Mishap::smoothed) return recorded;
+  return std::make_shared<DamagedRecording>(std::move(recorded), mishap, random);
+}
+
+}  // namespace neckline::forming

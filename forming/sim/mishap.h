@@ -1,0 +1,17 @@
+#pragma once
+
+// What goes wrong on a bad day in the lab, at a random place, size and time. docs/simulation.md lists the ranges.
+
+#include "forming/sim/virtual_dic.h"
+
+namespace neckline::forming {
+
+enum class Mishap : std::uint8_t { glare, flake, slip, outliers, darkness, wall, slow, smoothed };
+inline constexpr std::array kMishapNames{"glare",    "flake", "slip", "outliers",
+                                         "darkness", "wall",  "slow", "smoothed"};
+
+/// What `VirtualDic(surface, camera, noise)` records, but for the mishap.
+std::shared_ptr<const io::StageSource> damaged_recording(const std::shared_ptr<const io::StageSource>& surface,
+                                                         Camera camera, Random noise, Mishap mishap, Random random);
+
+}  // namespace neckline::forming

@@ -1,0 +1,143 @@
+#include "forming/specimen/quality.h"
+
+#include <algorithm>
+
+#include "engine/base/text.h"
+#include "forming/neck/rule.h"
+#include "forming/specimen/timeline.h"
+#include "stats/summary.h"
+
+namespace neckline::forming {
+namespace {
+
+// Beyond these, a recording is worse than any that the shipped models were trained on.
+constexpr double kNoisy = 0.005;
+/// A neck forms within about 0.1 of major strain, and a method needs several stages in it.
+constexpr double kLargeStep = 0.02;
+constexpr double kManyLost = 0.1;
+constexpr int kFinalStages = 10;
+
+/// From how far a stage lies off the line through the two beside it, which takes out the steady growth.
+/// `major_at(stage)` gives the same places in each stage.
+template <class MajorAt>
+double noise_of(const std::vector<double>& time, int last, int most_stages, const MajorAt& major_at) {
+  constexpr double kDeviationPerMedian = 1.4826;
+  std::vector<float> sizes;
+  for (int stage = 2; stage < last; stage += 1 + last / most_stages) {
+    const double share = time.empty() ? 0.5 : (time[stage] - time[stage - 1]) / (time[stage + 1] - time[stage - 1]);
+    const double gain = std::sqrt(1 + share * share + (1 - share) * (1 - share));
+    const std::vector<float> before = major_at(stage - 1), now = major_at(stage), after = major_at(stage + 1);
+    for (std::size_t i = 0; i < now.size(); i += 1 + now.size() / 5000)
+      sizes.push_back(static_cast<float>(std::abs(now[i] - (1 - share) * before[i] - share * after[i]) / gain));
+  }
+  return kDeviationPerMedian * stats::median(std::move(sizes));
+}
+
+/// `peak_at(stage)` is the highest major strain.
+template <class PeakAt>
+void judge(Quality& quality, const io::Recording& recording, int last, const io::Settings& settings,
+           const PeakAt& peak_at) {
+  const int first = std::max(last - kFinalStages, 0);
+  const std::vector<double> times = stage_times(recording, settings);
+  const auto rate_over = [&](int from, int to) {
+    std::vector<float> steps;
+    for (int stage = from; stage < to && !times.empty(); ++stage)
+      steps.push_back(static_cast<float>(times[stage + 1] - times[stage]));
+    return 1 / stats::median(steps);
+  };
+  quality.frame_rate_hz = rate_over(0, recording.stages - 1);
+  quality.final_frame_rate_hz = rate_over(first, last);
+
+  std::vector<std::string>& warnings = quality.warnings;
+  if (!recording.in_pixels && quality.point_spacing > kCoarseMm * flank_scale(settings.thickness_mm.value_or(0))) {
+    warnings.push_back(text("too coarse: points {:.2f} mm apart blur a neck", quality.point_spacing));
+  }
+  if (const double step = last > first ? (peak_at(last) - peak_at(first)) / (last - first) : NAN;
+      step > kLargeStep) {
+    warnings.push_back(
+        text("too slow: major strain grows by {:.3f} a stage at the end, so few stages show the neck", step));
+  }
+  if (quality.noise > kNoisy)
+    warnings.push_back(text("too noisy: major strain scatters by {:.4f}, which hides a young neck", quality.noise));
+  if (quality.smoothing_mm > kMostSmoothingMm * flank_scale(settings.thickness_mm.value_or(0)))
+    warnings.push_back(text("too smooth: the DIC system has smoothed over about {:.1f} mm, which widens a neck",
+                            quality.smoothing_mm));
+  if (quality.lost_share > kManyLost)
+    warnings.push_back(text("broken: {:.0f} % of the points are lost, on average", 100 * quality.lost_share));
+}
+
+/// The median sizes of an image's first and second differences over `lag` nodes, along both axes.
+std::array<float, 2> roughness_of(const Image& image, int lag) {
+  constexpr int kMostSamples = 1500;
+  std::array<std::vector<float>, 2> sizes;
+  for (int node = 0; node < image.size(); node += 1 + image.size() / kMostSamples) {
+    const int x = node % image.width, y = node / image.width;
+    for (const auto [dx, dy] : {std::array{lag, 0}, {0, lag}}) {
+      const float ahead = image.at(x + dx, y + dy) - image[node], behind = image[node] - image.at(x - dx, y - dy);
+      sizes[0].push_back(std::abs(ahead));
+      sizes[1].push_back(std::abs(ahead - behind));
+    }
+  }
+  return {stats::median(std::move(sizes[0])), stats::median(std::move(sizes[1]))};
+}
+
+/// Smoothing makes neighbours share their noise. If they do so by r at one lag, the squares of the second and the
+/// first differences stand as 3 - r - r² - r³, and a Gaussian of width s gives r = exp(-lag² / 4 s²).
+double smoothing_of(const FieldSequence& fields, int last) {
+  constexpr int kMostStages = 12, kLeastStages = 4;
+  const double pitch_mm = fields.grid().pitch();
+  const int lag = std::max(static_cast<int>(std::lround(1 / pitch_mm)), 1);
+  // The fourth difference in time leaves little but the noise.
+  const auto noise_around = [&](int stage, int stride) {
+    constexpr std::array kWeights{1, -4, 6, -4, 1};
+    Image sum(fields.grid().width(), fields.grid().height(), 0);
+    for (int i = 0; i < std::ssize(kWeights); ++i) {
+      const Fields::Field field = fields.measured(stage + (i - 2) * stride);
+      add_scaled(sum, field->major, kWeights[i]);
+      for (const int node : field->disturbed) sum[node] = NAN;
+    }
+    return roughness_of(sum, lag);
+  };
+  std::vector<float> ratios;
+  for (int stage = 5; stage + 4 <= last; stage += 1 + last / kMostStages) {
+    // Noise is the same over twice the time, where what is left of the sheet's own strain is far larger.
+    if (const auto [first, second] = noise_around(stage, 1); noise_around(stage, 2)[1] < 3 * second)
+      ratios.push_back(second * second / (first * first));
+  }
+  if (ratios.size() < kLeastStages) return NAN;
+  // Whatever else is smooth only lowers the ratio.
+  const double ratio = stats::percentile(ratios, 75);
+  double shared = 0.01;
+  while (shared < 0.99 && 3 - shared * (1 + shared * (1 + shared)) > ratio) shared += 0.005;
+  // Differences and facets give the noise a width of their own.
+  constexpr double kOwnPitches = 0.68;
+  const double variance = lag * lag / (-4 * std::log(shared)) - kOwnPitches * kOwnPitches;
+  return pitch_mm * std::sqrt(std::max(variance, 0.0));
+}
+
+}  // namespace
+
+Quality quality_of(const FieldSequence& fields, int last_stage, const io::Settings& settings) {
+  const io::Recording& recording = fields.recording();
+  double valid = 0;
+  for (int stage = 0; stage <= last_stage; ++stage) valid += fields.summary(stage).valid_points;
+  Quality quality{.point_spacing = fields.grid().point_spacing(),
+                  .lost_share = 1 - valid / (last_stage + 1) / static_cast<double>(recording.reference.size()),
+                  .noise = noise_of(recording.time_s, last_stage, 20,
+                                    [&](int stage) { return fields.measured(stage)->major.values; }),
+                  .smoothing_mm = recording.in_pixels ? NAN : smoothing_of(fields, last_stage)};
+  judge(quality, recording, last_stage, settings, [&](int stage) {
+    return stats::percentile(without_rim(median_filter(fields.measured(stage)->major)).values, 100);
+  });
+  return quality;
+}
+
+Quality quality_of(const io::History& history, int last_stage, const io::Settings& settings) {
+  Quality quality{.noise = noise_of(history.recording.time_s, last_stage, io::kMostStages, [&](int stage) {
+                    return std::vector{static_cast<float>(history.major[stage])};
+                  })};
+  judge(quality, history.recording, last_stage, settings, [&](int stage) { return history.major[stage]; });
+  return quality;
+}
+
+}  // namespace neckline::forming

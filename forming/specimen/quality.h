@@ -1,0 +1,33 @@
+#pragma once
+
+#include "forming/field/crack.h"
+#include "io/history.h"
+#include "io/settings.h"
+
+namespace neckline::forming {
+
+/// A wider Gaussian than this, beyond what the points' spacing explains, spreads a young neck over its flanks.
+inline constexpr double kMostSmoothingMm = 0.7;
+/// Points further apart blur a neck noticeably.
+inline constexpr double kCoarseMm = 1.05;
+
+/// How well a recording can show a neck. NaN stands for what cannot be known.
+struct Quality {
+  /// In mm, or pixels if the recording is.
+  double point_spacing = NAN;
+  /// From the median time step: of all, and of the last ten before the crack.
+  double frame_rate_hz = NAN, final_frame_rate_hz = NAN;
+  /// Of the points, over the stages before the crack.
+  double lost_share = NAN;
+  /// Standard deviation of major strain from one stage to the next.
+  double noise = NAN;
+  /// The Gaussian by which the DIC system has smoothed, as the noise shows it.
+  double smoothing_mm = NAN;
+  /// Where the recording is too coarse, slow, noisy, smooth or broken to trust.
+  std::vector<std::string> warnings;
+};
+
+Quality quality_of(const FieldSequence& fields, int last_stage, const io::Settings& settings);
+Quality quality_of(const io::History& history, int last_stage, const io::Settings& settings);
+
+}  // namespace neckline::forming
