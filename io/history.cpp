@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 #include "io/dic/strain_measure.h"
 #include "io/dic/text_table.h"
+#include "io/history_faults.h"
 
 namespace neckline::io {
 
@@ -37,15 +38,17 @@ History read_history(const Path& file, const Settings& settings) {
   History history{.recording = {.format = "strain history"}};
   Recording& recording = history.recording;
   std::vector<double>& moments = timed ? recording.time_s : recording.numbers;
+  std::vector<int> taken;
   for (const int row : rows) {
     const auto [major, minor] = measure.of(table, row);
     if (!(std::abs(clock[row]) + std::abs(major) + std::abs(minor) < 1e15))
       throw table.refusal("a value is out of all range", row);
     if (!moments.empty() && moments.back() == clock_factor * clock[row]) {
-      if (major == history.major.back() && minor == history.minor.back()) continue;
+      // A row of zeros alone sorts to the beginning.
+      if ((major == history.major.back() && minor == history.minor.back()) || (major == 0 && minor == 0)) continue;
       throw table.refusal("an earlier row has other strains for the same moment; was the time rounded?", row);
     }
-    if (minor > major + 0.01) throw table.refusal("major strain is below minor strain; are the two swapped?", row);
+    taken.push_back(row);
     moments.push_back(clock_factor * clock[row]);
     history.major.push_back(major);
     history.minor.push_back(minor);
@@ -53,14 +56,22 @@ History read_history(const Path& file, const Settings& settings) {
       recording.travel_mm.push_back(millimetres_of_travel(table) * table[Quantity::travel].values[row]);
   }
   if (moments.empty()) throw table.refusal("holds no strains");
+  const std::vector<bool> lost = lost_rows(moments, history);
+  for (std::size_t i = 0; i < taken.size(); ++i) {
+    if (!lost[i] && history.minor[i] > history.major[i] + 0.01)
+      throw table.refusal("major strain is below minor strain; are the two swapped?", taken[i]);
+  }
+  mend_rows(lost, moments, history);
   if (!std::ranges::all_of(recording.travel_mm, [](double mm) { return std::abs(mm) < 1e15; }))
     recording.travel_mm.clear();
   recording.stages = static_cast<int>(moments.size());
   recording.strain_source = text("the exported strains were used, read as {}", measure.name());
   recording.assumptions.push_back(recording.strain_source);
-  if (recording.stages < table.rows)
+  if (const auto skipped = table.rows - std::ssize(taken); skipped > 0)
+    recording.assumptions.push_back(text("{} rows were left out as empty or doubled", skipped));
+  if (const auto count = std::ranges::count(lost, true); count > 0)
     recording.assumptions.push_back(
-        text("{} rows were left out as empty or doubled", table.rows - recording.stages));
+        text("the point was taken as lost in {} of the rows, for being zero, frozen or off its course", count));
   return history;
 }
 

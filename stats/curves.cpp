@@ -1,10 +1,31 @@
 #include "stats/curves.h"
 
 #include <Eigen/LU>
+#include <algorithm>
 
 #include "stats/summary.h"
 
 namespace neckline::stats {
+namespace {
+
+struct TwoLines {
+  double error, knee;
+};
+
+std::vector<TwoLines> all_splits(std::span<const double> x, std::span<const double> y) {
+  std::vector<TwoLines> fits;
+  for (std::size_t split = kLeastPerLine; split + kLeastPerLine <= x.size(); ++split) {
+    const Line stable = fit_line(x.first(split), y.first(split));
+    const Line unstable = fit_line(x.subspan(split), y.subspan(split));
+    const double error = stable.error + unstable.error;
+    const double knee = (stable.intercept - unstable.intercept) / (unstable.slope - stable.slope);
+    const bool bends_up = unstable.slope > std::max(stable.slope, 0.0) && knee > x.front() && knee < x.back();
+    if (std::isfinite(error)) fits.push_back({error, bends_up ? knee : NAN});
+  }
+  return fits;
+}
+
+}  // namespace
 
 Parabola fit_parabola(std::span<const double> x, std::span<const double> y, std::span<const double> weights) {
   if (x.size() < 3) return {};
@@ -26,18 +47,25 @@ double correlation(std::span<const double> x, std::span<const double> y) {
 }
 
 double knee_of(std::span<const double> x, std::span<const double> y) {
-  double least_error = HUGE_VAL, knee = NAN;
-  for (std::size_t split = kLeastPerLine; split + kLeastPerLine <= x.size(); ++split) {
-    const Line stable = fit_line(x.first(split), y.first(split));
-    const Line unstable = fit_line(x.subspan(split), y.subspan(split));
-    if (stable.error + unstable.error < least_error) {
-      least_error = stable.error + unstable.error;
-      knee = unstable.slope > std::max(stable.slope, 0.0)
-                 ? (stable.intercept - unstable.intercept) / (unstable.slope - stable.slope)
-                 : NAN;
-    }
+  const std::vector<TwoLines> fits = all_splits(x, y);
+  return fits.empty() ? NAN : std::ranges::min(fits, {}, &TwoLines::error).knee;
+}
+
+double mean_knee_of(std::span<const double> x, std::span<const double> y) {
+  constexpr double kLeastWeight = 0.05, kParameters = 4;
+  const std::vector<TwoLines> fits = all_splits(x, y);
+  if (fits.empty()) return NAN;
+  const TwoLines best = std::ranges::min(fits, {}, &TwoLines::error);
+  const double variance = best.error / (static_cast<double>(x.size()) - kParameters);
+  if (!(variance > 0)) return best.knee;
+  double sum = 0, total = 0;
+  for (const auto [error, knee] : fits) {
+    if (std::isnan(knee)) continue;
+    const double weight = std::exp((best.error - error) / (2 * variance));
+    sum += weight * knee;
+    total += weight;
   }
-  return !x.empty() && knee > x.front() && knee < x.back() ? knee : NAN;
+  return total >= kLeastWeight ? sum / total : NAN;
 }
 
 }  // namespace neckline::stats

@@ -27,4 +27,8 @@ inline constexpr std::size_t kLeastPerLine = 3;
 /// within the data.
 double knee_of(std::span<const double> x, std::span<const double> y);
 
+/// The mean of where they meet over all splits, each weighted by its likelihood. Where noise leaves two splits
+/// about equally good, it does not leap from one to the other. NaN if no likely split has a knee.
+double mean_knee_of(std::span<const double> x, std::span<const double> y);
+
 }  // namespace neckline::stats

@@ -12,6 +12,7 @@
 #include "forming/methods/classical/line_fit.h"
 #include "forming/methods/classical/rate_ratio.h"
 #include "forming/methods/classical/two_zone.h"
+#include "forming/methods/history_verdict.h"
 #include "forming/methods/neck_verdict.h"
 #include "forming/methods/network/network.h"
 #include "forming/methods/paper/paper.h"

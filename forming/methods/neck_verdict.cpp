@@ -101,21 +101,4 @@ std::optional<Onset> refuse_without_neck(const Specimen& specimen, double half_s
   return doubt.empty() ? Onset::no_neck(std::move(why)) : Onset::invalid(std::move(doubt));
 }
 
-std::optional<Onset> refuse_without_neck(const NeckHistory& history) {
-  // A neck takes over the strain of the whole sheet, so its rate multiplies.
-  constexpr double kLeastSpeedUp = 2, kFinalStrain = 0.015;
-  const std::vector<double>&clock = history.strain_clock, &time = history.time_axis();
-  const auto time_at = [&](double strain) {
-    return stats::interpolate(time, stats::index_reaching(clock, strain));
-  };
-  const auto rate_between = [&](double from, double to) { return (to - from) / (time_at(to) - time_at(from)); };
-  const double start = std::max(clock.front(), clock.back() / 3);
-  if (clock.back() - start < 2 * kFinalStrain)
-    return Onset::no_neck("the point hardly strains during the recording");
-  const double speed_up =
-      rate_between(clock.back() - kFinalStrain, clock.back()) / rate_between(start, (start + clock.back()) / 2);
-  if (speed_up >= kLeastSpeedUp) return std::nullopt;
-  return Onset::no_neck(text("at the end the point strains only {:.1f} times as fast as earlier", speed_up));
-}
-
 }  // namespace neckline::forming

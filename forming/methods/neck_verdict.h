@@ -22,6 +22,5 @@ std::string why_onset_is_unseen(const Specimen& specimen, double onset);
 
 /// The answer if there is no neck, or none is seen.
 std::optional<Onset> refuse_without_neck(const Specimen& specimen, double half_span = kRatioHalfSpan);
-std::optional<Onset> refuse_without_neck(const NeckHistory& history);
 
 }  // namespace neckline::forming

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
-#include "forming/field/false_strains.h"
+#include "engine/base/text.h"
+#include "forming/specimen/thinning_rates.h"
+#include "stats/summary.h"
 
 namespace neckline::forming {
 
 Ending find_crack(const io::History& history) {
-  constexpr double kLeastFall = 0.03, kLeastJump = 0.08;
+  // A crack is a step of major strain this large, and this many times as fast as those before it; or such a fall.
+  constexpr double kLeastCrackStep = 0.08, kCrackSpeedUp = 4, kLeastFall = 0.03;
   const std::vector<double>& major = history.major;
   const std::vector<double>& time =
       history.recording.time_s.empty() ? history.recording.numbers : history.recording.time_s;
@@ -21,8 +24,8 @@ Ending find_crack(const io::History& history) {
                             major.begin() + static_cast<std::ptrdiff_t>(std::min(stage + 4, major.size())));
     const double before = major[stage - 1], step = major[stage] - before;
     const int last = static_cast<int>(stage) - 1;
-    if (step >= kLeastJump &&
-        rate_into(stage) > kJumpFactor * std::max(rate_into(stage - 1), rate_into(stage - 2)) &&
+    if (step >= kLeastCrackStep &&
+        rate_into(stage) > kCrackSpeedUp * std::max(rate_into(stage - 1), rate_into(stage - 2)) &&
         *lowest > major[stage - 2] + step / 2 && before > major[stage - 2] - kLeastFall)
       return {last, true, "strain jumps"};
     // A single false value that goes away again is no crack either.
@@ -39,6 +42,26 @@ NeckHistory::NeckHistory(const io::History& history, const io::Settings& setting
   core_path.major.resize(ending.last_valid_stage + 1);
   core_path.minor.resize(core_path.major.size());
   set_clocks(history.recording, settings, core_path.major, {}, assumptions);
+
+  const ThinningRates rates(*this, core_path, final_span(kWindowMm).first);
+  const int steps = rates.jumping_steps();
+  if (steps == 0) return;
+  const int last_steady = static_cast<int>(rates.stage.end()[-steps]);
+  jumping_stages_ = ending.last_valid_stage - last_steady;
+  assumptions.push_back(text("the strain jumps after stage {}, so the methods read no further", last_steady));
+  // There the crack had begun, and the strain is no fracture limit.
+  if (ending.cracked && !settings.last_stage) *this = steady_part();
+}
+
+NeckHistory NeckHistory::without_last(int stages) const {
+  NeckHistory shorter = *this;
+  const int count = (shorter.ending.last_valid_stage -= stages) + 1;
+  shorter.keep_stages(count);
+  shorter.core_path.major.resize(count);
+  shorter.core_path.minor.resize(count);
+  shorter.strain_clock = stats::isotonic(shorter.core_path.major);
+  shorter.jumping_stages_ = 0;
+  return shorter;
 }
 
 }  // namespace neckline::forming

@@ -5,6 +5,8 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "io/dic/point_table.h"
+#include "io/history_faults.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
@@ -16,25 +18,49 @@ constexpr double kLeastDomeMm = 8;
 /// No sheet stretches twentyfold. Larger values are per cent read as fractions, or the like.
 constexpr double kMostStrain = 3;
 
-Travel travel_of(const io::Recording& recording, const io::Settings& settings, const std::vector<double>& time_s,
-                 const std::vector<double>& dome_height_mm, std::size_t stages) {
-  if (std::vector<double> mm = recording.travel_mm; !mm.empty()) {
-    mm.resize(stages);
-    // Some machines count downwards.
-    if (mm.back() < mm.front()) std::ranges::transform(mm, mm.begin(), std::negate<>());
-    if (mm.back() > mm.front()) return {stats::isotonic(mm), "the export's travel channel"};
-  }
+Travel channel_travel(std::vector<double> mm, std::size_t stages) {
+  if (mm.empty()) return {};
+  mm.resize(stages);
+  // Some machines count downwards.
+  if (mm.back() < mm.front()) std::ranges::transform(mm, mm.begin(), std::negate<>());
+  return mm.back() > mm.front() ? Travel{stats::isotonic(mm), "the export's travel channel"} : Travel();
+}
+
+Travel timed_travel(std::vector<double> time_s, double speed_mm_s) {
+  io::check({.punch_speed_mm_s = speed_mm_s});
+  for (double& time : time_s) time *= speed_mm_s;
+  return {std::move(time_s), "time and punch speed"};
+}
+
+Travel dome_travel(const std::vector<double>& dome_height_mm) {
   std::vector<double> mm;
-  if (const auto speed = settings.punch_speed_mm_s ? settings.punch_speed_mm_s : recording.punch_speed_mm_s;
-      speed && !time_s.empty()) {
-    io::check({.punch_speed_mm_s = speed});
-    for (const double time : time_s) mm.push_back(time * *speed);
-    return {mm, "time and punch speed"};
-  }
+  mm.reserve(dome_height_mm.size());
   for (const double height : dome_height_mm)
     mm.push_back(std::isnan(height) ? (mm.empty() ? 0 : mm.back()) : height);
-  if (!mm.empty() && mm.back() >= kLeastDomeMm) return {stats::isotonic(mm), "the dome's height"};
-  return {};
+  return !mm.empty() && mm.back() >= kLeastDomeMm ? Travel{stats::isotonic(mm), "the dome's height"} : Travel();
+}
+
+/// The strain clock also stands where a point slips back. But then the measured strain does not keep to it.
+bool is_slip(const Pause& pause, const std::vector<double>& time, const std::vector<double>& major,
+             const std::vector<double>& strain_clock) {
+  constexpr double kLeastDistance = 0.002;
+  std::vector<double> distances;
+  for (int stage = pause.first; stage <= pause.last; ++stage)
+    distances.push_back(std::abs(major[stage] - strain_clock[stage]));
+  return io::median_of(distances) > std::max(kLeastDistance, 3 * io::scatter_of(time, major));
+}
+
+/// What little strain a pause gains takes as long as it would have in the running test.
+std::vector<double> without_pauses(const std::vector<double>& time, const std::vector<double>& strain_clock,
+                                   const std::vector<Pause>& pauses) {
+  std::vector<double> steps(time.size());
+  std::adjacent_difference(time.begin(), time.end(), steps.begin());
+  for (const auto [first, last, rate] : pauses) {
+    for (int stage = first + 1; stage <= last; ++stage)
+      steps[stage] = (strain_clock[stage] - strain_clock[stage - 1]) / rate;
+  }
+  std::partial_sum(steps.begin(), steps.end(), steps.begin());
+  return steps;
 }
 
 }  // namespace
@@ -60,17 +86,41 @@ void Timeline::set_clocks(const io::Recording& recording, const io::Settings& se
   }
   time_s = stage_times(recording, settings);
   if (!time_s.empty()) time_s.resize(major.size());
-  travel = travel_of(recording, settings, time_s, dome_height_mm, major.size());
   numbers = recording.numbers;
   numbers.resize(major.size());
   if (recording.numbers.empty()) std::iota(numbers.begin(), numbers.end(), 0.0);
+
+  const Travel channel = channel_travel(recording.travel_mm, major.size());
+  travel = channel.mm.empty() ? dome_travel(dome_height_mm) : channel;
+  const std::vector<double>& time = time_s.empty() ? numbers : time_s;
+  pauses = find_pauses(time, strain_clock, travel.mm);
+  std::erase_if(pauses, [&](const Pause& pause) { return is_slip(pause, time, major, strain_clock); });
+  if (!pauses.empty()) running_time = without_pauses(time, strain_clock, pauses);
+  for (const Pause& pause : pauses)
+    assumptions.push_back(
+        text("the strain rests from stage {} to {}, which is taken for a pause", pause.first, pause.last));
+  if (const auto speed = settings.punch_speed_mm_s ? settings.punch_speed_mm_s : recording.punch_speed_mm_s;
+      speed && !time_s.empty() && channel.mm.empty())
+    travel = timed_travel(time_axis(), *speed);
   if (time_s.empty() && travel.mm.empty())
     assumptions.emplace_back("there is no time; the stages' numbers stand in for it");
 }
 
 const std::vector<double>& Timeline::time_axis() const {
-  if (!time_s.empty()) return time_s;
-  return travel.mm.empty() ? numbers : travel.mm;
+  if (time_s.empty() && !travel.mm.empty()) return travel.mm;
+  if (!running_time.empty()) return running_time;
+  return time_s.empty() ? numbers : time_s;
+}
+
+bool Timeline::rests_before(int stage) const {
+  return std::ranges::any_of(pauses,
+                             [&](const Pause& pause) { return stage > pause.first && stage <= pause.last; });
+}
+
+void Timeline::keep_stages(int count) {
+  for (std::vector<double>* clock : {&time_s, &travel.mm, &numbers, &strain_clock, &running_time}) {
+    if (!clock->empty()) clock->resize(count);
+  }
 }
 
 Timeline::Span Timeline::final_span(double travel_mm) const {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "forming/field/crack.h"
+#include "forming/specimen/pauses.h"
 #include "io/settings.h"
 #include "io/stage_source.h"
 
@@ -30,13 +31,20 @@ struct Timeline {
   std::vector<double> numbers;
   /// The neck's major strain, made never to fall: a clock that needs neither time nor punch.
   std::vector<double> strain_clock;
+  std::vector<Pause> pauses;
+  /// Time, or else the stages' numbers, less the pauses. Empty if there are none.
+  std::vector<double> running_time;
 
   /// Throws `InputError` if the stages are too few, or the strain is beyond belief. `dome_height_mm` may be empty.
   void set_clocks(const io::Recording& recording, const io::Settings& settings, const std::vector<double>& major,
                   const std::vector<double>& dome_height_mm, std::vector<std::string>& assumptions);
 
   /// Time if known; else travel, else the stages' numbers, either of which runs evenly with it in a usual test.
+  /// It stands still during a pause.
   [[nodiscard]] const std::vector<double>& time_axis() const;
+  /// Whether the step into this stage belongs to a pause, and so has no rate.
+  [[nodiscard]] bool rests_before(int stage) const;
+  void keep_stages(int count);
 
   /// The first stage of the last `travel_mm` of punch travel. Without travel, `kWindowMm` stands for the last two
   /// thirds of the neck's strain. `basis` says which was used.

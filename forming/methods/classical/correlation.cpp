@@ -12,23 +12,27 @@ Onset correlation(const Timeline& timeline, const StrainPath& path, double windo
   // Each derivative is that of a parabola through this share of the window on either side.
   constexpr double kSmoothingShare = 0.04;
   const Timeline::Span span = timeline.final_span(window_mm);
-  const std::span<const double> time = timeline.time_axis();
+  std::vector<double> running, time, major;
+  for (int stage = span.first; stage < std::ssize(timeline.time_axis()); ++stage) {
+    if (timeline.rests_before(stage)) continue;
+    running.push_back(stage);
+    time.push_back(timeline.time_axis()[stage]);
+    major.push_back(path.major[stage]);
+  }
   const int end = static_cast<int>(time.size());
-  const double reach = kSmoothingShare * (time.back() - time[span.first]);
+  const double reach = kSmoothingShare * (timeline.time_axis().back() - timeline.time_axis()[span.first]);
   Onset onset{.window = span.basis};
   std::vector<double> moments, accelerations, stages;
-  for (int stage = span.first + 1; stage + 1 < end; ++stage) {
+  for (int i = 1; i + 1 < end; ++i) {
     int side = 1;
-    while (stage - side > span.first && stage + side + 1 < end &&
-           time[stage + side + 1] - time[stage - side - 1] <= 2 * reach)
-      ++side;
-    const double bend = stats::fit_parabola(time.subspan(stage - side, 2 * side + 1),
-                                            std::span(path.major).subspan(stage - side, 2 * side + 1))
+    while (i - side > 0 && i + side + 1 < end && time[i + side + 1] - time[i - side - 1] <= 2 * reach) ++side;
+    const double bend = stats::fit_parabola(std::span(time).subspan(i - side, 2 * side + 1),
+                                            std::span(major).subspan(i - side, 2 * side + 1))
                             .a;
     if (!std::isfinite(bend)) continue;
-    moments.push_back(time[stage]);
+    moments.push_back(time[i]);
     accelerations.push_back(2 * bend);
-    stages.push_back(stage);
+    stages.push_back(running[i]);
   }
   if (std::ssize(moments) < kLeastPoints) {
     onset.reason = text("its window holds {} second derivatives; {} are needed", moments.size(), kLeastPoints);

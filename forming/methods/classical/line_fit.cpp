@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include "engine/base/text.h"
 #include "forming/field/region.h"
+#include "forming/specimen/thinning_rates.h"
+#include "stats/curves.h"
+#include "stats/summary.h"
 
 namespace neckline::forming {
 namespace {
@@ -10,21 +14,38 @@ namespace {
 /// The zone thins, just before the crack, at this share or more of the mean of the five highest rates.
 constexpr double kZoneShare = 0.55;
 
-Onset fit_lines(const Timeline& timeline, const StrainPath& path, double window_mm) {
-  const Timeline::Span span = timeline.final_span(window_mm);
-  const std::vector<double>& time = timeline.time_axis();
-  Onset onset{.window = span.basis};
-  std::vector<double> middles;
-  std::vector<double>& rates = onset.series["thinning_rate"];
-  for (int stage = span.first; stage + 1 < std::ssize(time); ++stage) {
-    const double duration = time[stage + 1] - time[stage];
-    if (duration <= 0) continue;
-    onset.series["stage"].push_back(stage + 0.5);
-    middles.push_back(time[stage] + duration / 2);
-    rates.push_back((path.thinning(stage + 1) - path.thinning(stage)) / duration);
+Onset with_rates(const Timeline::Span& span, const ThinningRates& rates) {
+  return {.window = span.basis, .series = {{"stage", rates.stage}, {"thinning_rate", rates.rate}}};
+}
+
+/// One point is far noisier than a zone's mean, and no neighbour shows when it is mismatched.
+Onset fit_one_point(const NeckHistory& history, double window_mm) {
+  const Timeline::Span span = history.final_span(window_mm);
+  ThinningRates rates(history, history.core_path, span.first);
+  rates.replace_outliers();
+  Onset onset = with_rates(span, rates);
+  if (const double knee = stats::mean_knee_of(rates.time, rates.rate); std::isnan(knee)) {
+    // Says why there is none.
+    onset.settle_at_knee(history.core_path, rates.time, "thinning_rate");
+  } else {
+    onset.settle(history.core_path, stats::interpolate(rates.stage, stats::index_reaching(rates.time, knee)));
   }
-  onset.settle_at_knee(path, middles, "thinning_rate");
   return onset;
+}
+
+/// Why the fit cannot be trusted, if rows are missing over half of the neck's strain.
+std::string why_blind(const NeckHistory& history, const Limit& limit) {
+  constexpr double kLeastGapSteps = 3;
+  const std::vector<double>&clock = history.strain_clock, &time = history.time_axis();
+  for (int stage = std::max(static_cast<int>(limit.stage), 2); stage < std::ssize(clock); ++stage) {
+    const double growth = clock[stage] - clock[stage - 1];
+    const bool gap = time[stage] - time[stage - 1] > kLeastGapSteps * (time[stage - 1] - time[stage - 2]);
+    if (gap && !history.rests_before(stage - 1) && growth > (clock.back() - limit.major) / 2)
+      return text(
+          "rows are missing or false before stage {}, while major strain grows by {:.3f}; that hides the neck",
+          stage, growth);
+  }
+  return {};
 }
 
 }  // namespace
@@ -42,13 +63,22 @@ Region necking_zone(const Specimen& specimen) {
 
 Onset line_fit(const Specimen& specimen, double window_mm) {
   Region zone = necking_zone(specimen);
-  Onset onset = fit_lines(specimen, strain_path(specimen.fields, zone), window_mm);
+  const StrainPath path = strain_path(specimen.fields, zone);
+  const Timeline::Span span = specimen.final_span(window_mm);
+  const ThinningRates rates(specimen, path, span.first);
+  Onset onset = with_rates(span, rates);
+  onset.settle_at_knee(path, rates.time, "thinning_rate");
   onset.area = std::move(zone);
   return onset;
 }
 
 Onset line_fit(const NeckHistory& history, double window_mm) {
-  return fit_lines(history, history.core_path, window_mm);
+  Onset onset = fit_one_point(history, window_mm);
+  if (onset.status != Status::necked) return onset;
+  if (std::string why = why_blind(history, onset.limit); !why.empty()) return Onset::invalid(std::move(why));
+  // The steep line rests on a few stages, whatever the window, and it is chance which of them is the last.
+  onset.widen_for({fit_one_point(history.without_last(1), window_mm)});
+  return onset;
 }
 
 }  // namespace neckline::forming

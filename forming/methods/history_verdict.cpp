@@ -1,0 +1,50 @@
+#include "forming/methods/history_verdict.h"
+
+#include "engine/base/text.h"
+#include "stats/summary.h"
+
+namespace neckline::forming {
+namespace {
+
+constexpr double kFinalStrain = 0.015;
+
+/// Over the last `kFinalStrain`, but without its fastest step, since one slip of the point is no neck.
+double final_rate(const Timeline& timeline) {
+  constexpr int kLeastSteps = 3;
+  const std::vector<double>&clock = timeline.strain_clock, &time = timeline.time_axis();
+  double growth = 0, duration = 0, fastest_growth = 0, fastest_duration = 0;
+  for (int stage = static_cast<int>(clock.size()) - 1, steps = 0;
+       stage > 0 && (steps < kLeastSteps || growth - fastest_growth < kFinalStrain); --stage) {
+    const double step = clock[stage] - clock[stage - 1], lapse = time[stage] - time[stage - 1];
+    if (timeline.rests_before(stage)) continue;
+    growth += step;
+    duration += lapse;
+    if (++steps == 1 || step * fastest_duration > fastest_growth * lapse) {
+      fastest_growth = step;
+      fastest_duration = lapse;
+    }
+  }
+  return (growth - fastest_growth) / (duration - fastest_duration);
+}
+
+}  // namespace
+
+std::optional<Onset> refuse_without_neck(const NeckHistory& history) {
+  // A neck takes over the strain of the whole sheet, so its rate multiplies.
+  constexpr double kLeastSpeedUp = 2;
+  const std::vector<double>&clock = history.strain_clock, &time = history.time_axis();
+  const auto time_at = [&](double strain) {
+    return stats::interpolate(time, stats::index_reaching(clock, strain));
+  };
+  const double start = std::max(clock.front(), clock.back() / 3), middle = (start + clock.back()) / 2;
+  if (clock.back() - start < 2 * kFinalStrain)
+    return Onset::no_neck("the point hardly strains during the recording");
+  const double speed_up = final_rate(history) * (time_at(middle) - time_at(start)) / (middle - start);
+  if (speed_up >= kLeastSpeedUp) return std::nullopt;
+  if (const double step = (clock.back() - clock.end()[-3]) / 2; step > kFinalStrain)
+    return Onset::invalid(
+        text("major strain grows by {:.3f} a stage at the end, which can hide a neck; record faster", step));
+  return Onset::no_neck(text("at the end the point strains only {:.1f} times as fast as earlier", speed_up));
+}
+
+}  // namespace neckline::forming

@@ -1,0 +1,74 @@
+#include "forming/specimen/pauses.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "stats/summary.h"
+
+namespace neckline::forming {
+namespace {
+
+/// A pause runs at under this share of the pace around it.
+constexpr double kRestingShare = 1.0 / 3;
+/// It counts if the test would have gained this much strain meanwhile.
+constexpr double kLeastLostStrain = 0.008;
+/// And if it gains no more than this while the cameras run.
+constexpr double kMostCreep = 0.015;
+/// Without a punch to watch, more rests than these are the sheet's own: serrated flow strains a point in steps.
+constexpr std::size_t kMostUnwitnessedPauses = 4;
+/// Enough that a point which slips by 0.02 sets no pace; fewer afterwards, where little of the test may be left.
+constexpr int kSpansBefore = 9, kSpansAfter = 5;
+
+/// The median rate over small spans of strain from `level` on; downwards if `spans` is negative. A pause takes up
+/// time but no strain, so it spoils one of them at most. NaN if they leave the recording.
+double pace_from(double level, int spans, std::span<const double> time, std::span<const double> clock) {
+  const double span_strain = std::copysign(0.005, spans), end = level + span_strain * std::abs(spans);
+  if (end < clock.front() || end > clock.back()) return NAN;
+  const auto time_at = [&](double strain) {
+    return stats::interpolate(time, stats::index_reaching(clock, strain));
+  };
+  std::vector<double> rates(std::abs(spans));
+  for (double& rate : rates) {
+    rate = span_strain / (time_at(level + span_strain) - time_at(level));
+    level += span_strain;
+  }
+  std::ranges::sort(rates);
+  return rates[rates.size() / 2];
+}
+
+bool punch_rests(const Pause& pause, std::span<const double> time, std::span<const double> punch_mm) {
+  if (punch_mm.empty()) return true;
+  const auto speed = [&](int from, int to) { return (punch_mm[to] - punch_mm[from]) / (time[to] - time[from]); };
+  return speed(pause.first, pause.last) < kRestingShare * speed(0, pause.first);
+}
+
+}  // namespace
+
+std::vector<Pause> find_pauses(std::span<const double> time, std::span<const double> strain_clock,
+                               std::span<const double> punch_mm) {
+  const int last = static_cast<int>(time.size()) - 1;
+  std::vector<Pause> pauses;
+  for (int first = 1; first < last; ++first) {
+    const double pace = pace_from(strain_clock[first], -kSpansBefore, time, strain_clock);
+    const auto behind = [&](int stage, double rate) {
+      return rate * (time[stage] - time[first]) - (strain_clock[stage] - strain_clock[first]);
+    };
+    // It ends where the strain is farthest behind a resting test's, so that noise does not break it up.
+    int end = first;
+    for (int stage = first + 1; stage <= last && behind(stage, kRestingShare * pace) > 0; ++stage) {
+      if (behind(stage, kRestingShare * pace) > behind(end, kRestingShare * pace)) end = stage;
+    }
+    if (end == first) continue;
+    // A press that goes on more slowly has not paused.
+    const Pause pause{first, end, std::fmin(pace, pace_from(strain_clock[end], kSpansAfter, time, strain_clock))};
+    const bool stands = end == first + 1 || strain_clock[end] - strain_clock[first] <= kMostCreep;
+    const bool falls_behind =
+        behind(end, kRestingShare * pause.rate) > 0 && behind(end, pause.rate) >= kLeastLostStrain;
+    if (stands && falls_behind && punch_rests(pause, time, punch_mm)) pauses.push_back(pause);
+    first = end - 1;
+  }
+  if (punch_mm.empty() && pauses.size() > kMostUnwitnessedPauses) pauses.clear();
+  return pauses;
+}
+
+}  // namespace neckline::forming

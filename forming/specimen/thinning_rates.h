@@ -1,0 +1,26 @@
+#pragma once
+
+#include "forming/field/strain_path.h"
+#include "forming/specimen/timeline.h"
+
+namespace neckline::forming {
+
+/// One value for each step between two stages in which the test ran.
+struct ThinningRates {
+  /// Of the steps from stage `first` on.
+  ThinningRates(const Timeline& timeline, const StrainPath& path, int first);
+
+  /// Puts the median of its neighbours in the place of each rate that noise cannot explain. Rates that only rise
+  /// stay as they are, but for the last, which is held against the trend before it.
+  void replace_outliers();
+  /// How many of the last steps, up to two, do not continue those before them.
+  [[nodiscard]] int jumping_steps() const;
+
+  /// The middles of the steps.
+  std::vector<double> stage, time;
+  std::vector<double> rate;
+  /// The deviation that the path's noise gives each rate.
+  std::vector<double> noise;
+};
+
+}  // namespace neckline::forming
