@@ -1,6 +1,7 @@
 #include "io/files.h"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <fstream>
 #include <random>
@@ -13,6 +14,20 @@ namespace neckline::io {
 namespace {
 
 std::string last_system_error() { return std::generic_category().message(errno); }
+
+bool is_system_litter(const Path& entry) {
+  constexpr std::array<std::string_view, 9> kNames{"__macosx",
+                                                   "icon\r",
+                                                   "thumbs.db",
+                                                   "ehthumbs.db",
+                                                   "desktop.ini",
+                                                   "$recycle.bin",
+                                                   "system volume information",
+                                                   "lost+found",
+                                                   "@eadir"};
+  const std::string name = lower_case(entry.filename().string());
+  return name.starts_with('.') || name.starts_with("~$") || std::ranges::count(kNames, name) > 0;
+}
 
 void build_then_rename(const Path& target, const std::function<void(const Path&)>& build) {
   const Path draft = target.parent_path() / text(".neckline-{:08x}.part", std::random_device{}());
@@ -88,8 +103,7 @@ std::vector<Path> list_folder(const Path& folder, bool sorted) {
   std::error_code error;
   std::vector<Path> entries;
   for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-    const std::string name = entry.path().filename().string();
-    if (!name.starts_with('.') && !name.starts_with("~$") && name != "__MACOSX") entries.push_back(entry.path());
+    if (!is_system_litter(entry.path())) entries.push_back(entry.path());
   }
   if (error) throw InputError(text("{}: cannot be read as a folder: {}", folder.string(), error.message()));
   if (sorted)

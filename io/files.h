@@ -28,7 +28,7 @@ void write_together(const std::map<Path, std::string>& files);
 /// Has `fill` fill a folder that appears under its name only when whole. Refuses a name that is taken.
 void create_folder_atomically(const Path& folder, const std::function<void(const Path&)>& fill);
 
-/// A folder's entries, in natural order if `sorted`, without hidden ones and office lock files.
+/// A folder's entries, in natural order if `sorted`, without hidden ones and what systems leave behind.
 std::vector<Path> list_folder(const Path& folder, bool sorted = true);
 
 }  // namespace neckline::io

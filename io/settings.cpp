@@ -74,10 +74,13 @@ void take_specimen(Settings& settings, const std::string& name, const toml::node
       own.thickness_mm = value_of<double>(node, key, "a number");
     } else if (key == "rolling_direction") {
       own.rolling_direction = words_of(node, key);
+    } else if (key == "geometry") {
+      own.geometry = words_of(node, key);
+      if (own.geometry == "") throw UsageError("geometry must not be empty");
     } else {
-      throw UsageError(
-          text("\"{}\" is not one of exclude, keep, last_stage, onset_stage, thickness and rolling_direction",
-               key.str()));
+      throw UsageError(text(
+          "\"{}\" is not one of geometry, exclude, keep, last_stage, onset_stage, thickness and rolling_direction",
+          key.str()));
     }
     check({.thickness_mm = own.thickness_mm});
   }

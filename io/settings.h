@@ -18,7 +18,7 @@ inline constexpr const char* kFromPositions = "positions";
 /// A specimen's own table in campaign.toml.
 struct OwnSettings {
   std::optional<double> thickness_mm, onset_stage;
-  std::optional<std::string> rolling_direction;
+  std::optional<std::string> rolling_direction, geometry;
   std::optional<int> last_stage;
   bool keep = false;
 };

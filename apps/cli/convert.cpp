@@ -6,6 +6,7 @@
 #include "forming/specimen/timeline.h"
 #include "io/history.h"
 #include "io/open_source.h"
+#include "io/own_files.h"
 #include "io/sequence_file.h"
 
 namespace neckline::cli {
@@ -22,6 +23,7 @@ Exit run(const ConvertOptions& options) {
     throw UsageError(text("{}: a sequence's name must end in {}", options.output, io::kSequenceExtension));
   if (std::error_code absent; std::filesystem::equivalent(options.input, options.output, absent))
     throw UsageError(text("{}: is the input; give the output another name", options.output));
+  io::require_replaceable(options.output, {});
   const io::Settings settings = forming::open_specimen(options.input, options.settings).settings;
   if (io::is_history_file(options.input, settings))
     throw InputError(text("{}: a history has no field to convert; evaluate it as it is", options.input));

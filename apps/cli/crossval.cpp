@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/study/scoring.h"
+#include "io/own_files.h"
 
 namespace neckline::cli {
 namespace {
@@ -15,6 +16,20 @@ using report::rounded;
 struct CrossvalOptions : TrainOptions {
   std::vector<std::string> always;
 };
+
+io::Path fold_file(const CrossvalOptions& options, std::size_t fold) {
+  return io::Path(options.output) / text("fold-{}.safetensors", fold + 1);
+}
+
+/// Only when all are trained, and in the place of all earlier ones, so that the folder holds the folds of one run.
+void save_folds(const std::vector<nn::Model>& models, const CrossvalOptions& options) {
+  std::size_t fold = 0;
+  for (const nn::Model& model : models) nn::save_model(fold_file(options, fold++), model);
+  for (; io::output_kind(fold_file(options, fold)) == io::Output::model; ++fold) {
+    if (std::error_code absent; !std::filesystem::equivalent(fold_file(options, fold), options.init, absent))
+      std::filesystem::remove(fold_file(options, fold));
+  }
+}
 
 Json score_sheet(const std::string& name, const Campaign& campaign, const CrossvalOptions& options,
                  const forming::LoadedModel& model) {
@@ -60,30 +75,38 @@ Exit run(const CrossvalOptions& options) {
     }
   }
 
+  const io::Path scores_file = io::Path(options.output) / "crossval.json";
+  io::require_replaceable(scores_file, {io::Output::crossval});
+  for (std::size_t fold = 0; fold < by_material.size(); ++fold)
+    require_model_place(fold_file(options, fold), options);
+
   ThreadPool pool(options.common.threads);
   const auto backend = options.common.backend(pool);
   Json sheets = Json::array();
-  std::vector<io::Path> model_files;
-  int width = 0;
+  std::vector<nn::Model> models;
   for (const auto& [material, held_out] : by_material) {
     std::vector<Campaign> others;
     for (std::size_t i = 0; i < campaigns.size(); ++i) {
       if (std::ranges::count(held_out, i) == 0) others.push_back(campaigns[i]);
     }
     others.insert(others.end(), always.begin(), always.end());
-    model_files.push_back(io::Path(options.output) / text("fold-{}.safetensors", model_files.size() + 1));
-    const forming::LoadedModel model(*backend, train_to_file(others, options, model_files.back(), *backend, pool),
-                                     *forming::method_named(options.plan.method).recipe);
-    width = model.network.architecture().width;
+    const io::Path file = fold_file(options, models.size());
+    models.push_back(train_for(others, options, file, *backend, pool));
+    const forming::LoadedModel model(*backend, models.back(), *forming::method_named(options.plan.method).recipe);
     for (const std::size_t i : held_out) {
       sheets.push_back(score_sheet(forming::entry_for(options.campaigns[i]).name, campaigns[i], options, model));
-      sheets.back()["model"] = model_files.back().filename().string();
+      sheets.back()["model"] = file.filename().string();
     }
   }
-  const Json json{{"format", 1}, {"method", options.plan.method}, {"width", width}, {"sheets", sheets}};
-  io::write_atomically(io::Path(options.output) / "crossval.json", report::json_text(json));
+  const Json json{{"format", 1},
+                  {"method", options.plan.method},
+                  {"width", models.back().architecture.width},
+                  {"sheets", sheets}};
+  save_folds(models, options);
+  io::write_atomically(scores_file, report::json_text(json));
   // Kept until now, so that a run that was stopped need not train its finished folds again.
-  for (const io::Path& file : model_files) std::filesystem::remove(checkpoint_of(file));
+  for (std::size_t fold = 0; fold < models.size(); ++fold)
+    std::filesystem::remove(checkpoint_of(fold_file(options, fold)));
   return Exit::done;
 }
 

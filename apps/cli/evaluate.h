@@ -18,6 +18,9 @@ struct EvaluateOptions {
   void add_to(Command& command);
 };
 
+/// Names on standard error what was left out although it looks like a test. Returns whether there is any.
+bool complain_of_missed(const forming::Campaign& campaign);
+
 Exit evaluate_and_report(const forming::Campaign& campaign, const EvaluateOptions& options, bool with_curves);
 
 }  // namespace neckline::cli

@@ -5,6 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "io/open_source.h"
+#include "io/own_files.h"
 
 namespace neckline::cli {
 namespace {
@@ -33,8 +34,7 @@ Exit run(const ExportOptions& options) {
     export_maps(options);
   } else {
     const report::StoredResult result(options.input);
-    if (std::error_code absent; std::filesystem::equivalent(result.file, options.output, absent))
-      throw UsageError(text("{}: is the input; give the output another name", options.output));
+    io::require_replaceable(options.output, {io::Output::card, io::Output::paths});
     io::write_atomically(options.output, options.format == "paths"
                                              ? paths_csv(result)
                                              : solver_card(result, options.format, options.card));

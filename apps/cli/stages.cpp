@@ -2,11 +2,14 @@
 
 #include "apps/cli/common_options.h"
 #include "apps/cli/console.h"
+#include "apps/cli/evaluate.h"
+#include "apps/report/result_folder.h"
 #include "apps/report/stages_report.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/stages/model_file.h"
 #include "io/digest.h"
+#include "io/own_files.h"
 
 namespace neckline::cli {
 namespace {
@@ -35,7 +38,7 @@ class StagesRun {
 
   /// Names the specimens that have no answer.
   [[nodiscard]] Exit status() const {
-    Exit status = Exit::done;
+    Exit status = complain_of_missed(campaign_) ? Exit::incomplete : Exit::done;
     for (const stages::Sequence& sequence : study_.sequences) {
       const std::string& cause = sequence.result.error.empty() ? sequence.refusal : sequence.result.error;
       if (cause.empty()) continue;
@@ -58,11 +61,13 @@ class StagesRun {
                          {"command", options_.command_line()}});
       for (const io::RaterLabels& rater : study_.raters.files())
         provenance["sha256." + rater.file.filename().string()] = io::digest_of_file(rater.file);
-      write_stages_results(outcome, {provenance, campaign_.settings}, options_.output);
+      write_stages_results(
+          outcome, {.provenance = provenance, .settings = campaign_.settings, .left_out = campaign_.left_out},
+          options_.output);
     }
     if (!options_.common.quiet || options_.output.empty()) print(stages_tables(outcome));
     if (!options_.common.quiet && !options_.output.empty())
-      print(text("The report is {}\n", (io::Path(options_.output) / "report.html").string()));
+      print(text("The report is {}\n", (io::Path(options_.output) / report::kReportFile).string()));
     return outcome_status;
   }
 
@@ -89,17 +94,26 @@ class StagesRun {
 };
 
 forming::Campaign campaign_in(const StagesOptions& options) {
-  return forming::open_campaign(options.input, options.settings, options.output);
+  forming::Campaign campaign = forming::open_campaign(options.input, options.settings, options.output);
+  if (!options.common.quiet) print(report::left_out_lines(campaign));
+  return campaign;
+}
+
+/// For a subcommand whose output is a folder of results.
+StagesRun reported_run(const StagesOptions& options, bool needs_labels) {
+  if (!options.output.empty()) report::require_result_folder(options.output, false);
+  return {options, campaign_in(options), needs_labels};
 }
 
 /// So that a slip of the hand cannot replace a specimen, or a rater's work.
-void require_extension(const std::string& output, std::string_view extension) {
+void require_place(const std::string& output, std::string_view extension, io::Output kind) {
   if (lower_case(io::Path(output).extension().string()) != extension)
     throw UsageError(text("{}: the output's name must end in {}", output, extension));
+  io::require_replaceable(output, {kind});
 }
 
 Exit run_label(const StagesOptions& options) {
-  require_extension(options.output, ".html");
+  require_place(options.output, ".html", io::Output::label_page);
   ThreadPool pool(options.common.threads);
   const report::LabelPage page = [&] {
     ProgressLine progress("Reading", options.common.quiet);
@@ -116,12 +130,12 @@ Exit run_label(const StagesOptions& options) {
 }
 
 Exit run_agreement(const StagesOptions& options) {
-  StagesRun run(options, campaign_in(options), true);
+  StagesRun run = reported_run(options, true);
   return run.report({run.study()});
 }
 
 Exit run_stages_train(const StagesOptions& options) {
-  require_extension(options.output, ".safetensors");
+  require_place(options.output, ".safetensors", io::Output::forests);
   const stages::Descriptor descriptor = stages::descriptors_of({options.feature}, {options.area}).front();
   StagesRun run(options, campaign_in(options), true);
   const Exit status = run.status();
@@ -145,7 +159,7 @@ Exit run_stages_train(const StagesOptions& options) {
 
 Exit run_predict(const StagesOptions& options) {
   const stages::StageModel model = stages::load_model(options.model);
-  StagesRun run(options, campaign_in(options), false);
+  StagesRun run = reported_run(options, false);
   apply_model(model, options.any_sheet, run.study(), run.pool);
   return run.report({.study = run.study(), .model = &model},
                     {{"model", options.model}, {"sha256.model", io::digest_of_file(options.model)}});
@@ -153,7 +167,7 @@ Exit run_predict(const StagesOptions& options) {
 
 Exit run_stages_crossval(const StagesOptions& options) {
   const std::vector<stages::Descriptor> descriptors = stages::descriptors_of(options.features, options.areas);
-  StagesRun run(options, campaign_in(options), true);
+  StagesRun run = reported_run(options, true);
   const stages::CrossValidation scored = [&] {
     ProgressLine progress("Cross-validating", options.common.quiet);
     try {

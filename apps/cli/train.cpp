@@ -6,9 +6,11 @@ namespace neckline::cli {
 namespace {
 
 Exit run(const TrainOptions& options) {
+  require_model_place(options.output, options);
   ThreadPool pool(options.common.threads);
   const nn::Model model =
-      train_to_file(options.open_campaigns(), options, options.output, *options.common.backend(pool), pool);
+      train_for(options.open_campaigns(), options, options.output, *options.common.backend(pool), pool);
+  nn::save_model(options.output, model);
   std::filesystem::remove(checkpoint_of(options.output));
   if (!options.common.quiet) {
     print(text("Wrote {}: step {} of {}; lowest validation loss {}\n", options.output,

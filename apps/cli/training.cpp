@@ -4,9 +4,11 @@
 #include <csignal>
 
 #include "apps/cli/console.h"
+#include "apps/report/report.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/flc/evaluation.h"
+#include "io/own_files.h"
 
 namespace neckline::cli {
 namespace {
@@ -58,19 +60,27 @@ void TrainOptions::add_to(Command& command) {
 std::vector<forming::Campaign> TrainOptions::open_campaigns() const {
   std::vector<forming::Campaign> opened;
   opened.reserve(campaigns.size());
-  for (const std::string& folder : campaigns) opened.push_back(forming::open_campaign(folder, settings, output));
+  for (const std::string& folder : campaigns) {
+    opened.push_back(forming::open_campaign(folder, settings, output));
+    if (!common.quiet) print(report::left_out_lines(opened.back()));
+  }
   return opened;
 }
 
 io::Path checkpoint_of(const io::Path& model_file) { return model_file.string() + ".checkpoint"; }
 
-nn::Model train_to_file(const std::vector<forming::Campaign>& campaigns, const TrainOptions& options,
-                        const io::Path& file, engine::Backend& backend, ThreadPool& pool) {
+void require_model_place(const io::Path& file, const TrainOptions& options) {
   if (file.extension() != ".safetensors")
     throw UsageError(text("{}: a model's name must end in .safetensors", file.string()));
   if (std::error_code absent; std::filesystem::equivalent(file, options.init, absent)) {
     throw UsageError(text("{}: is the file of --init; give the model another name", file.string()));
   }
+  io::require_replaceable(file, {io::Output::model});
+  io::require_replaceable(checkpoint_of(file), {io::Output::checkpoint});
+}
+
+nn::Model train_for(const std::vector<forming::Campaign>& campaigns, const TrainOptions& options,
+                    const io::Path& file, engine::Backend& backend, ThreadPool& pool) {
   forming::TrainingPlan plan = options.plan;
   plan.init = options.init;
   plan.options.seed = options.common.seed;
@@ -98,7 +108,6 @@ nn::Model train_to_file(const std::vector<forming::Campaign>& campaigns, const T
         return !StopRequest::raised();
       });
   if (!model) throw Error(text("stopped. The same command resumes from {}", plan.options.checkpoint.string()));
-  nn::save_model(file, *model);
   return *model;
 }
 

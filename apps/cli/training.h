@@ -18,10 +18,13 @@ struct TrainOptions {
   [[nodiscard]] std::vector<forming::Campaign> open_campaigns() const;
 };
 
-/// Trains with progress on show, and saves the model as `file`. Its checkpoint is `file` + ".checkpoint", which is
-/// resumed if it is there. After Ctrl-C it throws, with the checkpoint written.
-nn::Model train_to_file(const std::vector<forming::Campaign>& campaigns, const TrainOptions& options,
-                        const io::Path& file, engine::Backend& backend, ThreadPool& pool);
+/// Throws `UsageError` unless a model and its checkpoint may be written there.
+void require_model_place(const io::Path& file, const TrainOptions& options);
+
+/// Trains, with progress on show, the model that is to be saved as `file`. Its checkpoint is `file` +
+/// ".checkpoint", which is resumed if it is there. After Ctrl-C it throws, with the checkpoint written.
+nn::Model train_for(const std::vector<forming::Campaign>& campaigns, const TrainOptions& options,
+                    const io::Path& file, engine::Backend& backend, ThreadPool& pool);
 
 io::Path checkpoint_of(const io::Path& model_file);
 

@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "forming/sim/random_draws.h"
 #include "io/open_source.h"
+#include "io/own_files.h"
 
 namespace neckline::cli {
 namespace {
@@ -18,8 +19,17 @@ struct ValidateOptions {
 };
 
 Exit run(const ValidateOptions& options) {
+  const io::Path tables_file = io::Path(options.output) / "validation.md",
+                 json_file = io::Path(options.output) / "validation.json";
+  for (const io::Path& file : {tables_file, json_file}) {
+    if (!options.output.empty()) io::require_replaceable(file, {io::Output::validation});
+  }
   std::vector<forming::SpecimenEntry> files;
-  if (!options.folder.empty()) files = forming::open_campaign(options.folder, {}, options.output).specimens;
+  if (!options.folder.empty()) {
+    const forming::Campaign campaign = forming::open_campaign(options.folder, {}, options.output);
+    if (!options.common.quiet) print(report::left_out_lines(campaign));
+    files = campaign.specimens;
+  }
   std::vector<forming::Trial> trials(files.empty() ? options.specimens : files.size());
   Workers workers(options.common, options.methods, static_cast<int>(trials.size()));
   if (options.watch && workers.models.front().network == nullptr)
@@ -40,9 +50,8 @@ Exit run(const ValidateOptions& options) {
   }
   const std::string tables = report::validation_tables(trials, workers.options.methods);
   if (!options.output.empty()) {
-    io::write_atomically(io::Path(options.output) / "validation.md", tables);
-    io::write_atomically(io::Path(options.output) / "validation.json",
-                         report::validation_json(trials, workers.options.methods, workers.provenance));
+    io::write_together({{tables_file, tables},
+                        {json_file, report::validation_json(trials, workers.options.methods, workers.provenance)}});
   }
   if (!options.common.quiet || options.output.empty()) print(tables);
   return Exit::done;

@@ -94,6 +94,8 @@ LabelPage label_page_of(const forming::Campaign& campaign, ThreadPool& pool, con
       reels[item] = std::move(reel);
     } catch (const InputError& error) {
       errors[item] = error.what();
+    } catch (const NumericError& error) {
+      errors[item] = error.what();
     }
   });
   LabelPage page;

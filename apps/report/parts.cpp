@@ -55,6 +55,13 @@ Json excluded_json(const io::Settings& settings) {
   return json;
 }
 
+Json left_out_json(const Context& context) {
+  Json json = Json::array();
+  for (const forming::LeftOut& entry : context.left_out)
+    json.push_back({{"name", entry.name}, {"reason", entry.reason}});
+  return json;
+}
+
 std::string filled_page(std::string page, const Json& data) {
   // With no '<' in it, nothing in the data can end its element.
   std::string safe;

@@ -12,6 +12,7 @@ Json limit_json(const forming::Limit& limit, const forming::SpecimenResult& resu
 Json curve_json(const forming::Curve& curve);
 Json provenance_of(const Context& context);
 Json excluded_json(const io::Settings& settings);
+Json left_out_json(const Context& context);
 
 /// Empty for NaN.
 std::string optional_figure(double value, int digits);

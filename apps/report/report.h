@@ -21,6 +21,7 @@ struct Context {
   std::optional<Comparison> comparison;
   /// False for one specimen alone.
   bool with_curves = true;
+  std::vector<forming::LeftOut> left_out;
 };
 
 /// How a method is drawn.
@@ -37,13 +38,16 @@ std::string paths_csv(const StoredResult& result);
 std::string diagram_svg(const Results& results);
 /// For the terminal.
 std::string summary_table(const Results& results, bool with_curves);
+/// What of the campaign's folder was not evaluated.
+std::string left_out_lines(const forming::Campaign& campaign);
 std::string comparison_table(const Results& results, const Comparison& comparison);
 /// The thinning rate at the onset and at the end, with the neck outlined.
 std::string neck_png(const forming::SpecimenResult& result);
 /// The thinning rate at one stage, beside each network's Grad-CAM.
 std::string grad_cam_png(const forming::SpecimenResult& result, const forming::StageView& view);
 
-/// Writes report.html, result.json and necks/NAME.png into `folder`, and with curves flc.csv and flc.svg.
+/// Writes report.html, result.json and necks/NAME.png into `folder`, and with curves flc.csv and flc.svg, in
+/// the place of an earlier run's.
 void write_results(const Results& results, const Context& context, const io::Path& folder);
 
 }  // namespace neckline::report

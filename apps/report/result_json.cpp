@@ -126,6 +126,7 @@ Json result_json(const Results& results, const Context& context) {
   if (context.comparison)
     json["comparison"] = json_of(*context.comparison, limit_curve(results, default_method(results)));
   json["excluded"] = excluded_json(context.settings);
+  json["left_out"] = left_out_json(context);
   for (const SpecimenResult& result : results) json["specimens"].push_back(json_of(result));
   return json;
 }

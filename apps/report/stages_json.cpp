@@ -1,5 +1,6 @@
 #include "apps/report/page.h"
 #include "apps/report/parts.h"
+#include "apps/report/result_folder.h"
 #include "apps/report/stages_report.h"
 #include "forming/stages/comparison.h"
 
@@ -112,9 +113,13 @@ void add_curves(const StagesOutcome& outcome, Json& json) {
 
 void write_stages_results(const StagesOutcome& outcome, const Context& context, const io::Path& folder) {
   const stages::Study& study = outcome.study;
-  Json json{{"format", kStagesFormat},      {"kind", "stages"},
-            {"default_method", nullptr},    {"provenance", provenance_of(context)},
-            {"notices", outcome.notices()}, {"excluded", excluded_json(context.settings)},
+  Json json{{"format", kStagesFormat},
+            {"kind", "stages"},
+            {"default_method", nullptr},
+            {"provenance", provenance_of(context)},
+            {"notices", outcome.notices()},
+            {"excluded", excluded_json(context.settings)},
+            {"left_out", left_out_json(context)},
             {"raters", Json::array()}};
   for (int rater = 0; rater < std::ssize(study.raters.files()); ++rater)
     json["raters"].push_back(
@@ -133,8 +138,8 @@ void write_stages_results(const StagesOutcome& outcome, const Context& context, 
     json["confusion"] = confusion_json(confusion);
   for (const stages::Sequence& sequence : study.sequences)
     json["specimens"].push_back(sequence_json(sequence, outcome));
-  io::write_together({{folder / "result.json", json_text(json)},
-                      {folder / "report.html", filled_page(stages_page(), {{"result", json}})}});
+  replace_results(folder,
+                  {{kResultFile, json_text(json)}, {kReportFile, filled_page(stages_page(), {{"result", json}})}});
 }
 
 }  // namespace neckline::report

@@ -89,13 +89,25 @@ std::string comparison_rows(const Results& results, std::size_t width) {
   return main.empty() ? "" : table + '\n';
 }
 
+/// Names the specimens that an assumption is about, unless it is about all.
+std::string only_for(const Results& results, const std::string& assumption) {
+  std::string names;
+  bool all = true;
+  for (const forming::SpecimenResult& result : results) {
+    const bool holds = std::ranges::count(result.assumptions, assumption) > 0;
+    if (holds) names += text("{}{}", names.empty() ? "" : ", ", result.entry.name);
+    all = all && (holds || !result.error.empty());
+  }
+  return all ? "" : text(" ({})", names);
+}
+
 std::string notes(const Results& results, bool with_curves) {
   std::string lines;
   std::set<std::string> said;
   for (const forming::SpecimenResult& result : results) {
     if (result.simulated && said.insert("simulated").second) lines += "These results are from simulated data.\n";
     for (const std::string& assumption : result.assumptions) {
-      if (said.insert(assumption).second) lines += text("Note: {}.\n", assumption);
+      if (said.insert(assumption).second) lines += text("Note: {}{}.\n", assumption, only_for(results, assumption));
     }
     for (const std::string& words : result.set_by_hand)
       lines += text("{}, set by hand: {}.\n", result.entry.name, words);
@@ -138,6 +150,15 @@ std::string paths_csv(const StoredResult& result) {
     }
   }
   return csv;
+}
+
+std::string left_out_lines(const forming::Campaign& campaign) {
+  std::string lines;
+  for (const auto& [name, reason] : campaign.settings.exclude)
+    lines += text("{} was left out by hand: {}.\n", name, reason);
+  for (const forming::LeftOut& entry : campaign.left_out)
+    lines += text("{} was left out: {}.\n", entry.name, entry.reason);
+  return lines;
 }
 
 std::string comparison_table(const Results& results, const Comparison& comparison) {

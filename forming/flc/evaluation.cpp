@@ -5,6 +5,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "forming/flc/repeats.h"
 #include "forming/methods/neck_verdict.h"
 #include "forming/specimen/failure_place.h"
 #include "io/open_source.h"
@@ -48,6 +49,15 @@ void judge_validity(std::initializer_list<std::string> faults, SpecimenResult& r
   }
 }
 
+/// A neck that only the very last stage shows may be the crack itself. Empty if the default method's is not one.
+std::string too_few_stages_in(const SpecimenResult& result) {
+  const Onset& onset = result.answer();
+  const bool only_the_last =
+      onset.status == Status::necked && onset.limit.stage > result.ending.last_valid_stage - 1;
+  const bool dated = onset.set_by_hand || method_named(result.default_method).dates_onset;
+  return only_the_last && dated ? "only its last stage shows the neck; record faster" : "";
+}
+
 /// Puts the onset that the user has set in the place of the default method's.
 void apply_hand_settings(SpecimenResult& result) {
   const io::Settings& settings = result.settings;
@@ -84,12 +94,12 @@ Drafts evaluate_history(const EvaluationOptions& options, SpecimenResult& result
   for (const std::string& name : options.methods) {
     const auto on_history = method_named(name).on_history;
     result.methods[name] = on_history != nullptr
-                               ? on_history(history)
+                               ? on_history(history.steady_part())
                                : Onset::invalid("it needs a strain field, and a history has only one point");
     if (on_history != nullptr && !std::exchange(answered, true)) result.default_method = name;
   }
   apply_hand_settings(result);
-  judge_validity({too_few_stages_in(result)}, result);
+  result.failed = result.ending.cracked || result.answer().status == Status::necked;
   return {};
 }
 
@@ -99,16 +109,21 @@ Drafts evaluate_field(const Specimen& specimen, const Models& models, const Eval
   Drafts drafts;
   for (const std::string& name : options.methods) {
     const Method& method = method_named(name);
-    Draft draft = method.on_field(specimen, models, Random(options.seed));
-    result.methods[name] = std::move(draft.onset);
-    if (method.finish != nullptr) drafts[name].kept = std::move(draft.kept);
+    try {
+      Draft draft = method.on_field(specimen, models, Random(options.seed));
+      result.methods[name] = std::move(draft.onset);
+      if (method.finish != nullptr) drafts[name].kept = std::move(draft.kept);
+    } catch (const NumericError& error) {
+      if (name == result.default_method) throw;
+      result.methods[name] = Onset::invalid(error.what());
+    }
   }
   if (result.methods.contains(kIso) && !result.methods[kIso].window.empty())
     result.sections = iso_sections(specimen);
   apply_hand_settings(result);
   const Onset& answer = result.answer();
-  const bool failed = specimen.ending.cracked || !refuse_without_neck(specimen);
-  if (failed) judge_validity({off_the_apex(specimen), at_the_edge(specimen), too_few_stages_in(result)}, result);
+  result.failed = specimen.ending.cracked || !refuse_without_neck(specimen) || answer.set_by_hand;
+  if (result.failed) judge_validity({off_the_apex(specimen), at_the_edge(specimen)}, result);
   if (answer.status == Status::necked && answer.limit.stage < specimen.last())
     result.views.push_back(view_at(specimen, answer.limit.stage));
   result.views.push_back(view_at(specimen, specimen.last()));
@@ -125,22 +140,31 @@ Drafts evaluate_field(const Specimen& specimen, const Models& models, const Eval
   return drafts;
 }
 
-/// Runs `work`, which fills in `result`. If the input is bad, the result says only that.
+/// Whether the fault lies with the machine or the command, so that other specimens would fare no better. All that a
+/// command can still get wrong here is `--grad-cam`; any other setting that is out of range is a native file's own.
+bool ends_the_campaign(const std::exception& error, const EvaluationOptions& options) {
+  if (dynamic_cast<const UsageError*>(&error) != nullptr) return !options.explained_stages.empty();
+  return dynamic_cast<const DeviceError*>(&error) != nullptr ||
+         dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+}
+
+/// Runs `work`, which fills in `result`. If that fails on this specimen's data, the result says only that.
 template <class Work>
 Drafts or_refused(const EvaluationOptions& options, SpecimenResult& result, const Work& work) {
   result.default_method = options.methods.front();
   try {
     return work();
-  } catch (const InputError& error) {
+  } catch (const std::exception& error) {
+    if (ends_the_campaign(error, options)) throw;
     result = {.entry = result.entry, .error = error.what(), .default_method = options.methods.front()};
     for (const std::string& method : options.methods) result.methods[method] = Onset::invalid(error.what());
     return {};
   }
 }
 
-/// `members` are the specimens of one geometry.
-void finish_together(const std::vector<std::size_t>& members, std::span<Drafts> drafts,
-                     std::span<SpecimenResult> results) {
+/// `members` are the repeats of one geometry. Only then are their answers final, and can be judged.
+void finish_together(const std::vector<std::size_t>& members, const EvaluationOptions& options,
+                     std::span<Drafts> drafts, std::span<SpecimenResult> results) {
   for (const Method& method : all_methods()) {
     std::vector<Draft> together;
     std::vector<Onset*> places;
@@ -149,10 +173,17 @@ void finish_together(const std::vector<std::size_t>& members, std::span<Drafts> 
       together.push_back(std::move(drafts[member][method.name]));
       places.push_back(&results[member].methods[method.name]);
     }
-    if (!together.empty()) method.finish(together);
+    try {
+      if (!together.empty()) method.finish(together);
+    } catch (const NumericError& error) {
+      for (Draft& draft : together) draft.onset = Onset::invalid(error.what());
+    }
     for (std::size_t i = 0; i < places.size(); ++i) {
       if (!places[i]->set_by_hand) *places[i] = std::move(together[i].onset);
     }
+  }
+  for (const std::size_t member : members) {
+    if (options.judges_onset) judge_validity({too_few_stages_in(results[member])}, results[member]);
   }
 }
 
@@ -176,14 +207,6 @@ std::string default_method(const std::vector<SpecimenResult>& results) {
       ->default_method;
 }
 
-std::string too_few_stages_in(const SpecimenResult& result) {
-  const Onset& onset = result.answer();
-  const bool only_the_last =
-      onset.status == Status::necked && onset.limit.stage > result.ending.last_valid_stage - 1;
-  const bool dated = onset.set_by_hand || method_named(result.default_method).dates_onset;
-  return only_the_last && dated ? "only its last stage shows the neck; record faster" : "";
-}
-
 std::vector<std::string> methods_in(const SpecimenResult& result) {
   std::vector<std::string> names = method_names();
   std::erase_if(names, [&](const std::string& name) { return !result.methods.contains(name); });
@@ -195,19 +218,17 @@ SpecimenResult evaluate_alone(const std::shared_ptr<const io::StageSource>& sour
   SpecimenResult result{.settings = settings};
   Drafts drafts = or_refused(options, result,
                              [&] { return evaluate_field(Specimen(source, settings), models, options, result); });
-  finish_together({0}, {&drafts, 1}, {&result, 1});
+  finish_together({0}, options, {&drafts, 1}, {&result, 1});
   return result;
 }
 
 std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector<Models>& workers,
                                      const EvaluationOptions& options, const Progress& progress) {
   std::vector<SpecimenResult> results;
-  std::map<std::string, std::vector<std::size_t>> geometries;
   for (const SpecimenEntry& entry : campaign.specimens) {
     for (const SpecimenResult& earlier : results)
       require_same("the material that their names give", earlier.entry.material, entry.material, earlier.entry,
                    entry);
-    geometries[entry.geometry].push_back(results.size());
     results.push_back({.entry = entry, .settings = campaign.settings.of_specimen(entry.name)});
     require_same("rolling direction", results.front().settings.rolling_direction.value_or("not given"),
                  results.back().settings.rolling_direction.value_or("not given"), results.front().entry, entry);
@@ -231,8 +252,13 @@ std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector
       require_same("thickness", thickness_of(result), thickness_of(other), result.entry, other.entry);
     }
   }
-  pool.for_each(static_cast<int>(geometries.size()), [&](int item, int) {
-    finish_together(std::next(geometries.begin(), item)->second, drafts, results);
+  check_repeats(results);
+  // By geometry, and by name too for those that are no repeat.
+  std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> groups;
+  for (std::size_t i = 0; i < results.size(); ++i)
+    groups[{results[i].entry.geometry, results[i].no_repeat ? results[i].entry.name : ""}].push_back(i);
+  pool.for_each(static_cast<int>(groups.size()), [&](int item, int) {
+    finish_together(std::next(groups.begin(), item)->second, options, drafts, results);
   });
   return results;
 }

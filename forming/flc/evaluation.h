@@ -24,6 +24,10 @@ struct SpecimenResult {
   std::string default_method = kNetwork;
   /// Why no curve counts it, although it was evaluated.
   std::string left_out;
+  /// Whether that is because it is a copy, or unlike the others of its geometry. `keep` does not overrule it.
+  bool no_repeat = false;
+  /// Whether the test went on to a neck or a crack.
+  bool failed = false;
   io::Settings settings;
 
   std::string format, material;
@@ -67,14 +71,14 @@ struct EvaluationOptions {
   std::vector<int> explained_stages;
   /// Also make each specimen's film and digest.
   bool for_report = false;
+  /// False where the default method's answer is only shown, so that it decides no specimen's validity.
+  bool judges_onset = true;
   /// Called last for each specimen that has a field, while it is open, from its worker. May throw `InputError`.
   std::function<void(const Specimen&, SpecimenResult&)> also;
 };
 
 /// That of the specimens with a field, if there are any.
 std::string default_method(const std::vector<SpecimenResult>& results);
-/// A neck that only the very last stage shows may be the crack itself. Empty if the default method's is not one.
-std::string too_few_stages_in(const SpecimenResult& result);
 /// In the usual order.
 std::vector<std::string> methods_in(const SpecimenResult& result);
 
@@ -82,8 +86,8 @@ std::vector<std::string> methods_in(const SpecimenResult& result);
 SpecimenResult evaluate_alone(const std::shared_ptr<const io::StageSource>& source, const io::Settings& settings,
                               const Models& models, const EvaluationOptions& options);
 
-/// Every method on every specimen. One that cannot be read does not stop the others. Refuses a campaign of several
-/// materials, thicknesses or rolling directions, whose curve would mean nothing.
+/// Every method on every specimen. One that cannot be read or computed does not stop the others. Refuses a campaign
+/// of several materials, thicknesses or rolling directions, whose curve would mean nothing.
 ///
 /// As many specimens are evaluated at once as there are `workers`, which must each have a back end of their own.
 /// They share one `FieldSequence::kWindowBytes` of memory. Their number changes no result.

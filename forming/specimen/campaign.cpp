@@ -1,116 +1,111 @@
 #include "forming/specimen/campaign.h"
 
 #include <algorithm>
-#include <set>
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "io/dic/text_table.h"
-#include "io/open_source.h"
-#include "io/stage_labels.h"
+#include "forming/specimen/specimen_names.h"
 
 namespace neckline::forming {
 namespace {
 
-/// Without "." or a closing slash, so that it ends in its own name.
-io::Path named_path(const io::Path& path) {
-  const io::Path normal = std::filesystem::absolute(path).lexically_normal();
-  return normal.has_filename() ? normal : normal.parent_path();
+std::optional<std::string> given_geometry(const io::Settings& settings, const std::string& name) {
+  const auto own = settings.specimens.find(name);
+  return own == settings.specimens.end() ? std::nullopt : own->second.geometry;
 }
 
-/// Results may have been written into the campaign, or even into a specimen, which is then still a specimen.
-bool holds_only_results(const io::Path& folder, const io::Path& output) {
-  if (!std::filesystem::is_directory(folder)) return false;
-  if (folder.filename() == "necks" && std::filesystem::exists(folder.parent_path() / "result.json")) return true;
-  const bool written_to = std::filesystem::exists(folder / "result.json") ||
-                          (!output.empty() && named_path(folder) == named_path(output));
-  const std::set<io::Path> results{"result.json", "flc.csv", "flc.svg", "report.html", "necks"};
-  return written_to && std::ranges::all_of(io::list_folder(folder), [&](const io::Path& entry) {
-           return results.contains(entry.filename());
-         });
+void require_known_names(const io::Path& folder, const io::Settings& settings, const FolderContents& contents) {
+  const auto require = [&](const std::string& name) {
+    const auto covers = [&](const std::string& excluded) { return (name + '/').starts_with(excluded + '/'); };
+    if (std::ranges::count(contents.specimens, name, &FolderContents::Found::name) == 0 &&
+        std::ranges::none_of(contents.excluded, covers))
+      throw InputError(
+          text("{}: names \"{}\", which is not one of its specimens", (folder / io::kSettingsFile).string(), name));
+  };
+  for (const auto& [name, reason] : settings.exclude) require(name);
+  for (const auto& [name, own] : settings.specimens) require(name);
 }
 
-/// Where there are histories, a text file that is named like a specimen is one too: a damaged one, which must be
-/// reported and not passed over.
-std::set<io::Path> histories_among(const std::vector<io::Path>& entries, const io::Settings& settings) {
-  std::set<io::Path> histories;
-  bool any = false;
-  for (const io::Path& path : entries) {
-    if (!io::is_text_file(path) || path.filename() == "flc.csv") continue;
-    bool history = true;
-    try {
-      const std::optional<io::PointTable> head = io::peek_text_table(path, settings);
-      history = head && io::is_history(*head) && (head->has(io::Quantity::time) || head->has(io::Quantity::stage));
-      any = any || history;
-    } catch (const InputError&) {
-      history = false;
-    }
-    const SpecimenEntry entry = entry_for(path);
-    if (history || !entry.name.ends_with(entry.geometry)) histories.insert(path);
+/// Tests that were moved into a folder, away from the rest of their geometry, have most likely been rejected.
+bool is_put_aside(std::size_t index, const std::vector<std::string>& names,
+                  const std::vector<NameReading>& readings) {
+  const auto nested = [&](std::size_t i) { return readings[i].tail != names[i]; };
+  if (!nested(index) || names[index].starts_with(readings[index].tail + '/')) return false;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!nested(i) && geometry_key(readings[i].geometry) == geometry_key(readings[index].geometry)) return true;
   }
-  return any ? histories : std::set<io::Path>();
+  return false;
+}
+
+void add_specimens(const io::Path& folder, const std::vector<FolderContents::Found>& found, Campaign& campaign) {
+  std::vector<std::string> names(found.size());
+  std::ranges::transform(found, names.begin(), &FolderContents::Found::name);
+  const std::vector<NameReading> readings = read_names(names);
+  std::map<std::string, std::string> spellings, by_stem, by_tail;
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    const NameReading& reading = readings[i];
+    const std::optional<std::string> given = given_geometry(campaign.settings, names[i]);
+    if (!given && is_put_aside(i, names, readings)) {
+      campaign.left_out.push_back(
+          {names[i], text("it lies in a folder apart from the other specimens of {}. To count it, move it or give "
+                          "its geometry in {}",
+                          reading.geometry, io::kSettingsFile)});
+      continue;
+    }
+    const std::string geometry = given.value_or(reading.geometry);
+    // A name whose geometry had to be given is not trusted with the material either, unless it has the usual form.
+    const bool has_material = !given || (reading.has_repeat && !campaign.settings.material);
+    SpecimenEntry entry{.path = found[i].path,
+                        .name = names[i],
+                        .geometry = spellings.emplace(geometry_key(geometry), geometry).first->second,
+                        .material = has_material ? reading.material : ""};
+    if (!by_stem.emplace(entry.file_stem(), entry.name).second)
+      throw InputError(text("{}: holds {} twice, in two forms", folder.string(), entry.name));
+    if (const auto [earlier, fresh] = by_tail.emplace(given ? entry.name : reading.tail, entry.name); !fresh)
+      throw InputError(
+          text("{}: {} and {} differ only in their folders, which may hold two sheets or rolling directions. "
+               "Evaluate each folder on its own, or give the specimens' geometry in {}",
+               folder.string(), earlier->second, entry.name, io::kSettingsFile));
+    campaign.specimens.push_back(std::move(entry));
+  }
 }
 
 }  // namespace
 
+std::string SpecimenEntry::file_stem() const {
+  std::string stem = name;
+  std::ranges::replace(stem, '/', '_');
+  return stem;
+}
+
 SpecimenEntry entry_for(const io::Path& path) {
-  const io::Path named = named_path(path);
-  SpecimenEntry entry{
-      .path = path,
-      .name = (io::is_sequence_file(named) || io::is_text_file(named) ? named.stem() : named.filename()).string()};
-  entry.geometry = entry.name;
-  const std::size_t mark = entry.name.find_last_not_of("0123456789");
-  if (mark != std::string::npos && mark > 0 && mark + 1 < entry.name.size() &&
-      (entry.name[mark] == '-' || entry.name[mark] == '_')) {
-    entry.geometry.resize(mark);
-  }
-  if (const std::size_t split = entry.geometry.rfind('_');
-      split != std::string::npos && split + 1 < entry.geometry.size()) {
-    entry.material = entry.geometry.substr(0, split);
-    entry.geometry.erase(0, split + 1);
-  }
-  return entry;
+  const std::string name = specimen_name(path);
+  const NameReading reading = read_name(name);
+  return {.path = path, .name = name, .geometry = reading.geometry, .material = reading.material};
 }
 
 Campaign open_campaign(const io::Path& folder, const io::Settings& flags, const io::Path& output) {
   Campaign campaign{.settings = io::with_settings_file(flags, folder)};
-  const std::vector<io::Path> entries = io::list_folder(folder);
-  const std::set<io::Path> histories = histories_among(entries, campaign.settings);
-  for (const io::Path& path : entries) {
-    if (!std::filesystem::is_directory(path) && !io::is_sequence_file(path) && !histories.contains(path)) continue;
-    if (holds_only_results(path, output) || path.filename() == io::kLabelsFolder) continue;
-    SpecimenEntry entry = entry_for(path);
-    for (const SpecimenEntry& earlier : campaign.specimens) {
-      if (earlier.name == entry.name)
-        throw InputError(text("{}: holds {} twice, in two forms", folder.string(), entry.name));
-      // "s050" and "S050" are one geometry.
-      if (lower_case(earlier.geometry) == lower_case(entry.geometry)) entry.geometry = earlier.geometry;
-    }
-    campaign.specimens.push_back(std::move(entry));
-  }
-  const auto require_known = [&](const std::string& name) {
-    if (std::ranges::count(campaign.specimens, name, &SpecimenEntry::name) == 0)
-      throw InputError(
-          text("{}: names \"{}\", which is not one of its specimens", (folder / io::kSettingsFile).string(), name));
-  };
-  for (const auto& [name, reason] : campaign.settings.exclude) require_known(name);
-  for (const auto& [name, own] : campaign.settings.specimens) require_known(name);
-  std::erase_if(campaign.specimens,
-                [&](const SpecimenEntry& entry) { return campaign.settings.exclude.contains(entry.name); });
+  const FolderContents contents = survey_folder(folder, campaign.settings, output);
+  require_known_names(folder, campaign.settings, contents);
+  campaign.left_out = contents.left_out;
+  add_specimens(folder, contents.specimens, campaign);
   if (campaign.specimens.empty()) {
+    const auto missed = std::ranges::find(campaign.left_out, true, &LeftOut::missed);
     throw InputError(text(
-        "{}: holds no specimens. A campaign has one folder of stages, one .nkseq file or one history per specimen; "
-        "for a single specimen use `neckline onset`",
-        folder.string()));
+        "{}: holds no specimens{}. A campaign has one folder of stages, one .nkseq file or one history per "
+        "specimen; for a single specimen use `neckline onset`",
+        folder.string(), missed == campaign.left_out.end() ? "" : text(" ({}: {})", missed->name, missed->reason)));
   }
   return campaign;
 }
 
 Campaign open_specimen(const io::Path& path, const io::Settings& flags) {
-  const SpecimenEntry entry = entry_for(path);
-  io::Settings settings =
-      io::with_settings_file(io::with_settings_file(flags, path), named_path(path).parent_path())
-          .of_specimen(entry.name);
+  SpecimenEntry entry = entry_for(path);
+  const io::Settings all =
+      io::with_settings_file(io::with_settings_file(flags, path), named_path(path).parent_path());
+  entry.geometry = given_geometry(all, entry.name).value_or(entry.geometry);
+  io::Settings settings = all.of_specimen(entry.name);
   settings.exclude.clear();
   return {settings, {entry}};
 }

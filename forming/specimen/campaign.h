@@ -3,16 +3,19 @@
 #include <string>
 #include <vector>
 
-#include "io/settings.h"
+#include "forming/specimen/campaign_folder.h"
 
 namespace neckline::forming {
 
-/// A specimen's place, and what its name says: [MATERIAL_]GEOMETRY-REPEAT, with '_' or '-' before the repeat.
+/// A specimen's place, and what its name says.
 struct SpecimenEntry {
   io::Path path;
   std::string name, geometry;
   /// Empty if the name has none.
   std::string material;
+
+  /// The name without slashes, for files of its own.
+  [[nodiscard]] std::string file_stem() const;
 };
 
 SpecimenEntry entry_for(const io::Path& path);
@@ -20,10 +23,12 @@ SpecimenEntry entry_for(const io::Path& path);
 struct Campaign {
   io::Settings settings;
   std::vector<SpecimenEntry> specimens;
+  /// All else in its folder, but for what was excluded by hand.
+  std::vector<LeftOut> left_out;
 };
 
-/// The folders, native sequence files and histories in `folder`, less those excluded. `flags` win over its
-/// campaign.toml. `output`, `labels`, and folders that hold an earlier result, are not specimens.
+/// The specimens in `folder`, as `survey_folder` finds them, each with its geometry. `flags` win over its
+/// campaign.toml.
 Campaign open_campaign(const io::Path& folder, const io::Settings& flags, const io::Path& output = {});
 
 /// One specimen, with the settings of the campaign that it lies in.

@@ -39,9 +39,10 @@ std::vector<io::Path> label_files(const std::vector<io::Path>& paths) {
 /// Gives each row the campaign's own spelling of its specimen.
 void match_specimens(io::RaterLabels& labels, const forming::Campaign& campaign) {
   std::vector<std::string> names;
-  names.reserve(campaign.specimens.size() + campaign.settings.exclude.size());
+  names.reserve(campaign.specimens.size() + campaign.settings.exclude.size() + campaign.left_out.size());
   for (const forming::SpecimenEntry& entry : campaign.specimens) names.push_back(entry.name);
   for (const auto& [name, reason] : campaign.settings.exclude) names.push_back(name);
+  for (const forming::LeftOut& entry : campaign.left_out) names.push_back(entry.name);
   std::map<std::string, int> lines;
   for (LabelRow& row : labels.rows) {
     auto found = std::ranges::find(names, row.specimen);

@@ -60,7 +60,7 @@ void Sequence::take_answer(std::vector<stats::Shares> shares) {
 
 Study::Study(const forming::Campaign& campaign, Raters given, int threads, const Progress& progress)
     : raters(std::move(given)), sequences(campaign.specimens.size()) {
-  forming::EvaluationOptions options{.methods = {forming::kLineFit, "iso"}};
+  forming::EvaluationOptions options{.methods = {forming::kLineFit, "iso"}, .judges_onset = false};
   options.also = [&](const forming::Specimen& specimen, SpecimenResult& result) {
     const auto entry = std::ranges::find(campaign.specimens, result.entry.name, &forming::SpecimenEntry::name);
     Sequence& sequence = sequences[entry - campaign.specimens.begin()];
@@ -71,8 +71,6 @@ Study::Study(const forming::Campaign& campaign, Raters given, int threads, const
     sequence.zone = zone.empty() ? specimen.core_path : strain_path(specimen.fields, zone);
     sequence.step_mm = steps_of(specimen.travel.mm, sequence.stages());
     result.sha256 = io::digest_of_specimen(result.entry.path, result.settings);
-    // That rule is about the answer of `line_fit`, which is only shown here.
-    if (result.left_out == too_few_stages_in(result)) result.left_out.clear();
   };
   // An onset that is set by hand is for `flc`, and would pass for that of `line_fit`.
   forming::Campaign plain = campaign;
@@ -85,6 +83,8 @@ Study::Study(const forming::Campaign& campaign, Raters given, int threads, const
     SpecimenResult& result = sequence.result = std::move(read[i]);
     if (result.error.empty() && !result.has_field)
       result.error = "it needs a strain field, and a history has only one point";
+    // A forest would be scored on what it has learnt, or learn from another geometry.
+    if (result.no_repeat) result.error = result.left_out;
     if (!result.error.empty()) continue;
     sequence.ratings = raters.ratings_of(result.entry.name, sequence.stages());
     if (!sequence.ratings.empty()) read_limits(sequence, majority_of(sequence.ratings), kByRaters);

@@ -3,7 +3,7 @@
 #include "io/gom_writer.h"
 #include "io/sequence_file.h"
 #include "tests/apps/program.h"
-#include "tests/support/motion.h"
+#include "tests/support/repeats.h"
 
 namespace neckline::testing {
 namespace {
@@ -16,8 +16,9 @@ class Onward : public Program {
  protected:
   /// Of strips that neck at a major strain of 0.24.
   void write_campaign(std::initializer_list<const char*> names) const {
+    int repeat = 0;
     for (const char* name : names)
-      io::write_sequence(scratch_ / text("tests/{}.nkseq", name), Motion(81, necking_strip));
+      io::write_sequence(scratch_ / text("tests/{}.nkseq", name), strip_repeat(repeat++));
     scratch_.write("tests/campaign.toml", "thickness = 1.2");
   }
 

@@ -118,16 +118,18 @@ TEST_F(Program, ValidatesOnFreshTestsAsOnStoredOnes) {
   EXPECT_NEAR(number(specimen["signal"]["delay"]), 0, 0.03);
 }
 
-TEST_F(Program, GivesTheSameLimitFromCsvAsFromANativeFile) {
+TEST_F(Program, GivesTheSameLimitFromCsvAsFromANativeFileAndCountsItOnce) {
   const Motion strip(81, necking_strip);
   io::write_sequence(scratch_ / "tests/A-1.nkseq", strip);
   io::write_gom_folder(scratch_ / "tests/A-2", strip);
   ASSERT_EQ(run("flc tests -o out --thickness 1.2"), 0) << errors();
+  const json result = json_in("out/result.json");
   for (const char* method : {"network", "line_fit"}) {
-    const json point = json_in("out/result.json")["curves"][method][0];
-    EXPECT_EQ(point["specimens"], 2);
-    EXPECT_LT(number(point["major_deviation"]), 1e-3);
+    EXPECT_NEAR(number(result["specimens"][0]["methods"][method]["major"]),
+                number(result["specimens"][1]["methods"][method]["major"]), 1e-3);
+    EXPECT_EQ(result["curves"][method][0]["specimens"], 1);
   }
+  EXPECT_THAT(scratch_.read("stdout"), HasSubstr("A-2 counts for no curve: it is a copy of A-1"));
 }
 
 TEST_F(Program, ConvertKeepsAllThatEvaluationNeeds) {
@@ -148,14 +150,15 @@ TEST_F(Program, ConvertKeepsAllThatEvaluationNeeds) {
 }
 
 TEST_F(Program, EvaluatesHistoriesByLineFit) {
-  const auto history = [](double speed_up, const std::string& after) {
+  const auto history = [](double speed_up, const std::string& after, double ratio = 0) {
     std::string csv = "time [s],major [log],minor [log]\n";
     for (int stage = 0; stage <= 80; ++stage)
-      csv += text("{},{},0\n", 0.1 * stage, 0.004 * stage + speed_up * std::pow(std::max(stage - 60, 0), 2));
+      csv += text("{},{},{}\n", 0.1 * stage, 0.004 * stage + speed_up * std::pow(std::max(stage - 60, 0), 2),
+                  ratio * 0.004 * stage);
     return csv + after;
   };
   scratch_.write("tests/A-1.csv", history(0.0005, ""));
-  scratch_.write("tests/A-2.csv", history(0.0005, "8.1,1.4,0\n8.2,1.9,0\n"));
+  scratch_.write("tests/A-2.csv", history(0.0005, "8.1,1.4,0\n8.2,1.9,0\n", 0.01));
   scratch_.write("tests/B-1.csv", history(0, ""));
   scratch_.write("tests/notes.txt", "greased twice");
   ASSERT_EQ(run("flc tests -o tests"), 0) << errors();
@@ -240,6 +243,10 @@ TEST_F(Program, CrossvalHoldsOutAllSheetsOfAMaterialTogether) {
   }
   ASSERT_EQ(run("crossval thin thick other --thickness 1 -o out --method paper --width 2 --pairs 2 --steps 5"), 0)
       << errors();
+  ASSERT_EQ(shell("cp out/fold-1.safetensors out/fold-3.safetensors"), 0);
+  ASSERT_EQ(run("crossval thin thick other --thickness 1 -o out --method paper --width 2 --pairs 2 --steps 5"), 0)
+      << errors();
+  EXPECT_FALSE(std::filesystem::exists(scratch_ / "out/fold-3.safetensors"));
   const json sheets = json_in("out/crossval.json")["sheets"];
   ASSERT_EQ(sheets.size(), 3);
   EXPECT_NE(sheets[0]["model"], sheets[1]["model"]);

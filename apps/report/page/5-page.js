@@ -72,6 +72,7 @@ function remarks() {
   fill(byId("remarks"), {}, [
     list("Left out", [
       ...result.excluded.map(({ name, reason }) => `${name}, by hand: ${reason}`),
+      ...result.left_out.map(({ name, reason }) => `${name}: ${reason}`),
       ...result.specimens
         .filter((specimen) => specimen.error ?? specimen.left_out)
         .map((specimen) => `${specimen.name}: ${specimen.error ?? specimen.left_out}`),

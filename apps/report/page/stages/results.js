@@ -85,6 +85,7 @@ function remarks() {
   fill(byId("remarks"), {}, [
     list("Left out", [
       ...result.excluded.map(({ name, reason }) => `${name}, by hand: ${reason}`),
+      ...result.left_out.map(({ name, reason }) => `${name}: ${reason}`),
       ...named((specimen) => specimen.error ?? specimen.refusal ?? specimen.left_out),
     ]),
     list(

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "forming/flc/evaluation.h"
+
+namespace neckline::forming {
+
+/// Checks what the names say against the strain paths. Sets `no_repeat` and `left_out` of each specimen that is a
+/// copy of another, or whose path is unlike those of most others of its geometry.
+void check_repeats(std::vector<SpecimenResult>& results);
+
+}  // namespace neckline::forming

@@ -1,0 +1,158 @@
+#include "forming/specimen/campaign_folder.h"
+
+#include <algorithm>
+#include <set>
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "forming/specimen/specimen_names.h"
+#include "io/dic/text_table.h"
+#include "io/open_source.h"
+#include "io/own_files.h"
+#include "io/stage_labels.h"
+
+namespace neckline::forming {
+namespace {
+
+/// It also ends a link that leads back into the campaign.
+constexpr int kMostFolderDepth = 4;
+/// Fewer files than any test has stages are notes and pictures, where specimens lie beside them.
+constexpr int kLeastStageFiles = 8;
+
+bool has_extension(const io::Path& file, const std::set<std::string>& extensions) {
+  return extensions.contains(lower_case(file.extension().string()));
+}
+
+bool is_folder(const io::Path& path) {
+  std::error_code unreadable;
+  return std::filesystem::is_directory(path, unreadable);
+}
+
+template <class Item>
+void append_all(std::vector<Item>& items, const std::vector<Item>& more) {
+  items.insert(items.end(), more.begin(), more.end());
+}
+
+class FolderSurvey {
+ public:
+  FolderSurvey(const io::Settings& settings, const io::Path& output)
+      : settings_(settings), output_(output.empty() ? output : named_path(output)) {}
+
+  /// `prefix` is the folder's name and a slash, or empty for the campaign itself.
+  [[nodiscard]] FolderContents of_group(const io::Path& folder, const std::string& prefix) const {
+    FolderContents contents;
+    std::vector<io::Path> entries = io::list_folder(folder);
+    std::erase_if(entries, [&](const io::Path& entry) { return is_ours(entry); });
+    const bool histories = std::ranges::any_of(entries, [&](const io::Path& entry) { return is_history(entry); });
+    for (const io::Path& entry : entries) {
+      const std::string file = prefix + entry.filename().string(), name = prefix + specimen_name(entry);
+      // Among histories, a text file that is named like a specimen is a damaged one.
+      const bool specimen = io::is_sequence_file(entry) || is_history(entry) ||
+                            (histories && io::is_text_file(entry) && read_name(specimen_name(entry)).has_repeat);
+      if (settings_.exclude.contains(name) || settings_.exclude.contains(file)) {
+        contents.excluded.insert(contents.excluded.end(), {name, file});
+      } else if (specimen) {
+        contents.specimens.push_back({entry, name});
+      } else if (is_folder(entry)) {
+        const FolderContents inner = of_folder(entry, name);
+        append_all(contents.specimens, inner.specimens);
+        append_all(contents.left_out, inner.left_out);
+        append_all(contents.excluded, inner.excluded);
+      } else {
+        contents.left_out.push_back(stray(entry, file));
+      }
+    }
+    return contents;
+  }
+
+ private:
+  [[nodiscard]] FolderContents of_folder(const io::Path& folder, const std::string& name) const {
+    const auto depth = std::ranges::count(name, '/');
+    const FolderContents one_specimen{.specimens = {{folder, name}}};
+    if (depth == kMostFolderDepth)
+      return {.left_out = {{name, text("it lies more than {} folders deep", kMostFolderDepth), true}}};
+    try {
+      const std::vector<io::Path> entries = io::list_folder(folder);
+      const int stages = stage_files_among(entries);
+      if (stages >= kLeastStageFiles) return one_specimen;
+      FolderContents inner = of_group(folder, name + '/');
+      const bool group = !inner.specimens.empty() || !inner.excluded.empty();
+      if (group && std::filesystem::exists(folder / io::kSettingsFile))
+        return {
+            .left_out = {{name, text("it has its own {}, so evaluate it on its own", io::kSettingsFile), true}}};
+      const bool written_to = named_path(folder) == output_ || std::ranges::any_of(entries, holds_output);
+      if (group || written_to) return inner;
+      if (stages == 0 && depth > 0) return {.left_out = {{name, "it holds no stage files that can be read"}}};
+    } catch (const InputError& error) {
+      return {.left_out = {{name, error.what(), true}}};
+    }
+    // The reader will say what is wrong with it.
+    return one_specimen;
+  }
+
+  /// Up to `kLeastStageFiles`.
+  [[nodiscard]] int stage_files_among(const std::vector<io::Path>& entries) const {
+    int count = 0;
+    for (const io::Path& entry : entries) {
+      const bool stack = is_folder(entry) ? lower_case(entry.filename().string()) == "major"
+                                          : has_extension(entry, {".hdf5", ".h5", ".npy"});
+      const bool stage = (io::is_text_file(entry) && !is_ours(entry) && !is_history(entry)) ||
+                         (settings_.png_scale && has_extension(entry, {".png"}));
+      if (stack || (stage && ++count == kLeastStageFiles)) return kLeastStageFiles;
+    }
+    return count;
+  }
+
+  [[nodiscard]] bool is_history(const io::Path& file) const {
+    if (!io::is_text_file(file)) return false;
+    try {
+      const std::optional<io::PointTable> head = io::peek_text_table(file, settings_);
+      return head && io::is_history(*head) && (head->has(io::Quantity::time) || head->has(io::Quantity::stage));
+    } catch (const InputError&) {
+      return false;
+    }
+  }
+
+  static bool holds_output(const io::Path& entry) { return io::output_kind(entry) != io::Output::none; }
+
+  static bool is_ours(const io::Path& entry) {
+    if (entry.filename() == io::kSettingsFile || entry.filename() == io::kLabelsFolder) return true;
+    if (entry.filename() == "necks" && is_folder(entry))
+      return std::ranges::all_of(io::list_folder(entry), holds_output);
+    const io::Output kind = io::output_kind(entry);
+    // One specimen's exported path can serve as a history.
+    return kind == io::Output::paths ? !read_name(specimen_name(entry)).has_repeat : kind != io::Output::none;
+  }
+
+  static LeftOut stray(const io::Path& file, const std::string& name) {
+    if (has_extension(file, {".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".zst"})) {
+      const io::Path stem = has_extension(file.stem(), {".tar"}) ? file.stem().stem() : file.stem();
+      const io::Path unpacked = file.parent_path() / stem;
+      const bool missed = read_name(stem.string()).has_repeat && !is_folder(unpacked) &&
+                          !std::filesystem::exists(unpacked.string() + ".nkseq");
+      return {name, "archives are not read; unpack it to have it evaluated", missed};
+    }
+    return {name, "it is neither a folder of stages, a .nkseq file nor a history"};
+  }
+
+  const io::Settings& settings_;
+  io::Path output_;
+};
+
+}  // namespace
+
+FolderContents survey_folder(const io::Path& folder, const io::Settings& settings, const io::Path& output) {
+  return FolderSurvey(settings, output).of_group(folder, "");
+}
+
+io::Path named_path(const io::Path& path) {
+  const io::Path normal = std::filesystem::absolute(path).lexically_normal();
+  return normal.has_filename() ? normal : normal.parent_path();
+}
+
+std::string specimen_name(const io::Path& path) {
+  const io::Path named = named_path(path);
+  return (io::is_sequence_file(named) || io::is_text_file(named) ? named.stem() : named.filename()).string();
+}
+
+}  // namespace neckline::forming
