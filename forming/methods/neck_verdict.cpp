@@ -31,6 +31,8 @@ bool smoothing_delays(const Specimen& specimen, double onset) {
   const auto ratio_at = [&](double now) {
     return specimen.flanks.ratio(now - kRatioHalfSpan, now + kRatioHalfSpan);
   };
+  // Wide facets blur by up to half a spacing more than usual, and are no filter.
+  if (specimen.quality.smoothing_mm < specimen.pitch_mm() / 2) return false;
   return mm > kHopelessMm ||
          (mm > kHarmlessMm && !(ratio_at(onset - kMostDelay) - ratio_at(onset) > kRatioPerMm2 * mm * mm));
 }
