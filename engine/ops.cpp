@@ -37,6 +37,7 @@ Variable conv(const Variable& x, const Variable& weight, const Variable& bias, A
   require(x.shape().size() == 4 && bias.shape().size() == 1 &&
               weight.shape() == Shape{3, 3, x.shape()[3], bias.shape()[0]},
           "conv", {x.shape(), weight.shape(), bias.shape()});
+  require_on(x.backend(), "conv", {&weight.value(), &bias.value()});
   return layer(x, weight, bias, activation, &Backend::conv, &Backend::conv_backward);
 }
 
@@ -44,6 +45,7 @@ Variable dense(const Variable& x, const Variable& weight, const Variable& bias, 
   require(
       x.shape().size() == 2 && bias.shape().size() == 1 && weight.shape() == Shape{bias.shape()[0], x.shape()[1]},
       "dense", {x.shape(), weight.shape(), bias.shape()});
+  require_on(x.backend(), "dense", {&weight.value(), &bias.value()});
   return layer(x, weight, bias, activation, &Backend::dense, &Backend::dense_backward);
 }
 
@@ -59,6 +61,7 @@ Variable upsample_add(const Variable& coarse, const Variable& skip) {
   require(in.size() == 4 && skip.shape() == Shape{in[0], 2 * in[1], 2 * in[2], in[3]}, "upsample_add",
           {in, skip.shape()});
   Backend& backend = coarse.backend();
+  require_on(backend, "upsample_add", {&skip.value()});
   return Variable::result(backend.upsample_add(coarse.value(), skip.value()), {coarse, skip},
                           [&backend](const Tensor& dy) { return Gradients{backend.upsample_backward(dy), dy}; });
 }
@@ -75,6 +78,7 @@ Variable first_items(const Variable& x, int count) {
 Variable weighted_sum(float a_weight, const Variable& a, float b_weight, const Variable& b) {
   require(a.shape() == b.shape(), "weighted_sum", {a.shape(), b.shape()});
   Backend& backend = a.backend();
+  require_on(backend, "weighted_sum", {&b.value()});
   return Variable::result(
       backend.combine(a_weight, a.value(), b_weight, b.value()), {a, b}, [=, &backend](const Tensor& dy) {
         return Gradients{backend.combine(a_weight, dy, 0, dy), backend.combine(b_weight, dy, 0, dy)};
@@ -107,12 +111,14 @@ Variable contrastive_loss(const Variable& embeddings, const Tensor& unlike, floa
   require(
       embeddings.shape().size() == 2 && unlike.shape().size() == 1 && embeddings.shape()[0] == 2 * unlike.dim(0),
       "contrastive_loss", {embeddings.shape(), unlike.shape()});
+  require_on(embeddings.backend(), "contrastive_loss", {&unlike});
   return loss(embeddings, embeddings.backend().contrastive_loss(embeddings.value(), unlike, margin, tolerance));
 }
 
 Variable pixel_loss(const Variable& logits, const Tensor& mask) {
   require(mask.shape().size() == 3 && logits.shape() == Shape{mask.dim(0), mask.dim(1), mask.dim(2), 2},
           "pixel_loss", {logits.shape(), mask.shape()});
+  require_on(logits.backend(), "pixel_loss", {&mask});
   return loss(logits, logits.backend().pixel_loss(logits.value(), mask));
 }
 

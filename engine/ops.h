@@ -1,6 +1,7 @@
 #pragma once
 
-// Differentiable operations. Each checks its shapes and throws `ShapeError`. Images are [n, h, w, c].
+// Differentiable operations. Each throws `ShapeError` for shapes that do not fit, and `UsageError` for tensors of
+// two back ends. Images are [n, h, w, c].
 
 #include <cmath>
 

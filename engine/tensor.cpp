@@ -29,11 +29,18 @@ void require_filled(const Shape& shape, std::size_t count) {
     throw ShapeError(text("upload: {} values do not fill {}", count, describe(shape)));
 }
 
+void require_on(const Backend& backend, std::string_view op, std::initializer_list<const Tensor*> tensors) {
+  for (const Tensor* tensor : tensors) {
+    if (!tensor->belongs_to(backend))
+      throw UsageError(text("{}: the tensor {} belongs to another back end", op, describe(tensor->shape())));
+  }
+}
+
 Tensor Tensor::reshaped(Shape shape) const {
   if (element_count(shape) != size()) {
     throw ShapeError(text("reshape: {} cannot become {}", describe(shape_), describe(shape)));
   }
-  return {std::move(shape), storage_, narrow_};
+  return {owner_, std::move(shape), storage_, narrow_};
 }
 
 Tensor Tensor::slice(int first, int count) const {
@@ -42,7 +49,7 @@ Tensor Tensor::slice(int first, int count) const {
     throw ShapeError(text("slice: {} has no {} items from {}", describe(shape_), count, first));
   }
   const std::size_t floats_before = size() / dim(0) * first / (narrow_ ? 2 : 1);
-  return {with_items(shape_, count), std::shared_ptr<float>(storage_, data() + floats_before), narrow_};
+  return {owner_, with_items(shape_, count), std::shared_ptr<float>(storage_, data() + floats_before), narrow_};
 }
 
 }  // namespace neckline::engine

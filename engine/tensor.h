@@ -3,9 +3,12 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace neckline::engine {
+
+class Backend;
 
 /// Row-major. Images are (batch, height, width, channels).
 using Shape = std::vector<int>;
@@ -28,10 +31,11 @@ inline Shape with_items(Shape shape, int items) {
 class Tensor {
  public:
   Tensor() = default;
-  Tensor(Shape shape, std::shared_ptr<float> storage, bool narrow = false)
-      : shape_(std::move(shape)), storage_(std::move(storage)), narrow_(narrow) {}
+  Tensor(const Backend* owner, Shape shape, std::shared_ptr<float> storage, bool narrow = false)
+      : owner_(owner), shape_(std::move(shape)), storage_(std::move(storage)), narrow_(narrow) {}
 
   [[nodiscard]] bool empty() const { return !storage_; }
+  [[nodiscard]] bool belongs_to(const Backend& backend) const { return owner_ == &backend; }
   [[nodiscard]] const Shape& shape() const { return shape_; }
   [[nodiscard]] int dim(int axis) const { return shape_[axis]; }
   [[nodiscard]] std::size_t size() const { return element_count(shape_); }
@@ -50,9 +54,13 @@ class Tensor {
   [[nodiscard]] Tensor slice(int first, int count) const;
 
  private:
+  const Backend* owner_ = nullptr;
   Shape shape_;
   std::shared_ptr<float> storage_;
   bool narrow_ = false;
 };
+
+/// Throws `UsageError`, naming `op`, for a tensor in another back end's memory.
+void require_on(const Backend& backend, std::string_view op, std::initializer_list<const Tensor*> tensors);
 
 }  // namespace neckline::engine

@@ -10,10 +10,12 @@
 namespace neckline::engine {
 
 Variable Variable::constant(Backend& backend, Tensor value) {
+  require_on(backend, "constant", {&value});
   return Variable({.backend = &backend, .value = std::move(value), .needs_gradient = false});
 }
 
 Variable Variable::parameter(Backend& backend, Tensor value) {
+  require_on(backend, "parameter", {&value});
   return Variable({.backend = &backend, .value = std::move(value), .needs_gradient = true});
 }
 
@@ -70,14 +72,20 @@ void Variable::backward(const Listener& finished) const {
 void Variable::backward(Tensor gradient, const Listener& finished) const {
   if (gradient.shape() != shape())
     throw ShapeError(text("backward: cannot start {} from {}", describe(shape()), describe(gradient.shape())));
+  require_on(backend(), "backward", {&gradient});
+  if (!needs_gradient()) throw UsageError("backward: the value depends on no parameter");
+  std::vector<Variable> order = in_order();
+  if (std::ranges::any_of(order, [](const Variable& variable) { return variable.node_->freed; }))
+    throw UsageError("backward: an earlier call has freed this graph, or a part of it; compute it again");
   add_gradient(std::move(gradient));
-  for (std::vector<Variable> order = in_order(); !order.empty(); order.pop_back()) {
+  for (; !order.empty(); order.pop_back()) {
     Node& node = *order.back().node_;
     order.back().complete_gradient();
     if (!node.backward) {
       if (finished) finished(order.back());
       continue;
     }
+    node.freed = true;
     std::vector<Tensor> gradients = std::exchange(node.backward, {})(order.back().take_gradient());
     const std::vector<Variable> inputs = std::exchange(node.inputs, {});
     for (std::size_t i = 0; i < inputs.size(); ++i) {

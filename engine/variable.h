@@ -34,7 +34,8 @@ class Variable {
   [[nodiscard]] const Tensor& gradient() const { return node_->gradient; }
   [[nodiscard]] Tensor take_gradient() const;
 
-  /// Differentiates this one number with respect to every parameter, and frees the graph as it goes.
+  /// Differentiates this one number with respect to every parameter, and frees the graph as it goes, so a
+  /// second call throws `UsageError`.
   /// `finished` is called as soon as a parameter has its whole gradient and is no longer read.
   void backward(const Listener& finished = {}) const;
   /// The same for any shape, given the gradient with respect to this variable.
@@ -50,6 +51,8 @@ class Variable {
     std::vector<Variable> inputs;
     Backward backward;
     Tensor gradient;
+    /// A result that `backward` has been through, which else would pass for a parameter.
+    bool freed = false;
   };
 
   explicit Variable(Node node) : node_(std::make_shared<Node>(std::move(node))) {}

@@ -34,6 +34,11 @@ struct DeviceError : Error {
   using Error::Error;
 };
 
+/// The operating system would not give what was asked for, such as a thread.
+struct ResourceError : Error {
+  using Error::Error;
+};
+
 /// A computation diverged or has no answer.
 struct NumericError : Error {
   using Error::Error;

@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "engine/base/error.h"
 #include "engine/base/platform.h"
+#include "engine/base/text.h"
 
 namespace neckline {
 namespace {
@@ -18,10 +20,19 @@ void await_change(const std::atomic<int>& value, int old) {
 
 ThreadPool::ThreadPool(int threads) {
   const int count = threads > 0 ? threads : usable_cores();
-  for (int thread = 1; thread < count; ++thread) workers_.emplace_back([this, thread] { serve(thread); });
+  try {
+    for (int thread = 1; thread < count; ++thread) workers_.emplace_back([this, thread] { serve(thread); });
+  } catch (const std::exception& error) {
+    // The destructor will not run, and those that did start would be waited for forever.
+    stop();
+    throw ResourceError(
+        text("only {} of {} threads could be started ({}); ask for fewer", size(), count, error.what()));
+  }
 }
 
-ThreadPool::~ThreadPool() {
+ThreadPool::~ThreadPool() { stop(); }
+
+void ThreadPool::stop() {
   stopping_ = true;
   ++round_;
   round_.notify_all();

@@ -14,7 +14,7 @@ namespace neckline {
 /// Runs numbered work items on a fixed set of threads, the caller's among them.
 class ThreadPool {
  public:
-  /// 0 takes every core that this process may use.
+  /// 0 takes every core that this process may use. Throws `ResourceError` if a thread cannot start.
   explicit ThreadPool(int threads = 0);
   ~ThreadPool();
   ThreadPool(const ThreadPool&) = delete;
@@ -28,6 +28,7 @@ class ThreadPool {
   void for_each(int count, const std::function<void(int item, int thread)>& work);
 
  private:
+  void stop();
   void serve(int thread);
   void drain(int thread);
 

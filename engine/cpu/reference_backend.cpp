@@ -114,12 +114,13 @@ Tensor ReferenceBackend::allocate(Shape shape) {
   const size_t count = checked_count(shape);
   std::shared_ptr<float> storage = memory_.take(count + kSlack);
   std::fill_n(storage.get() + count, kSlack, 0.0F);
-  return {std::move(shape), std::move(storage)};
+  return {this, std::move(shape), std::move(storage)};
 }
 
 Tensor ReferenceBackend::borrow(Shape shape, std::span<const float> values) {
   require_filled(shape, values.size());
-  return {std::move(shape), std::shared_ptr<float>(std::shared_ptr<void>(), const_cast<float*>(values.data()))};
+  return {this, std::move(shape),
+          std::shared_ptr<float>(std::shared_ptr<void>(), const_cast<float*>(values.data()))};
 }
 
 Tensor ReferenceBackend::posed(std::span<const PosedImage> images, const ImageKind& kind) {

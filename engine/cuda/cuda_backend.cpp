@@ -45,7 +45,7 @@ Tensor CudaBackend::allocate(Shape shape, bool narrow) {
   const std::size_t count = checked_count(shape);
   if (count > std::numeric_limits<std::int32_t>::max())
     throw DeviceError(text("an array of {} is too large for the GPU. {}", describe(shape), kMemoryAdvice));
-  return {std::move(shape), memory_.take(narrow ? (count + 1) / 2 : count), narrow};
+  return {this, std::move(shape), memory_.take(narrow ? (count + 1) / 2 : count), narrow};
 }
 
 Tensor CudaBackend::copied(const Tensor& x, Shape shape, bool narrow) {

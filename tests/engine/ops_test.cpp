@@ -103,10 +103,64 @@ TEST_F(Ops, LossesHaveTheirTextbookValues) {
   EXPECT_NEAR(pixels.download()[0], (std::log(2) + 200) / 2, 1e-4);
 }
 
-TEST_F(Ops, DropoutKeepsTheMean) {
-  const std::vector<float> y = dropout(given({20000}, std::vector<float>(20000, 1)), 0.25F, Random(1)).download();
+// The CPU back end takes the next three ops from the reference, so only their formulas can check them.
+
+TEST_F(Ops, DropoutZeroesAShareAndScalesTheRestAndItsGradientAlike) {
+  const std::vector<float> values = normal_values(20000, Random(1)), dy = output_gradient(20000);
+  const Variable x = given({20000}, values), dropped = dropout(x, 0.25F, Random(1));
+  const std::vector<float> y = dropped.download();
+  dropped.backward(backend_.upload({20000}, dy));
+  std::vector<float> wanted(y.size()), wanted_gradient(y.size());
+  for (std::size_t i = 0; i < y.size(); ++i) {
+    if (y[i] == 0) continue;
+    wanted[i] = values[i] * 4 / 3;
+    wanted_gradient[i] = dy[i] * 4 / 3;
+  }
   EXPECT_NEAR(std::ranges::count(y, 0.0F), 5000, 200);
-  EXPECT_NEAR(std::reduce(y.begin(), y.end()) / 20000, 1, 0.02);
+  EXPECT_LT(relative_error(y, wanted), 1e-6);
+  EXPECT_LT(relative_error(backend_.download(x.gradient()), wanted_gradient), 1e-6);
+  EXPECT_NE(dropout(x, 0.25F, Random(2)).download(), y);
+}
+
+TEST_F(Ops, L2NormalizeDividesEachRowByItsLength) {
+  const Variable x = given({3, 2}, {3, 4, -5, 12, 0, 0}), y = l2_normalize(x);
+  EXPECT_LT(relative_error(y.download(), {0.6F, 0.8F, -5.0F / 13, 12.0F / 13, 0, 0}), 1e-6);
+  // (dy - y (y . dy)) / |x|
+  y.backward(backend_.upload({3, 2}, std::vector<float>{1, 0, 0, 1, 0, 0}));
+  EXPECT_LT(relative_error(backend_.download(x.gradient()), {0.128F, -0.096F, 60.0F / 2197, 25.0F / 2197, 0, 0}),
+            1e-6);
+}
+
+TEST_F(Ops, SoftmaxIsEachRowsShareOfItsExponentials) {
+  // The second row would overflow if it were taken as it is.
+  const Variable x = given({2, 3}, {0, std::log(2.0F), std::log(5.0F), 1000, 1000, -1000}), y = softmax(x);
+  EXPECT_LT(relative_error(y.download(), {0.125F, 0.25F, 0.625F, 0.5F, 0.5F, 0}), 1e-6);
+  // y (dy - y . dy)
+  y.backward(backend_.upload({2, 3}, std::vector<float>{8, 0, 0, 0, 1, 0}));
+  EXPECT_LT(relative_error(backend_.download(x.gradient()), {0.875F, -0.25F, -0.625F, -0.25F, 0.25F, 0}), 1e-6);
+}
+
+TEST_F(Ops, ASecondBackwardIsRefusedAndChangesNoGradient) {
+  const Variable x = given({1}, {3}), twice = weighted_sum(1, x, 1, x);
+  twice.backward();
+  EXPECT_THROW(twice.backward(), UsageError);
+  EXPECT_THROW(weighted_sum(1, twice, 1, x).backward(), UsageError);
+  EXPECT_THROW(x.detached().backward(), UsageError);
+  EXPECT_EQ(backend_.download(x.gradient()), std::vector{2.0F});
+}
+
+TEST_F(Ops, TensorsOfTwoBackEndsAreRefused) {
+  ReferenceBackend other;
+  const auto own = [&](const Shape& shape) { return given(shape, std::vector<float>(element_count(shape))); };
+  const auto foreign = [&](const Shape& shape) { return Variable::constant(other, zeros_and_ones(other, shape)); };
+  EXPECT_THROW(conv(own({1, 2, 2, 1}), foreign({3, 3, 1, 1}), own({1}), Activation::none), UsageError);
+  EXPECT_THROW(dense(own({1, 2}), own({1, 2}), foreign({1}), Activation::none), UsageError);
+  EXPECT_THROW(upsample_add(own({1, 1, 1, 1}), foreign({1, 2, 2, 1})), UsageError);
+  EXPECT_THROW(weighted_sum(1, own({2}), 1, foreign({2})), UsageError);
+  EXPECT_THROW(contrastive_loss(own({2, 3}), foreign({1}).value(), 1), UsageError);
+  EXPECT_THROW(pixel_loss(own({1, 1, 1, 2}), foreign({1, 1, 1}).value()), UsageError);
+  EXPECT_THROW(Variable::constant(backend_, foreign({2}).value().slice(0, 1)), UsageError);
+  EXPECT_THROW(softmax(own({2})).backward(foreign({2}).value()), UsageError);
 }
 
 TEST_F(Ops, WrongShapesAreRefused) {
