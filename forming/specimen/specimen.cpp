@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 #include "forming/field/specimen_points.h"
 #include "forming/neck/sight.h"
+#include "forming/specimen/reference.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
@@ -40,6 +41,7 @@ Specimen::Specimen(std::shared_ptr<const io::StageSource> source, const io::Sett
     : fields(specimen_points(std::move(source)), resources) {
   const io::Recording& recording = fields.recording();
   check_scale(fields);
+  check_reference(fields.grid(), recording.reference, *fields.measured(0));
   thickness_mm = known_thickness(recording, settings);
   material = settings.material.value_or(recording.material);
   assumptions = recording.assumptions;
