@@ -23,7 +23,7 @@ struct Format {
 
 /// A folder is read as the first of these that it has stages of, so that pictures beside an export do no harm.
 constexpr std::array kFormats{
-    Format{is_text_file, text_stages},
+    Format{is_matrix_file, matrix_stages}, Format{is_text_file, text_stages},
     Format{[](const Path& file) { return ends_in(file, ".hdf5") || ends_in(file, ".h5"); }, istra4d_stages},
     Format{[](const Path& file) { return ends_in(file, ".npy"); }, npy_stages},
     Format{[](const Path& file) { return ends_in(file, ".png"); }, png_stages}};
@@ -34,8 +34,11 @@ std::vector<Path> files_in(const Path& folder) {
     const std::string name = lower_case(entry.filename().string());
     if (!std::filesystem::is_directory(entry)) {
       files.push_back(entry);
-    } else if (name == "major" || name == "minor") {
-      std::ranges::copy_if(list_folder(entry), std::back_inserter(files), kFormats.back().owns);
+    } else if (read_heading(name).quantity) {
+      // Images and matrices may have a folder for each quantity.
+      std::ranges::copy_if(list_folder(entry), std::back_inserter(files), [&](const Path& file) {
+        return is_matrix_file(file) || (ends_in(file, ".png") && (name == "major" || name == "minor"));
+      });
     }
   }
   return files;
@@ -53,18 +56,19 @@ Found find_stages(const Path& path, const Settings& settings) {
   for (const Format& format : kFormats) {
     std::vector<Path> owned;
     std::ranges::copy_if(files, std::back_inserter(owned), format.owns);
+    if (format.open == matrix_stages && !are_matrices(owned)) continue;
     if (format.open == text_stages) {
       texts = owned;
       // Notes may lie beside the stages of another format.
-      const auto is_stage = [&](const Path& file) {
-        const std::optional<PointTable> head = peek_text_table(file, settings);
-        return head && !is_history(*head);
-      };
+      const auto is_stage = [&](const Path& file) { return peek_text_stage(file, settings).has_value(); };
       if (owned.size() <= kMostStages && std::ranges::none_of(owned, is_stage)) continue;
     }
     if (!owned.empty() && !(format.open == png_stages && !settings.png_scale && texts.size() > 2))
       return {format.open, owned};
   }
+  const auto matlab = std::ranges::find_if(files, [](const Path& file) { return ends_in(file, ".mat"); });
+  if (matlab != files.end())
+    throw InputError(text("{}: MATLAB files are not read; export the stages as CSV", matlab->string()));
   // Opening them raises the error that says why none of them is a stage.
   if (!texts.empty() || !folder) return {text_stages, folder ? texts : files};
   throw InputError(

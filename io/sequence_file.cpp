@@ -5,7 +5,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "io/safetensors.h"
+#include "io/checksum.h"
 
 namespace neckline::io {
 namespace {
@@ -13,6 +13,8 @@ namespace {
 constexpr const char* kKind = "neckline-sequence";
 constexpr int kVersion = 1;
 constexpr std::string_view kSimulationPrefix = "simulation.";
+/// One for each stage, and a last one for the metadata and all other arrays. The first release wrote none.
+constexpr const char* kChecksums = "checksums";
 
 std::string assumption_key(std::size_t index) { return text("assumption.{}", index); }
 
@@ -38,6 +40,10 @@ class SequenceFile final : public StageSource {
     recording_.stages = file_.integer("stages", 1, kMostStages);
     points_ = file_.integer("points", 1, kMostPoints);
     file_.require_array("position", {recording_.stages, points_, 3});
+    if (file_.contains(kChecksums)) {
+      checksums_ = file_.read(kChecksums, {recording_.stages + 1, 2});
+      check_description();
+    }
     const bool pixels = file_.word("length_unit") == "px";
     recording_.in_pixels = pixels && !mm_per_px;
     scale_ = pixels ? static_cast<float>(mm_per_px.value_or(1)) : 1;
@@ -66,16 +72,40 @@ class SequenceFile final : public StageSource {
   }
 
   [[nodiscard]] Stage read(int index) const override {
+    std::vector<float> coordinates = file_.read_slice("position", {recording_.stages, points_, 3}, index);
     Stage stage;
-    stage.position = to_points(file_.read_slice("position", {recording_.stages, points_, 3}, index), scale_);
     if (file_.contains("major")) {
       stage.major = file_.read_slice("major", {recording_.stages, points_}, index);
       stage.minor = file_.read_slice("minor", {recording_.stages, points_}, index);
     }
+    if (!checksums_.empty()) {
+      Checksum sum;
+      for (const std::vector<float>* values : {&coordinates, &stage.major, &stage.minor}) sum.add(*values);
+      require_stored(sum, index, text("stage {}", index));
+    }
+    stage.position = to_points(std::move(coordinates), scale_);
+    lose_points_at_origin(stage.position, recording_.reference);
     return stage;
   }
 
  private:
+  void check_description() const {
+    Checksum sum;
+    sum.add(file_.metadata());
+    sum.add(file_.read("reference", {points_, 3}));
+    for (const char* name : {"time_s", "travel_mm", "numbers"}) {
+      if (file_.contains(name)) sum.add(file_.read(name, {recording_.stages}));
+    }
+    require_stored(sum, recording_.stages, "its description of the test");
+  }
+
+  void require_stored(const Checksum& sum, int row, std::string_view part) const {
+    if (std::ranges::equal(sum.halves(), std::span(checksums_).subspan(2 * static_cast<std::size_t>(row), 2)))
+      return;
+    throw InputError(text("{}: damaged: {} does not match its checksum. Copy or convert the recording again",
+                          file_.path().string(), part));
+  }
+
   [[nodiscard]] std::vector<double> channel(const std::string& name) const {
     if (!file_.contains(name)) return {};
     const std::vector<float> values = file_.read(name, {recording_.stages});
@@ -86,6 +116,7 @@ class SequenceFile final : public StageSource {
   }
 
   SafetensorsFile file_;
+  std::vector<float> checksums_;
   int points_ = 0;
   float scale_ = 1;
 };
@@ -119,20 +150,38 @@ void write_sequence(const Path& file, const StageSource& source, const Recording
   for (std::size_t i = 0; i < recording.assumptions.size(); ++i)
     metadata[assumption_key(i)] = recording.assumptions[i];
 
+  // The checksums come last in the file, so they can grow while the other arrays are written.
+  std::vector<Checksum> sums(stages + 1);
+  sums.back().add(metadata);
+  const auto summed = [&](int row, std::vector<float> values) {
+    sums[row].add(values);
+    return values;
+  };
   std::vector<FloatArray> arrays{
-      {"reference", {points, 3}, [&](int) { return flatten(recording.reference); }},
-      {"position", {stages, points, 3}, [&](int stage) { return flatten(source.read(stage).position); }, stages}};
+      {"reference", {points, 3}, [&](int) { return summed(stages, flatten(recording.reference)); }},
+      {"position",
+       {stages, points, 3},
+       [&](int stage) { return summed(stage, flatten(source.read(stage).position)); },
+       stages}};
   if (!source.read(0).major.empty()) {
-    arrays.push_back({"major", {stages, points}, [&](int stage) { return source.read(stage).major; }, stages});
-    arrays.push_back({"minor", {stages, points}, [&](int stage) { return source.read(stage).minor; }, stages});
+    arrays.push_back(
+        {"major", {stages, points}, [&](int stage) { return summed(stage, source.read(stage).major); }, stages});
+    arrays.push_back(
+        {"minor", {stages, points}, [&](int stage) { return summed(stage, source.read(stage).minor); }, stages});
   }
   const auto add_channel = [&](const char* name, const std::vector<double>& values) {
     if (values.empty()) return;
-    arrays.push_back({name, {stages}, [&values](int) { return std::vector<float>(values.begin(), values.end()); }});
+    arrays.push_back(
+        {name, {stages}, [&](int) { return summed(stages, std::vector<float>(values.begin(), values.end())); }});
   };
   add_channel("time_s", recording.time_s);
   add_channel("travel_mm", recording.travel_mm);
   add_channel("numbers", recording.numbers);
+  const auto halves_of = [&](int row) {
+    const auto [upper, lower] = sums[row].halves();
+    return std::vector{upper, lower};
+  };
+  arrays.push_back({kChecksums, {stages + 1, 2}, halves_of, stages + 1});
   write_safetensors(file, metadata, arrays);
 }
 

@@ -38,6 +38,8 @@ constexpr std::array kWordKeys{WordKey{"material", &Settings::material},
                                WordKey{"positions", &Settings::positions},
                                WordKey{"length_unit", &Settings::length_unit},
                                WordKey{"encoding", &Settings::encoding},
+                               WordKey{"displacements", &Settings::displacements},
+                               WordKey{"height", &Settings::height},
                                WordKey{"rolling_direction", &Settings::rolling_direction},
                                WordKey{"batch", &Settings::batch},
                                WordKey{"lubricant", &Settings::lubricant},
@@ -148,6 +150,9 @@ void check(const Settings& settings) {
     throw UsageError("shear must be tensor or engineering");
   if (settings.positions && settings.positions != "deformed" && settings.positions != "undeformed")
     throw UsageError("positions must be deformed or undeformed");
+  if (const auto& kind = settings.displacements; kind && kind != "total" && kind != kSteps && kind != kStepsOnGrid)
+    throw UsageError("displacements must be total, steps or steps-on-grid");
+  if (settings.height && settings.height != "none") throw UsageError("height can only be none, for a flat test");
   if (const auto& unit = settings.length_unit; unit && !is_pixel_unit(*unit) && !millimetres_per(*unit))
     throw UsageError("length_unit must be mm, cm, m, um, in or px");
   if (settings.encoding && !to_utf8("", *settings.encoding))

@@ -14,6 +14,8 @@ inline constexpr const char* kSettingsFile = "campaign.toml";
 
 /// As the strain measure: ignore the exported strains.
 inline constexpr const char* kFromPositions = "positions";
+/// As the displacements: each is from the image before, of the same material point or of a grid fixed in space.
+inline constexpr const char *kSteps = "steps", *kStepsOnGrid = "steps-on-grid";
 
 /// A specimen's own table in campaign.toml.
 struct OwnSettings {
@@ -33,6 +35,8 @@ struct Settings {
   std::optional<std::string> strain;
   /// "tensor" or "engineering"; "deformed" or "undeformed"; for lengths without a unit; of text that is not UTF-8.
   std::optional<std::string> shear, positions, length_unit, encoding;
+  /// "total", `kSteps` or `kStepsOnGrid`; and "none" for a sheet that stays flat.
+  std::optional<std::string> displacements, height;
   /// The strain of one grey level of an image, and of black.
   std::optional<double> png_scale, png_offset;
   /// From a heading that we know, which may have a unit, to the file's own heading or the column's number from 1.

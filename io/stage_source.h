@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
@@ -19,6 +20,14 @@ inline constexpr float kMissing = std::numeric_limits<float>::quiet_NaN();
 using Point = std::array<float, 3>;
 inline constexpr Point kLostPoint{kMissing, kMissing, kMissing};
 inline bool is_lost(const Point& point) { return !std::isfinite(point[0] + point[1] + point[2]); }
+
+/// Some systems write a lost point as zeros. Only the point that began at the origin may still be there, and alone.
+inline void lose_points_at_origin(std::vector<Point>& positions, const std::vector<Point>& reference) {
+  const bool several = std::ranges::count(positions, Point{}) > 1;
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    if (positions[i] == Point{} && (several || reference[i] != Point{})) positions[i] = kLostPoint;
+  }
+}
 
 /// One moment of a test. Element i is the same material point in every stage.
 struct Stage {

@@ -54,6 +54,9 @@ void add_settings(Command& command, io::Settings& settings) {
                  "if need be; or `positions`");
   command.option("--shear", settings.shear, "Whether exported shear is `tensor` or `engineering`");
   command.option("--positions", settings.positions, "Whether x, y and z are `deformed` or `undeformed`");
+  command.option("--displacements", settings.displacements,
+                 "`total`; or from image to image: `steps` of material points, or `steps-on-grid` fixed in space");
+  command.option("--height", settings.height, "`none` says that the sheet stays flat, so that it needs no z");
   command.option("--length-unit", settings.length_unit, "Of lengths that name none: mm, cm, m, um, in or px");
   command.pairs("--column", settings.columns,
                 "What a column holds, by heading or number: \"major=Phi A\", \"x [mm]=3\"");

@@ -60,6 +60,7 @@ std::map<std::string, Heading, std::less<>> known_names() {
 
       {x, "coorimage*", "MatchID", "", true},
       {x, "coor*", "MatchID", "", true, 1},
+      {x, "*pic", "MatchID", "px", true},
       {u, "disphorizontaldisplacementu horizontaldisplacementu", "MatchID"},
       {v, "dispverticaldisplacementv verticaldisplacementv", "MatchID"},
       {w, "dispoutofplanew outofplanew", "MatchID"},
@@ -78,8 +79,8 @@ std::map<std::string, Heading, std::less<>> known_names() {
       {exy, "vsgstrainxy", "DICe", "green 1 tensor"},
 
       {correlation, "zncc r1t1zncc", "OpenCorr"},
-      {match, "r1r2zncc", "OpenCorr"},
-      {sigma, "r1t2zncc", "OpenCorr"},
+      {stereo_correlation, "r1r2zncc", "OpenCorr"},
+      {cross_correlation, "r1t2zncc", "OpenCorr"},
       {x, "ref*", "", "", true, 1},
       {x_deformed, "tar*"}};
 
@@ -139,7 +140,8 @@ Heading read_heading(std::string_view cell) {
   const auto found = known.find(name);
   if (found == known.end()) return {};
   Heading heading = found->second;
-  heading.unit = trimmed(unit + ' ' + heading.unit);
+  if (!is_pixel_unit(unit)) unit += ' ' + heading.unit;
+  heading.unit = trimmed(unit);
   if (is_pixel_unit(heading.unit)) heading.rank -= 2;
   return heading;
 }

@@ -36,10 +36,12 @@ enum class Quantity : std::uint8_t {
   // A point is lost if one of these two is negative,
   sigma,
   match,
-  // or if this is not positive.
-  correlation
+  // or if one of these is low: with its reference image, with the other camera's, and with that camera's later one.
+  correlation,
+  stereo_correlation,
+  cross_correlation
 };
-inline constexpr int kQuantities = static_cast<int>(Quantity::correlation) + 1;
+inline constexpr int kQuantities = static_cast<int>(Quantity::cross_correlation) + 1;
 
 constexpr bool is_length(Quantity q) {
   return (q >= Quantity::x && q <= Quantity::z_deformed) || q == Quantity::travel;

@@ -6,21 +6,29 @@
 
 namespace neckline::io {
 
-StageTables text_stages(const std::vector<Path>& files, const Settings& settings) {
-  const auto peek = [settings](const Path& file) {
+std::optional<PointTable> peek_text_stage(const Path& file, const Settings& settings) {
+  try {
     std::optional<PointTable> head = peek_text_table(file, settings);
-    if (!head || is_history(*head)) return std::optional<PointTable>();
+    if (!head || is_history(*head)) return std::nullopt;
     take_stage_columns(*head);
     return head;
-  };
-  const auto read = [settings](const Path& file) {
-    PointTable table = read_text_table(file, settings);
-    if (is_history(table))
-      throw table.refusal("is one point's history, and not a stage. For a folder of histories, use `neckline flc`");
-    take_stage_columns(table);
-    return table;
-  };
-  return order_stage_files(files, {peek, read});
+  } catch (const InputError&) {
+    // If it was meant as a stage, reading it whole will say what is wrong.
+    return std::nullopt;
+  }
+}
+
+PointTable read_text_stage(const Path& file, const Settings& settings) {
+  PointTable table = read_text_table(file, settings);
+  if (is_history(table))
+    throw table.refusal("is one point's history, and not a stage. For a folder of histories, use `neckline flc`");
+  take_stage_columns(table);
+  return table;
+}
+
+StageTables text_stages(const std::vector<Path>& files, const Settings& settings) {
+  return order_stage_files(files, {[settings](const Path& file) { return peek_text_stage(file, settings); },
+                                   [settings](const Path& file) { return read_text_stage(file, settings); }});
 }
 
 PointTable pixel_table(const Path& file, const char* system, std::int64_t height, std::int64_t width) {

@@ -9,6 +9,15 @@ namespace neckline::io {
 
 /// One text file per stage.
 StageTables text_stages(const std::vector<Path>& files, const Settings& settings);
+/// The head of such a file; nothing if it is no stage, or a damaged one.
+std::optional<PointTable> peek_text_stage(const Path& file, const Settings& settings);
+PointTable read_text_stage(const Path& file, const Settings& settings);
+/// MatchID, one text file of bare numbers per stage and quantity, whose name ends in that quantity.
+StageTables matrix_stages(const std::vector<Path>& files, const Settings& settings);
+/// By its name.
+bool is_matrix_file(const Path& file);
+/// Whether such files are of more than one quantity, as no folder of tables is.
+bool are_matrices(const std::vector<Path>& files);
 /// Dantec Istra4D, one HDF5 file per stage.
 StageTables istra4d_stages(const std::vector<Path>& files, const Settings& settings);
 /// NumPy arrays, each named after its quantity and holding all stages; or one array of major and minor strain.

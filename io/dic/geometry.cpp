@@ -10,6 +10,8 @@ namespace neckline::io {
 namespace {
 
 constexpr std::size_t kSampledRows = 600;
+/// Read wrongly, the sheet drifts by all of its motion. Early on, rounding alone can make up this share of it.
+constexpr double kRoundingShare = 0.25;
 
 /// How far the undeformed places of `later` usually lie from those that `first` has for the same points: by id if
 /// there is one, and else from the nearest.
@@ -45,6 +47,11 @@ Geometry::Geometry(const PointTable& first, const PointTable& later, const Setti
     : has_shifts_(first.has_shifts()) {
   settle_unit(first, settings, recording);
   if (!has_shifts_) return;
+  if (has_steps(settings)) {
+    // Each step starts from the place in its row.
+    positions_ = Positions::undeformed;
+    return;
+  }
   if (settings.positions) {
     positions_ = *settings.positions == "deformed" ? Positions::deformed : Positions::undeformed;
   } else {
@@ -62,9 +69,10 @@ void Geometry::settle_unit(const PointTable& first, const Settings& settings, Re
       return std::ranges::none_of(first[axis].values,
                                   [](double value) { return std::abs(value - std::round(value)) > 0; });
     };
-    // VIC's calibrated columns are known not to be pixels.
-    const bool calibrated =
-        first.system == "VIC-3D" || (first.system == "VIC-2D" && first.positions == Positions::undeformed);
+    // A system that measures height has been calibrated, and so has VIC-2D where it has columns for that.
+    const bool from_a_system = first.system != kPlainTable && first.system != kNumpyArrays;
+    const bool calibrated = first.system == "VIC-3D" || (from_a_system && first.has(Quantity::z)) ||
+                            (first.system == "VIC-2D" && first.positions == Positions::undeformed);
     const bool pixels = !calibrated && (settings.mm_per_px ||
                                         (whole(Quantity::x) && whole(Quantity::y) && !first.has(Quantity::z)));
     unit_ = settings.length_unit.value_or(pixels ? "px" : "mm");
@@ -91,10 +99,10 @@ Positions Geometry::positions_shown_by(const PointTable& first, const PointTable
 
   // Read rightly, the undeformed sheet is the same in every stage.
   const bool two_stages = first.file != later.file || first.number != later.number;
+  const double slight = 0.05 * Scatter(places(first, undeformed).undeformed).spacing();
   const auto holds_still = [&](Positions positions, const Places& end) {
     const Places start = places(first, positions);
-    return two_stages &&
-           drift(first, start, later, end) < std::fmin(0.05 * motion, 0.05 * Scatter(start.undeformed).spacing());
+    return two_stages && drift(first, start, later, end) < std::fmin(kRoundingShare * motion, slight);
   };
   if (holds_still(deformed, as_deformed)) return deformed;
   // It is also the flatter one. This, or the exported strain, tells a grid that is fixed in space, through which
@@ -108,15 +116,16 @@ Positions Geometry::positions_shown_by(const PointTable& first, const PointTable
   }
   if (later.has_strains()) {
     const std::vector<StrainMeasure> measures = possible_measures(later, settings);
-    if (measures.front().kind == measures.back().kind &&
+    if (are_of_one_kind(measures) &&
         misfit(later, measures.front(), as_deformed) < 0.15 * misfit(later, measures.front(), as_undeformed))
       return deformed;
   }
   if (still || !two_stages) return still ? undeformed : usual;
-  throw later.refusal(
+  const InputError unclear = later.refusal(
       "its positions neither stay put nor follow its displacements, so it is unclear where points are. Give "
-      "--positions "
-      "deformed or undeformed");
+      "--positions deformed or undeformed");
+  if (motion < slight) throw SheetAtRest(unclear);
+  throw InputError(unclear);
 }
 
 Places Geometry::places(const PointTable& table, Positions positions) const {

@@ -14,6 +14,10 @@ struct Places {
   std::vector<Vector> undeformed, deformed;
 };
 
+inline bool has_steps(const Settings& settings) {
+  return settings.displacements == kSteps || settings.displacements == kStepsOnGrid;
+}
+
 class Geometry {
  public:
   /// `later` is a stage that has moved enough to show what the columns mean. Notes its decisions in `recording`.

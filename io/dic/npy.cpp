@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "io/dic/formats.h"
 #include "io/dic/text_cells.h"
+#include "io/dic/text_header.h"
 #include "io/dic/text_table.h"
 
 namespace neckline::io {
@@ -85,7 +86,7 @@ StageTables stack_of_channels(const NpyFile& file) {
   }
   require_stages(file);
   const bool last = is_channels(3);
-  const PointTable grid = pixel_table(file.path, "NumPy arrays", shape[last ? 1 : 2], shape[last ? 2 : 3]);
+  const PointTable grid = pixel_table(file.path, kNumpyArrays, shape[last ? 1 : 2], shape[last ? 2 : 3]);
   const std::int64_t channels = shape[last ? 3 : 1];
   return {{.stages = static_cast<int>(shape[0]),
            .assumptions = {"the array's first two channels are major and minor strain"}},
@@ -163,7 +164,7 @@ StageTables npy_stages(const std::vector<Path>& files, const Settings&) {
     }
   }
   if (stack == arrays.end()) return tables;
-  const PointTable grid = pixel_table(stack->file.path, "NumPy arrays", stack->file.shape[1], stack->file.shape[2]);
+  const PointTable grid = pixel_table(stack->file.path, kNumpyArrays, stack->file.shape[1], stack->file.shape[2]);
   tables.read = [grid, fields](int stage) {
     PointTable table = grid;
     table.number = stage;

@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "io/dic/formats.h"
 #include "io/dic/stage_files.h"
+#include "io/dic/strain_measure.h"
 
 namespace neckline::io {
 namespace {
@@ -54,6 +55,24 @@ std::optional<std::pair<Quantity, std::string>> role_of(const Path& file) {
   return std::nullopt;
 }
 
+/// Nothing else can show that the grey levels were given the right zero.
+void require_unstrained(const PointTable& first, const Settings& settings) {
+  constexpr double kMostStrain = 0.005;
+  const double factor = read_strain_words(settings.strain.value_or("")).factor.value_or(1);
+  for (const Quantity quantity : {Quantity::major, Quantity::minor}) {
+    std::vector<double> values = first[quantity].values;
+    // Black may be all that lies around the specimen, and a few other pixels are noise.
+    std::erase_if(values, [](double value) { return !(std::abs(value) > 0); });
+    if (50 * std::ssize(values) < first.rows) continue;
+    if (const double usual = median_of(std::move(values)); factor * std::abs(usual) > kMostStrain) {
+      throw first.refusal(text(
+          "the first stage has a {} strain of {:.3g}, where the undeformed sheet has 0. Check --png-offset and "
+          "--png-scale, and begin with the undeformed sheet",
+          quantity == Quantity::major ? "major" : "minor", usual));
+    }
+  }
+}
+
 }  // namespace
 
 StageTables png_stages(const std::vector<Path>& files, const Settings& settings) {
@@ -96,7 +115,9 @@ StageTables png_stages(const std::vector<Path>& files, const Settings& settings)
     }
     return table;
   };
-  return order_stage_files(majors, {[](const Path& file) { return PointTable{.file = file}; }, read});
+  StageTables tables = order_stage_files(majors, {[](const Path& file) { return PointTable{.file = file}; }, read});
+  if (tables.recording.stages > 1) require_unstrained(tables.read(0), settings);
+  return tables;
 }
 
 }  // namespace neckline::io

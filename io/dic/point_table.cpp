@@ -58,6 +58,16 @@ std::vector<int> marked_by_zeros(const PointTable& table) {
   return table.zeros_are_lost || zeros_stand_apart(std::move(sizes), std::ssize(rows)) ? rows : std::vector<int>();
 }
 
+/// Two points cannot share the origin, so there it is the mark of a lost one.
+std::vector<int> marked_by_origin(const PointTable& table) {
+  const auto is_zero = [&](Quantity axis, int row) { return !table.has(axis) || table[axis].values[row] == 0; };
+  std::vector<int> rows;
+  for (int row = 0; row < table.rows; ++row) {
+    if (is_zero(Quantity::x, row) && is_zero(Quantity::y, row) && is_zero(Quantity::z, row)) rows.push_back(row);
+  }
+  return rows.size() > 1 ? rows : std::vector<int>();
+}
+
 }  // namespace
 
 InputError PointTable::refusal(std::string_view cause, int row) const {
@@ -68,22 +78,32 @@ InputError PointTable::refusal(std::string_view cause, int row) const {
 void drop_lost_points(PointTable& table) {
   shifts_from_deformed(table);
   std::vector<double>& x = table[Quantity::x].values;
-  for (const Quantity mark : {Quantity::sigma, Quantity::match, Quantity::correlation}) {
+  const auto drop_below = [&](Quantity mark, double least) {
     const std::vector<double>& values = table[mark].values;
     for (std::size_t row = 0; row < values.size(); ++row) {
-      if (values[row] < 0 || (mark == Quantity::correlation && values[row] == 0)) x[row] = NAN;
+      if (values[row] < least) x[row] = NAN;
     }
-  }
+  };
+  // OpenCorr's own strains take no poorer match.
+  constexpr double kLeastCorrelation = 0.9;
+  for (const Quantity mark : {Quantity::sigma, Quantity::match}) drop_below(mark, 0);
+  for (const Quantity mark : {Quantity::correlation, Quantity::stereo_correlation, Quantity::cross_correlation})
+    drop_below(mark, kLeastCorrelation);
+  for (const int row : marked_by_origin(table)) x[row] = NAN;
   const std::vector<int> zeros = marked_by_zeros(table);
   for (const int row : zeros) x[row] = NAN;
   table.zeros_are_lost = !zeros.empty();
 }
 
-double median_of(std::vector<double> values) {
+double median_of(std::vector<double> values) { return quantile_of(std::move(values), 0.5); }
+
+double quantile_of(std::vector<double> values, double share) {
   std::erase_if(values, [](double value) { return std::isnan(value); });
   if (values.empty()) return NAN;
-  std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
-  return values[values.size() / 2];
+  const auto rank = static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
+  const auto at = values.begin() + std::min(rank, std::ssize(values) - 1);
+  std::ranges::nth_element(values, at);
+  return *at;
 }
 
 }  // namespace neckline::io

@@ -36,6 +36,8 @@ struct PointTable {
   std::optional<double> time_s, number;
   /// The line of each row, for messages. Empty unless the file is text.
   std::vector<int> lines;
+  /// The headings of a plain table that mean nothing to us.
+  std::vector<std::string> unknown_columns;
   int rows = 0;
   std::array<Column, kQuantities> columns;
 
@@ -56,6 +58,11 @@ struct PointTable {
   [[nodiscard]] InputError refusal(std::string_view cause, int row = -1) const;
 };
 
+/// The sheet has not moved enough to show what the columns mean. A later stage may.
+struct SheetAtRest : InputError {
+  explicit SheetAtRest(const InputError& refusal) : InputError(refusal) {}
+};
+
 /// Gives x = NaN to the rows that the system marks as lost, and turns a second set of positions into displacements.
 void drop_lost_points(PointTable& table);
 
@@ -65,9 +72,13 @@ struct StageTables {
   Recording recording;
   /// May be called from several threads at once.
   std::function<PointTable(int stage)> read;
+  /// The stage that is to show what the columns mean, if not the one at two thirds of the test.
+  std::optional<int> telling_stage;
 };
 
 /// Of those that are not NaN; NaN if there are none.
 double median_of(std::vector<double> values);
+/// The same for the value that this share of them lie below.
+double quantile_of(std::vector<double> values, double share);
 
 }  // namespace neckline::io

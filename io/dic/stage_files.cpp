@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <set>
-
 #include "engine/base/text.h"
 #include "io/dic/text_header.h"
 #include "io/dic/text_table.h"
@@ -136,7 +134,51 @@ void note_gaps(const std::vector<Candidate>& stages, Recording& recording) {
         text("the stages' numbers have {} gap{}; rates allow for that", gaps, gaps == 1 ? "" : "s"));
 }
 
+/// Moves to `others` what is a table of points, but no stage.
+void set_side_tables_apart(std::vector<Candidate>& stages, std::vector<Candidate>& others) {
+  std::map<Path, std::uintmax_t> bytes;
+  std::error_code gone;
+  for (const Candidate& stage : stages) bytes[stage.file] = std::filesystem::file_size(stage.file, gone);
+  const std::set<std::string> side = side_patterns(bytes);
+  const auto is_side = [&](const Candidate& table) { return side.contains(table.pattern); };
+  std::ranges::copy_if(stages, std::back_inserter(others), is_side);
+  std::erase_if(stages, is_side);
+}
+
+void note_others(const std::vector<Candidate>& others, Recording& recording) {
+  std::map<std::string, std::vector<Path>> series;
+  for (const Candidate& other : others) series[other.pattern].push_back(other.file.filename());
+  for (const auto& [pattern, names] : series) {
+    recording.assumptions.push_back(names.size() == 1
+                                        ? text("{} is not a stage and was left out", names.front().string())
+                                        : text("the {} files {} to {} are not stages and were left out",
+                                               names.size(), names.front().string(), names.back().string()));
+  }
+}
+
 }  // namespace
+
+std::string name_pattern(const Path& file) { return candidate_for(file).pattern; }
+
+std::set<std::string> side_patterns(const std::map<Path, std::uintmax_t>& tables) {
+  struct Bytes {
+    std::uintmax_t total = 0, largest = 0;
+  };
+  std::map<std::string, Bytes> series;
+  Bytes stages;
+  for (const auto& [file, size] : tables) {
+    Bytes& bytes = series[name_pattern(file)];
+    bytes = {bytes.total + size, std::max(bytes.largest, size)};
+    if (bytes.total > stages.total) stages = bytes;
+  }
+  // An undeformed stage under a name of its own may well lack most columns, but not this many.
+  constexpr std::uintmax_t kFarSmaller = 6;
+  std::set<std::string> side;
+  for (const auto& [pattern, bytes] : series) {
+    if (bytes.largest < stages.largest / kFarSmaller) side.insert(pattern);
+  }
+  return side;
+}
 
 StageTables order_stage_files(const std::vector<Path>& files, const StageReader& reader) {
   if (files.size() > kMostStages)
@@ -144,22 +186,22 @@ StageTables order_stage_files(const std::vector<Path>& files, const StageReader&
         text("{}: more than {} stages, which is the limit", files.front().parent_path().string(), kMostStages));
   Recording recording;
   std::vector<Candidate> stages, others;
-  std::set<std::string> patterns;
   bool coarse_clock = false;
   for (const Path& file : files) {
     const std::optional<PointTable> head = reader.peek(file);
     Candidate& candidate = (head ? stages : others).emplace_back(candidate_for(file));
     if (!head) continue;
     take_head(candidate, *head);
-    patterns.insert(candidate.pattern);
-    coarse_clock = head->system == kAramis;
+    coarse_clock = coarse_clock || head->system == kAramis;
   }
+  set_side_tables_apart(stages, others);
+  std::set<std::string> patterns;
+  for (const Candidate& stage : stages) patterns.insert(stage.pattern);
   for (const Candidate& other : others) {
     // A file that is named like a stage is a damaged one. Reading it whole raises the error that says how.
     if (stages.empty() || patterns.contains(other.pattern)) reader.read(other.file);
-    recording.assumptions.push_back(
-        text("{} is not a table of points and was left out", other.file.filename().string()));
   }
+  note_others(others, recording);
   if (stages.empty()) throw InputError(text("{}: is not a table of points", files.front().string()));
   drop_named_copies(stages, reader, recording);
 

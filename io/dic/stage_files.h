@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "io/dic/point_table.h"
 
 namespace neckline::io {
@@ -14,6 +16,13 @@ struct StageReader {
 /// Orders by the time in the files, else by their stage numbers, else by the numbers in their names. Other files,
 /// and second copies of a stage, are left out and noted.
 StageTables order_stage_files(const std::vector<Path>& files, const StageReader& reader);
+
+/// The name in lower case, without its extension and with '#' for each number. The files of a series share it.
+std::string name_pattern(const Path& file);
+
+/// The patterns of those tables, given with their bytes, that are far smaller than the ones that hold most of the
+/// data: values along a line or at a point, which systems write beside the stages.
+std::set<std::string> side_patterns(const std::map<Path, std::uintmax_t>& tables);
 
 /// From its head, or else from its name; NaN if neither tells.
 double time_of_stage(const Path& file, const PointTable& head);

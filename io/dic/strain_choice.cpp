@@ -13,6 +13,8 @@ constexpr double kUnstrained = 0.002;
 constexpr double kLeastMisfit = 0.004;
 constexpr double kMisfitShare = 0.3;
 
+bool far_worse(double misfit, double rival_misfit) { return misfit > 3 * rival_misfit + kUnstrained; }
+
 /// The exported strains of two stages beside what the positions imply, at some of the material points.
 class Comparison {
  public:
@@ -48,11 +50,8 @@ class Comparison {
   /// Infinite for a measure in which the values make no sense.
   [[nodiscard]] double misfit(const StrainMeasure& measure) const {
     return usual([&](const ImpliedStrain& at) {
-      const Principal end = exported(later_, at_later_, measure, at.row);
-      // Taking the difference presumes that the principal directions have stayed put, as they do in these tests.
-      const Principal start = from_first ? exported(first_, at_first_, measure, at.row) : Principal{0, 0};
-      const double error =
-          std::abs(end.major - start.major - at.strain.major) + std::abs(end.minor - start.minor - at.strain.minor);
+      const auto [major, minor] = error_of(measure, at);
+      const double error = std::abs(major) + std::abs(minor);
       const bool given = !std::isnan(exported(later_, at_later_, {}, at.row).major +
                                      (from_first ? exported(first_, at_first_, {}, at.row).major : 0));
       return given && std::isnan(error) ? HUGE_VAL : error;
@@ -73,8 +72,39 @@ class Comparison {
   [[nodiscard]] bool singles_out(const StrainMeasure& best, const std::vector<StrainMeasure>& measures) const {
     const double least = misfit(best);
     return std::ranges::all_of(measures, [&](const StrainMeasure& other) {
-      return (other.kind == best.kind && other.factor == best.factor) || misfit(other) > 2 * least;
+      const auto scales = [](const StrainMeasure& m) {
+        return std::tuple(m.kind, m.second_kind, m.factor, m.second_factor);
+      };
+      return scales(other) == scales(best) || misfit(other) > 2 * least;
     });
+  }
+  /// Whether the misfit is scatter about the right values. Noise parts the principal strains, but keeps their sum.
+  [[nodiscard]] bool merely_scatters(const StrainMeasure& measure) const {
+    const auto error_at = [&](const ImpliedStrain& at) {
+      const Principal error = error_of(measure, at);
+      return error.major + error.minor;
+    };
+    const double bias = usual(error_at);
+    const double scatter = usual([&](const ImpliedStrain& at) { return std::abs(error_at(at) - bias); });
+    return std::abs(bias) < kUnstrained + scatter / 4 && scatter > misfit(measure) / 4;
+  }
+  /// A measure that explains the most strained third of the points far better than `given`. Measures differ most
+  /// there, and an error that keeps its sign shows through the noise.
+  [[nodiscard]] std::optional<StrainMeasure> better_where_strained(
+      const StrainMeasure& given, const std::vector<StrainMeasure>& measures) const {
+    const auto size_at = [](const ImpliedStrain& at) { return at.strain.major; };
+    const double least_size = quantile_of(values_of(size_at), 2.0 / 3);
+    const auto bias_of = [&](const StrainMeasure& measure) {
+      const auto along = [&](double Principal::* strain) {
+        return usual([&](const ImpliedStrain& at) {
+          return size_at(at) >= least_size ? error_of(measure, at).*strain : NAN;
+        });
+      };
+      const double bias = std::abs(along(&Principal::major)) + std::abs(along(&Principal::minor));
+      return std::isnan(bias) ? HUGE_VAL : bias;
+    };
+    const StrainMeasure best = std::ranges::min(measures, {}, bias_of);
+    return far_worse(bias_of(given), bias_of(best)) ? std::optional(best) : std::nullopt;
   }
 
  private:
@@ -83,11 +113,22 @@ class Comparison {
     return {matching.at(point, [&](int row) { return measure.of(table, row).major; }),
             matching.at(point, [&](int row) { return measure.of(table, row).minor; })};
   }
+  /// Exported less implied.
+  [[nodiscard]] Principal error_of(const StrainMeasure& measure, const ImpliedStrain& at) const {
+    const Principal end = exported(later_, at_later_, measure, at.row);
+    // Taking the difference presumes that the principal directions have stayed put, as they do in these tests.
+    const Principal start = from_first ? exported(first_, at_first_, measure, at.row) : Principal{0, 0};
+    return {end.major - start.major - at.strain.major, end.minor - start.minor - at.strain.minor};
+  }
   template <class ValueAt>
-  [[nodiscard]] double usual(const ValueAt& value_at) const {
+  [[nodiscard]] std::vector<double> values_of(const ValueAt& value_at) const {
     std::vector<double> values(implied_.size());
     std::ranges::transform(implied_, values.begin(), value_at);
-    return median_of(std::move(values));
+    return values;
+  }
+  template <class ValueAt>
+  [[nodiscard]] double usual(const ValueAt& value_at) const {
+    return median_of(values_of(value_at));
   }
 
   const PointTable &first_, &later_;
@@ -117,30 +158,52 @@ StrainChoice choose_strains(const PointTable& first, const PointTable& later, bo
                                     comparison.from_first ? "the first stage" : "zero displacement");
   if (!first.has_strains() || !later.has_strains() || settings.strain == kFromPositions) {
     if (!comparison.moves && !lone_stage)
-      throw later.refusal("has neither moving positions, nor displacements u and v, nor major and minor strains");
+      throw SheetAtRest(
+          later.refusal("has neither moving positions, nor displacements u and v, nor major and minor strains"));
     return {std::nullopt, computed};
   }
   const std::vector<StrainMeasure> named = possible_measures(later, settings),
                                    all = possible_measures(later, {}, false);
-  const bool kind_named = named.front().kind == named.back().kind;
+  const bool kind_named = are_of_one_kind(named);
   const double size = comparison.implied_size();
   if (!comparison.moves || std::isnan(comparison.misfit(all.front()))) {
     if (lone_stage && !kind_named)
       return {std::nullopt, "the measure of the exported strains is unknown; see --strain"};
+    if (!comparison.moves && !kind_named && usual_major(later) == 0)
+      throw SheetAtRest(unknown_measure(later, named));
     // Too few points to compare. Positions can still stand in if they reach back to the undeformed sheet.
     const bool whole = comparison.moves && (!comparison.from_first ||
                                             std::abs(usual_major(first)) <= 0.005 * std::abs(usual_major(later)));
     return whole && !kind_named ? StrainChoice{std::nullopt, computed} : stated(later, settings);
   }
 
-  const StrainMeasure best = comparison.best_of(named), rival = comparison.best_of(all);
+  StrainMeasure best = comparison.best_of(named), rival = comparison.best_of(all);
   const double misfit = comparison.misfit(best);
-  const bool contradicted = misfit > 3 * comparison.misfit(rival) + 0.002;
+  bool contradicted = far_worse(misfit, comparison.misfit(rival));
+  bool matches = !contradicted && misfit < kLeastMisfit + kMisfitShare * size;
+  const auto noisy = std::ranges::find_if(
+      named, [&](const StrainMeasure& measure) { return !matches && comparison.merely_scatters(measure); });
+  if (noisy != named.end()) {
+    best = *noisy;
+    contradicted = false;
+    matches = true;
+  }
   if (settings.strain) {
+    if (const auto better =
+            contradicted || noisy != named.end() ? std::nullopt : comparison.better_where_strained(best, all)) {
+      rival = *better;
+      contradicted = true;
+    }
+    if (contradicted && !lone_stage) {
+      throw later.refusal(
+          text("--strain says {}, but its positions show {}. Correct --strain, "
+               "or give --strain positions",
+               best.name(), rival.name()));
+    }
     return {best, text("the exported strains were used, read as {}, as --strain says{}", best.name(),
                        contradicted ? text(", although the positions show {}", rival.name()) : "")};
   }
-  if ((contradicted || !(misfit < kLeastMisfit + kMisfitShare * size)) && !lone_stage) {
+  if (!matches && !lone_stage) {
     throw later.refusal(text(
         "its strains do not match those that its positions imply{}. Check --length-unit and --positions; then give "
         "--strain positions to trust the positions, or --strain with the measure to trust the strains",

@@ -25,7 +25,8 @@ StrainWords read_strain_words(std::string_view words);
 
 /// How a table states its strains.
 struct StrainMeasure {
-  StrainKind kind = StrainKind::true_strain;
+  /// Of the major strain or all components, and of the minor strain or the thinning.
+  StrainKind kind = StrainKind::true_strain, second_kind = StrainKind::true_strain;
   /// Turn the values into fractions: of the major strain or exx, of the other in the plane or the thinning, and of
   /// the shear into the tensor's component.
   double factor = 1, second_factor = 1, shear_factor = 1;
@@ -37,10 +38,16 @@ struct StrainMeasure {
   [[nodiscard]] std::string name() const;
 };
 
-/// Every measure that the table's headings, and the user's settings before them, leave possible. The plainest
-/// first. With `trust_headings` off, only the settings count.
+/// Every measure that the table's headings and the user's settings leave possible, the plainest first. A heading
+/// speaks for its own column only. With `trust_headings` off, only the settings count.
 std::vector<StrainMeasure> possible_measures(const PointTable& table, const Settings& settings,
                                              bool trust_headings = true);
+
+/// Whether they differ only in their scales.
+bool are_of_one_kind(const std::vector<StrainMeasure>& measures);
+
+/// Names the column whose kind `possible` leaves open, and the flag that settles it.
+InputError unknown_measure(const PointTable& table, const std::vector<StrainMeasure>& possible);
 
 /// The measure, if headings and settings settle it without any positions; else throws, naming the flag that does.
 StrainMeasure stated_measure(const PointTable& table, const Settings& settings);

@@ -81,7 +81,7 @@ void name_system(const Headings& headings, PointTable& table) {
   }
   if (table.system.empty() && names(headings, Quantity::sigma) && !names(headings, Quantity::id))
     table.system = names(headings, Quantity::w) ? "VIC-3D" : "VIC-2D";
-  if (table.system.empty()) table.system = "plain table";
+  if (table.system.empty()) table.system = kPlainTable;
 }
 
 RowLayout adopt(const Headings& headings, char separator, const Preamble& preamble, int line, PointTable& table) {
@@ -211,9 +211,32 @@ std::optional<RowLayout> read_header(Lines& lines, PointTable& table, const Sett
     rank_by_case(cells, headings);
     RowLayout layout = adopt(headings, *separator, preamble, lines.number(), table);
     read_units_row(lines, layout, table);
+    for (std::size_t i = 0; i < cells.size() && (table.system == kPlainTable || table.system == kGom); ++i) {
+      if (!headings[i].quantity) table.unknown_columns.emplace_back(cells[i]);
+    }
     return layout;
   }
   return std::nullopt;
+}
+
+std::string why_no_header(std::string_view head, const Settings& settings) {
+  const std::string encoding = settings.encoding.value_or("UTF-8");
+  const std::optional<std::string> content = to_utf8(head, encoding);
+  Lines lines(content ? std::string_view(*content) : head);
+  for (std::string_view line; lines.next(line);) {
+    for (const char separator : kSeparators) {
+      const Headings headings = headings_of(cells_of(line, separator), settings);
+      if (names(headings, Quantity::exx) && names(headings, Quantity::eyy)) {
+        return "has strains, but no positions. A stage needs the columns x and y; one point's history needs time "
+               "or "
+               "stage, and major and minor strain";
+      }
+    }
+  }
+  const bool readable = content && content->find('\0') == std::string::npos;
+  return text(
+      "no header row that names the columns x and y, or major and minor. If they have other names, give --column{}",
+      readable ? "" : text("; the file is not {} text, so give --encoding if it is text at all", encoding));
 }
 
 }  // namespace neckline::io

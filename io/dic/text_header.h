@@ -13,6 +13,8 @@ inline constexpr std::size_t kHeadBytes = 64 << 10;
 
 inline constexpr const char* kGom = "GOM CSV";
 inline constexpr const char* kAramis = "ARAMIS v6";
+inline constexpr const char* kPlainTable = "plain table";
+inline constexpr const char* kNumpyArrays = "NumPy arrays";
 
 struct RowLayout {
   char separator = ';';
@@ -26,5 +28,8 @@ std::optional<char> header_separator(std::string_view line, const Settings& sett
 /// Fills in all of `table` but its rows, and leaves `lines` before the first of these. Nothing if there is no
 /// header.
 std::optional<RowLayout> read_header(Lines& lines, PointTable& table, const Settings& settings);
+
+/// What keeps `head`, the beginning of a file, from having a header, and what the user can do about it.
+std::string why_no_header(std::string_view head, const Settings& settings);
 
 }  // namespace neckline::io

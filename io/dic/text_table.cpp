@@ -6,18 +6,11 @@
 
 #include "engine/base/platform.h"
 #include "engine/base/text.h"
+#include "io/dic/number_cells.h"
 #include "io/dic/text_header.h"
 
 namespace neckline::io {
 namespace {
-
-constexpr std::size_t kMostFileBytes = std::size_t{512} << 20U;
-
-bool means_missing(std::string_view cell) {
-  constexpr std::array<std::string_view, 13> kWords{"",     "nan", "-nan", "na",  "n/a",  "#n/a",     "#nv",
-                                                    "null", "-",   "--",   "???", "none", "-nan(ind)"};
-  return cell.size() < 10 && std::ranges::find(kWords, lower_case(cell)) != kWords.end();
-}
 
 std::size_t cells_before_strain(const RowLayout& layout) {
   const auto holds_strain = [](const std::optional<Quantity>& quantity) {
@@ -34,7 +27,8 @@ class RowParser {
         settings_(settings),
         table_(table),
         row_(layout.cells.size()),
-        cells_before_strain_(cells_before_strain(layout)) {
+        cells_before_strain_(cells_before_strain(layout)),
+        numbers_(table.file, lines) {
     for (const std::optional<Quantity>& quantity : layout.cells)
       targets_.push_back(quantity ? &table[*quantity].values : nullptr);
   }
@@ -54,18 +48,15 @@ class RowParser {
         read_any_row(line);
         keep_row();
       } else if (line.size() < kHeadBytes && header_separator(line, settings_)) {
-        throw error("a second block of points begins; export one surface component alone");
+        throw numbers_.error("a second block of points begins; export one surface component alone");
       }
     }
   }
 
  private:
-  [[nodiscard]] InputError error(std::string_view cause) const {
-    return InputError(text("{}:{}: {}", table_.file.string(), lines_.number(), cause));
-  }
-
   void keep_row() {
-    if (table_.rows++ == kMostPoints) throw error(text("more than {} rows, which is the limit", kMostPoints));
+    if (table_.rows++ == kMostPoints)
+      throw numbers_.error(text("more than {} rows, which is the limit", kMostPoints));
     for (std::size_t i = 0; i < targets_.size(); ++i) {
       if (targets_[i] != nullptr) targets_[i]->push_back(row_[i]);
     }
@@ -75,8 +66,9 @@ class RowParser {
   /// The usual row, in one pass: a number in each cell that is read. Gives up on all else.
   bool read_plain_row(std::string_view line) {
     // Until a row has shown which decimal mark the file uses, the other reader must see each.
-    if (has_points_ == has_commas_ || (has_commas_ && separator_ == ',')) return false;
-    if (has_commas_) {
+    if (numbers_.has_points() == numbers_.has_commas() || (numbers_.has_commas() && separator_ == ','))
+      return false;
+    if (numbers_.has_commas()) {
       if (line.find('.') != std::string_view::npos) return false;
       std::ranges::replace(with_points_.assign(line), ',', '.');
       line = with_points_;
@@ -109,32 +101,15 @@ class RowParser {
     while (cells_.size() > targets_.size() && cells_.back().empty()) cells_.pop_back();
     if (is_facet_without_strain()) cells_.resize(targets_.size());
     if (cells_.size() != targets_.size())
-      throw error(text("this row has {} cells, but the header has {}", cells_.size(), targets_.size()));
+      throw numbers_.error(text("this row has {} cells, but the header has {}", cells_.size(), targets_.size()));
     for (std::size_t i = 0; i < targets_.size(); ++i) {
-      if (targets_[i] != nullptr) row_[i] = number_in(cells_[i]);
+      if (targets_[i] != nullptr) row_[i] = numbers_.read(cells_[i]);
     }
   }
 
   /// ARAMIS leaves the strains of a facet on the rim blank, and blanks also separate its cells.
   [[nodiscard]] bool is_facet_without_strain() const {
     return table_.system == kAramis && cells_.size() == cells_before_strain_;
-  }
-
-  double number_in(std::string_view cell) {
-    std::optional<double> value = parse_number(cell);
-    if (!value) {
-      if (means_missing(cell)) return NAN;
-      std::string plain(cell);
-      if (constexpr std::string_view kMinus = "−"; plain.starts_with(kMinus)) plain.replace(0, kMinus.size(), "-");
-      std::ranges::replace(plain, ',', '.');
-      value = parse_number(plain);
-      if (!value) throw error(text("\"{}\" is not a number", cell.substr(0, 40)));
-    }
-    has_points_ = has_points_ || cell.find('.') != std::string_view::npos;
-    has_commas_ = has_commas_ || cell.find(',') != std::string_view::npos;
-    if (has_points_ && has_commas_)
-      throw error(text("\"{}\" is ambiguous: the file has numbers with a point and numbers with a comma", cell));
-    return *value;
   }
 
   Lines& lines_;
@@ -146,7 +121,7 @@ class RowParser {
   std::size_t cells_before_strain_;
   std::vector<std::string_view> cells_;
   std::string with_points_;
-  bool has_points_ = false, has_commas_ = false;
+  NumberCells numbers_;
 };
 
 std::optional<PointTable> parse(const Path& file, std::size_t most_bytes, int most_rows, const Settings& settings) {
@@ -173,16 +148,17 @@ bool is_text_file(const Path& file) {
   return extensions.contains(lower_case(file.extension().string())) && !std::filesystem::is_directory(file);
 }
 
-PointTable read_text_table(const Path& file, const Settings& settings) {
+void require_text_size(const Path& file) {
   std::error_code unreadable;
   if (const auto size = std::filesystem::file_size(file, unreadable); !unreadable && size > kMostFileBytes)
     throw InputError(text("{}: larger than {} MiB, the limit for one stage", file.string(), kMostFileBytes >> 20U));
+}
+
+PointTable read_text_table(const Path& file, const Settings& settings) {
+  require_text_size(file);
   std::optional<PointTable> table = parse(file, kMostFileBytes, kMostPoints + 1, settings);
   if (table) return *std::move(table);
-  throw InputError(
-      text("{}:1: no header row that names the columns x and y, or major and minor. If they have other names, "
-           "give --column; if the file is not {} text, give --encoding",
-           file.string(), settings.encoding.value_or("UTF-8")));
+  throw InputError(text("{}:1: {}", file.string(), why_no_header(read_bytes(file, kHeadBytes), settings)));
 }
 
 std::optional<PointTable> peek_text_table(const Path& file, const Settings& settings) {

@@ -5,8 +5,12 @@
 
 namespace neckline::io {
 
+inline constexpr std::size_t kMostFileBytes = std::size_t{512} << 20U;
+
 /// By its extension.
 bool is_text_file(const Path& file);
+/// Throws `InputError` for a file of more than `kMostFileBytes`.
+void require_text_size(const Path& file);
 
 /// Any system's text export, or a strain history. Throws `InputError`, naming file and line.
 PointTable read_text_table(const Path& file, const Settings& settings);

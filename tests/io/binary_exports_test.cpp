@@ -66,6 +66,16 @@ TEST_F(BinaryExports, ImagesNeedTheirScaleAndTheirPartner) {
   damage("major_1.png");
 }
 
+TEST_F(BinaryExports, ImagesMustBeginWithoutStrain) {
+  // Black all around the specimen, whose zero is grey.
+  for (const char* name : {"major_0.png", "minor_0.png", "minor_1.png"})
+    scratch_.write(name, png_of(2, {0, 0, 0, 5000}));
+  scratch_.write("major_1.png", png_of(2, {0, 0, 0, 7000}));
+  EXPECT_THAT(reading(), refuses("major strain of 0.5, where the undeformed sheet has 0. Check --png-offset"));
+  const auto source = io::open_source(scratch_.path(), {.strain = "true", .png_scale = 1e-4, .png_offset = -0.5});
+  EXPECT_NEAR(source->read(1).major.at(3), 0.2, 1e-6);
+}
+
 TEST_F(BinaryExports, ACutIstraFileIsRefused) {
   write_istra_step(scratch_ / "series_step_0.hdf5", stages_of(Motion(2, necking_strip, 2.5), 2.5, 10).back());
   const std::string whole = scratch_.read("series_step_0.hdf5");

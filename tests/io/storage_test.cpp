@@ -46,6 +46,30 @@ TEST(Storage, ASequenceCutAnywhereIsRefused) {
   }
 }
 
+TEST(Storage, ASequenceWithAnyByteChangedIsRefusedOrReadsTheSame) {
+  const Scratch scratch;
+  io::Recording recording = stretching().recording();
+  recording.thickness_mm = 1.5;
+  recording.material = "not UTF-8: \xE4";
+  io::write_sequence(scratch / "a.nkseq", stretching(), recording);
+  expect_same_test(*io::open_sequence(scratch / "a.nkseq"), stretching(), 0);
+  const std::string whole = scratch.read("a.nkseq");
+  int by_checksum = 0;
+  for (std::size_t at = 0; at < whole.size(); at += at < 600 ? 1 : 13) {
+    std::string changed = whole;
+    changed[at] ^= 1;
+    scratch.write("changed.nkseq", changed);
+    try {
+      const auto source = io::open_sequence(scratch / "changed.nkseq");
+      EXPECT_EQ(source->recording().thickness_mm, 1.5) << at;
+      expect_same_test(*source, stretching(), 0);
+    } catch (const InputError& error) {
+      by_checksum += std::string_view(error.what()).find("damaged: ") != std::string_view::npos ? 1 : 0;
+    }
+  }
+  EXPECT_GT(by_checksum, 400);
+}
+
 TEST(Storage, AHeaderCannotAskForMoreThanTheFileHolds) {
   const Scratch scratch;
   const auto open_with = [&](const std::string& version, const std::string& points) {

@@ -1,0 +1,41 @@
+#include "io/dic/number_cells.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "engine/base/text.h"
+
+namespace neckline::io {
+namespace {
+
+bool means_missing(std::string_view cell) {
+  constexpr std::array<std::string_view, 13> kWords{"",     "nan", "-nan", "na",  "n/a",  "#n/a",     "#nv",
+                                                    "null", "-",   "--",   "???", "none", "-nan(ind)"};
+  return cell.size() < 10 && std::ranges::find(kWords, lower_case(cell)) != kWords.end();
+}
+
+}  // namespace
+
+InputError NumberCells::error(std::string_view cause) const {
+  return InputError(text("{}:{}: {}", file_.string(), lines_.number(), cause));
+}
+
+double NumberCells::read(std::string_view cell) {
+  std::optional<double> value = parse_number(cell);
+  if (!value) {
+    if (means_missing(cell)) return NAN;
+    std::string plain(cell);
+    if (constexpr std::string_view kMinus = "−"; plain.starts_with(kMinus)) plain.replace(0, kMinus.size(), "-");
+    std::ranges::replace(plain, ',', '.');
+    value = parse_number(plain);
+    if (!value) throw error(text("\"{}\" is not a number", cell.substr(0, 40)));
+  }
+  has_points_ = has_points_ || cell.find('.') != std::string_view::npos;
+  has_commas_ = has_commas_ || cell.find(',') != std::string_view::npos;
+  if (has_points_ && has_commas_)
+    throw error(text("\"{}\" is ambiguous: the file has numbers with a point and numbers with a comma", cell));
+  return *value;
+}
+
+}  // namespace neckline::io

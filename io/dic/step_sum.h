@@ -1,0 +1,40 @@
+#pragma once
+
+#include <mutex>
+
+#include "io/dic/point_tracker.h"
+
+namespace neckline::io {
+
+/// Adds up displacements that are steps from one image to the next. It keeps a bounded number of earlier sums, so
+/// that any stage can be asked for, and from several threads.
+class StepSum {
+ public:
+  /// Keeps references to the last two. `on_grid` if the rows are fixed in space, and not to the sheet.
+  StepSum(std::function<PointTable(int stage)> read, bool on_grid, const Geometry& geometry,
+          const PointTracker& tracker);
+
+  /// Of the tracker's points. One that lacks a step is lost in that stage, and for good unless its neighbours have
+  /// one.
+  [[nodiscard]] std::vector<Vector> places_at(int stage);
+
+ private:
+  struct Sum {
+    std::vector<Vector> places;
+    std::vector<bool> measured;
+  };
+
+  void add_step(int stage, Sum& sum) const;
+  void keep(int stage, const Sum& sum);
+
+  std::function<PointTable(int stage)> read_;
+  bool on_grid_;
+  const Geometry& geometry_;
+  const PointTracker& tracker_;
+  std::mutex mutex_;
+  /// By stage: the newest, and every `stride_`th.
+  std::map<int, Sum> sums_;
+  int stride_ = 1;
+};
+
+}  // namespace neckline::io

@@ -1,0 +1,146 @@
+// Exports whose columns do not mean what they seem to.
+
+#include "engine/base/random.h"
+#include "tests/io/lattice.h"
+
+namespace neckline::testing {
+namespace {
+
+using Meaning = Lattice;
+
+bool is_lost_point(const io::Point& point) { return io::is_lost(point); }
+
+double punch_height(double x, double y, int stage) { return -stage * (x * x + y * y) / 150; }
+
+TEST_F(Meaning, AHeightUnderAnUnknownHeadingIsNamed) {
+  write("x,y,Güte,Höhe", [](const Node& n) {
+    return std::vector{n.x * (1 + 0.05 * n.stage), n.y, Random(n.id).uniform(), punch_height(n.x, n.y, n.stage)};
+  });
+  EXPECT_THAT(opening(), refuses("--column \"z=Höhe\""));
+  EXPECT_THAT(open({.columns = {{"z", "Höhe"}}})->read(3).position[0], is_at(-6.9, -5, -1.22));
+}
+
+TEST_F(Meaning, AMissingHeightIsRefusedWhereTheSheetShowsAPunch) {
+  write("x0,y0,u,v",
+        [](const Node& n) { return std::vector{n.x, n.y, 0.05 * n.stage * n.x, 0.02 * n.stage * n.y}; });
+  EXPECT_THAT(opening(), refuses("stretched both ways"));
+  EXPECT_THAT(open({.height = "none"})->read(2).position[0], is_at(-6.6, -5.2));
+  write("x,y", [](const Node& n) { return std::vector{n.stage == 0 ? n.x : 20 * std::sin(n.x * 1.1 / 20), n.y}; });
+  EXPECT_THAT(opening(), refuses("strains unevenly"));
+  write("x,y,z,u,v", [](const Node& n) { return std::vector{n.x, n.y, 0.01 * n.y, 0.05 * n.stage * n.x, 0.0}; });
+  EXPECT_THAT(opening(), refuses("no displacement in height"));
+  write("x,y,u,v,w", [](const Node& n) {
+    return std::vector{n.x + 0.1 * n.stage, n.y, 0.1 * n.stage, 0.0, punch_height(n.x, n.y, n.stage)};
+  });
+  EXPECT_THAT(opening({.positions = "deformed"}), refuses("but no height"));
+}
+
+TEST_F(Meaning, AFlatTestNeedsNoHeight) {
+  write("x,y,u,v,quality", [](const Node& n) {
+    return std::vector{n.x, n.y, 0.05 * n.stage * n.x, -0.02 * n.stage * n.y, Random(n.id).uniform(0.9, 1)};
+  });
+  EXPECT_THAT(open()->recording().assumptions, notes("taken to stay flat"));
+  write("x,y", [](const Node& n) { return std::vector{n.x * (1 + 0.05 * n.stage), n.y}; });
+  EXPECT_THAT(open()->read(2).position[0], is_at(-6.6, -5));
+}
+
+TEST_F(Meaning, AStrainFlagThatThePositionsContradictIsRefused) {
+  // The second has so little strain, amid such noise, that only the sign of the errors tells.
+  for (const auto& [step, noise] : {std::pair{0.08, 0.0}, {0.025, 0.004}}) {
+    write("x0,y0,u,v,major,minor", [step = step, noise = noise](const Node& n) {
+      const double strain = step * n.stage, error = n.stage > 0 ? noise * Random(n.id).normal() : 0;
+      return std::vector{n.x, n.y, strain * n.x, 0.0, strain + error, 0.0};
+    });
+    EXPECT_THAT(opening({.strain = "true"}), refuses("but its positions show engineering strain"));
+    EXPECT_THAT(open({.strain = "engineering"})->read(kLastStage).major,
+                ::testing::Each(::testing::FloatNear(std::log1p(5 * step), 4 * noise + 1e-5)));
+  }
+}
+
+TEST_F(Meaning, NoisyStrainsDoNotContradictThePositions) {
+  const auto write_with = [&](double scale) {
+    write("x0,y0,u,v,major [log],minor [log]", [=](const Node& n) {
+      Random random = Random(n.id).fork(n.stage);
+      const double noise = n.stage > 0 ? 0.012 : 0, gap = noise * std::abs(random.normal()),
+                   shift = noise * random.normal();
+      return std::vector{n.x, n.y, scale * 0.002 * n.stage * n.x, 0.0, 0.002 * n.stage + shift + gap, shift - gap};
+    });
+  };
+  write_with(1);
+  EXPECT_THAT(open()->recording().strain_source, ::testing::HasSubstr("from positions"));
+  write_with(20);
+  EXPECT_THAT(opening(), refuses("do not match"));
+}
+
+TEST_F(Meaning, AHeadingSpeaksForItsOwnColumnOnly) {
+  const auto write_under = [&](std::string_view header) {
+    write(header,
+          [](const Node& n) { return std::vector{n.x, n.y, 0.08 * n.stage, -100 * std::expm1(-0.06 * n.stage)}; });
+  };
+  write_under("x,y,major (true),thickness reduction [%]");
+  EXPECT_THAT(opening(), refuses("which measure its thinning is in"));
+  const io::Stage by_flag = open({.strain = "engineering"})->read(kLastStage);
+  EXPECT_NEAR(by_flag.major.at(0), 0.4, 1e-5);
+  EXPECT_NEAR(by_flag.minor.at(0), -0.1, 1e-5);
+  write_under("x,y,major (true),thickness reduction [eng %]");
+  EXPECT_NEAR(open()->read(kLastStage).minor.at(0), -0.1, 1e-5);
+
+  const auto principals = [](const Node& n) { return std::vector{n.x, n.y, 8.0 * n.stage, -0.02 * n.stage}; };
+  write("x,y,major [true %],minor", principals);
+  EXPECT_THAT(opening(), refuses("which measure its minor strain is in"));
+  write("x,y,major [true %],minor [true]", principals);
+  EXPECT_NEAR(open()->read(kLastStage).minor.at(0), -0.1, 1e-5);
+}
+
+TEST_F(Meaning, OpenCorrsStereoIsCalibratedAndItsPoorMatchesAreLost) {
+  write("x,y,u,v,w,r1r2 ZNCC,r1t1 ZNCC,r1t2 ZNCC,ref_x,ref_y,ref_z", [](const Node& n) {
+    const auto match = [&](int poor) { return n.id == poor && n.stage == 2 ? 0.85 : 0.95; };
+    return std::vector{
+        20 * n.x, 20 * n.y, 0.1 * n.stage * n.x, 0.0, 1.0 * n.stage, match(1), match(2), match(3), n.x, n.y, 400.0};
+  });
+  const std::vector<io::Point> points = open({.mm_per_px = 0.05})->read(2).position;
+  EXPECT_THAT(points[0], is_at(-7.2, -5, 402));
+  EXPECT_EQ(std::ranges::count_if(points, is_lost_point), 3);
+}
+
+TEST_F(Meaning, PositionsOfZeroAreLostPoints) {
+  constexpr int kAtOrigin = kPoints / 2;
+  write("x,y,z", [](const Node& n) {
+    return n.id < n.stage ? std::vector{0.0, 0.0, 0.0}
+                          : std::vector{n.x * (1 + 0.01 * n.stage), n.y, 0.1 * n.stage};
+  });
+  const auto source = open();
+  EXPECT_THAT(source->read(0).position.at(kAtOrigin), is_at(0, 0));
+  for (int stage = 0; stage <= kLastStage; ++stage)
+    EXPECT_EQ(std::ranges::count_if(source->read(stage).position, is_lost_point), stage);
+}
+
+TEST_F(Meaning, StepsOfMaterialPointsAreAddedUp) {
+  constexpr int kLostOnce = 8 * kColumns + 20;
+  const auto place = [](const Node& n, int stage) { return n.x * std::pow(1.05, std::max(stage, 0)); };
+  const auto step = [&](const Node& n) { return place(n, n.stage) - place(n, n.stage - 1); };
+  write("x,y,u,v", [&](const Node& n) {
+    return n.id == kLostOnce && n.stage == 2 ? std::vector<double>() : std::vector{n.x, n.y, step(n), 0.0};
+  });
+  const auto source = open({.displacements = "steps"});
+  EXPECT_THAT(source->read(5).position[0], is_at(-6 * std::pow(1.05, 5), -5));
+  EXPECT_THAT(source->read(5).position[kLostOnce], is_at(4 * std::pow(1.05, 5), -1));
+  EXPECT_THAT(source->read(1).position[0], is_at(-6.3, -5));
+  EXPECT_TRUE(io::is_lost(source->read(2).position[kLostOnce]));
+  EXPECT_THAT(opening({.strain = "true", .displacements = "steps"}), refuses("leave out --strain"));
+
+  write("x,y,u,v", [&](const Node& n) { return std::vector{place(n, n.stage), n.y, step(n), 0.0}; });
+  EXPECT_THAT(open({.displacements = "steps"})->read(5).position[0], is_at(-6 * std::pow(1.05, 5), -5));
+}
+
+TEST_F(Meaning, StepsOnAFixedGridCarryTheSheetThroughIt) {
+  write("x,y,u,v", [](const Node& n) { return std::vector{n.x, n.y, n.stage > 0 ? 0.05 * n.x : 0, 0.0}; });
+  scratch_.write("campaign.toml", "displacements = \"steps-on-grid\"");
+  const std::vector<io::Point> points = open(io::with_settings_file({}, scratch_.path()))->read(5).position;
+  EXPECT_THAT(points[8 * kColumns + 20], is_at(4 * std::pow(1.05, 5), -1));
+  // It has left the grid.
+  EXPECT_TRUE(io::is_lost(points[8 * kColumns + 24]));
+}
+
+}  // namespace
+}  // namespace neckline::testing
