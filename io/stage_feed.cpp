@@ -1,128 +1,93 @@
 #include "io/stage_feed.h"
 
-#include <algorithm>
-
 #include "engine/base/text.h"
+#include "io/dic/formats.h"
 #include "io/dic/stage_files.h"
 #include "io/dic/table_source.h"
-#include "io/dic/text_table.h"
+#include "io/open_source.h"
 
 namespace neckline::io {
 namespace {
 
-/// A file that seems cut short is taken as it is once it has not grown for this long, and a later one is there.
-constexpr std::chrono::milliseconds kPatience{500};
-/// Of the rows of the stage before: with fewer, the writer may have stopped between two lines.
-constexpr double kWholeShare = 0.98;
-constexpr std::size_t kLeastToOpen = 3, kMostToOpen = 20;
-
-std::optional<double> moment_in(const Path& file, const Settings& settings) {
-  try {
-    std::optional<PointTable> head = peek_text_table(file, settings);
-    if (!head || is_history(*head)) return std::nullopt;
-    take_stage_columns(*head);
-    const double time_s = time_of_stage(file, *head);
-    return std::isnan(time_s) ? head->number.value_or(0) : time_s;
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
-}
+/// Fewer may be a correlation that fails for a moment, or a sheet that has barely strained.
+constexpr int kMostRefusals = 10;
 
 }  // namespace
 
-StageFeed::StageFeed(Path folder, Settings settings) : folder_(std::move(folder)), settings_(std::move(settings)) {}
+StageFeed::StageFeed(const Path& folder, const Settings& settings)
+    : folder_(folder), settings_(settings), folder_watch_(folder, settings) {}
 
-double StageFeed::idle_seconds() const {
-  return last_change_ ? std::chrono::duration<double>(Clock::now() - *last_change_).count() : 0;
+void StageFeed::admit(FolderWatch::File file) {
+  if (!file.table) {
+    if (stages_.empty() && !file.error.empty()) early_errors_.emplace(name_pattern(file.path), file.error);
+    waiting_.push_back({{.file = file.path, .error = file.error, .left_out = file.error.empty()}});
+    return;
+  }
+  // A later stage must not pass for the undeformed sheet.
+  if (const auto lost = early_errors_.find(name_pattern(file.path)); lost != early_errors_.end())
+    throw InputError(lost->second);
+  const int stage = static_cast<int>(stages_.size());
+  stages_.push_back(file.path);
+  waiting_.push_back({{.file = file.path, .time_s = time_of_stage(file.path, *file.table)}, stage});
+  if (stage > 2) tables_.erase(stage - 1);
+  tables_[stage] = *std::move(file.table);
+  if (stage + 1 >= next_check_) check_newest();
 }
 
-void StageFeed::look() {
-  for (const Path& file : list_folder(folder_, false)) {
-    if (is_text_file(file) && !taken_.contains(file)) pending_.try_emplace(file);
-  }
-  for (auto entry = pending_.begin(); entry != pending_.end();) {
-    auto& [file, pending] = *entry;
-    std::error_code gone;
-    if (const std::uintmax_t size = std::filesystem::file_size(file, gone); !gone && size != pending.size) {
-      pending = {size, Clock::now(), moment_in(file, settings_)};
-      if (pending.moment) last_change_ = pending.changed;
-    }
-    entry = gone ? pending_.erase(entry) : std::next(entry);
-  }
-}
-
-void StageFeed::take_one(bool final) {
-  const auto earlier = [](const auto& a, const auto& b) {
-    const double first = a.second.moment.value_or(HUGE_VAL), second = b.second.moment.value_or(HUGE_VAL);
-    return first != second ? first < second : natural_less(a.first.string(), b.first.string());
+void StageFeed::open(std::optional<int> telling_stage) {
+  const auto read = [this](int stage) {
+    const auto kept = tables_.find(stage);
+    return kept != tables_.end() ? kept->second : read_text_stage(stages_.at(stage), settings_);
   };
-  const auto entry = std::ranges::min_element(pending_, earlier);
-  if (entry == pending_.end()) return;
-  auto& [file, pending] = *entry;
-  if (!pending.moment) return;
-  const bool overtaken =
-      std::ranges::count_if(pending_, [](const auto& other) { return other.second.moment.has_value(); }) > 1;
-  const bool settled = final || (overtaken && Clock::now() - pending.changed > kPatience);
-  if (!settled && pending.tried == pending.size) return;
-  pending.tried = pending.size;
-  try {
-    PointTable table = read_text_table(file, settings_);
-    take_stage_columns(table);
-    // The first stage has no rows before it to go by.
-    const bool whole =
-        last_rows_ > 0 && table.rows >= kWholeShare * last_rows_ && (overtaken || ends_a_line(file, pending.size));
-    if (!settled && !whole) return;
-    if (last_moment_ > pending.moment) throw table.refusal("arrived after a later stage");
-    last_moment_ = pending.moment;
-    last_rows_ = table.rows;
-    waiting_.push_back(std::move(table));
-  } catch (const InputError& error) {
-    if (!settled) return;
-    faults_.push_back({.file = file, .error = error.what()});
-  }
-  taken_.insert(file);
-  pending_.erase(entry);
+  std::unique_ptr<StageSource> source = open_tables(
+      {.recording = {.stages = static_cast<int>(stages_.size())}, .read = read, .telling_stage = telling_stage},
+      settings_);
+  if (!source_) source_ = std::move(source);
+  refusals_ = 0;
 }
 
-void StageFeed::open(bool final) {
-  if (waiting_.empty() || (waiting_.size() < kLeastToOpen && !final)) return;
+void StageFeed::check_newest() {
+  const int stages = static_cast<int>(stages_.size());
   try {
-    source_ = open_tables(
-        {{.stages = static_cast<int>(waiting_.size())}, [this](int index) { return waiting_.at(index); }},
-        settings_);
+    open(stages - 1);
+    next_check_ = stages + 1 + stages / 4;
+  } catch (const SheetAtRest&) {
+    // However long the press waits.
+    refusals_ = 0;
   } catch (const InputError&) {
-    // The sheet may not have moved enough yet.
-    if (final || waiting_.size() >= kMostToOpen) throw;
+    if (++refusals_ == kMostRefusals) throw;
   }
+}
+
+void StageFeed::finish() {
+  finished_ = true;
+  if (stages_.empty()) {
+    // It says best why there is none.
+    const std::string format = open_source(folder_, settings_)->recording().format;
+    throw InputError(
+        text("{}: only one text table for each stage can be followed, not {}", folder_.string(), format));
+  }
+  if (!source_ || refusals_ > 0) open(std::nullopt);
 }
 
 std::optional<StageFeed::Arrival> StageFeed::next(bool final) {
-  for (bool looked = false; faults_.empty() && (!source_ || waiting_.empty());) {
-    const std::size_t before = taken_.size();
-    take_one(final);
-    if (taken_.size() > before) {
-      if (!source_) open(false);
-    } else if (!std::exchange(looked, true)) {
-      look();
-    } else if (final && !source_ && !waiting_.empty()) {
-      open(true);
+  while (waiting_.empty() || (waiting_.front().stage >= 0 && (!source_ || refusals_ > 0))) {
+    if (std::optional<FolderWatch::File> file = folder_watch_.next(final)) {
+      admit(*std::move(file));
+    } else if (final && !finished_) {
+      finish();
     } else {
       return std::nullopt;
     }
   }
-  if (!faults_.empty()) {
-    Arrival fault = std::move(faults_.front());
-    faults_.pop_front();
-    return fault;
-  }
-  Arrival arrival{waiting_.front().file, time_of_stage(waiting_.front().file, waiting_.front())};
+  auto [arrival, stage] = std::move(waiting_.front());
+  waiting_.pop_front();
   try {
-    arrival.stage = source_->read(0);
+    if (stage >= 0) arrival.stage = source_->read(stage);
   } catch (const InputError& error) {
     arrival.error = error.what();
   }
-  waiting_.pop_front();
-  return arrival;
+  return std::move(arrival);
 }
 
 }  // namespace neckline::io

@@ -1,19 +1,16 @@
 #pragma once
 
-#include <chrono>
 #include <deque>
 #include <memory>
-#include <set>
 
-#include "io/dic/point_table.h"
-#include "io/settings.h"
+#include "io/folder_watch.h"
 
 namespace neckline::io {
 
-/// The text stages of a folder that a DIC system is still writing.
+/// The text stages of a folder that a DIC system is still writing, through the reader of stored tests.
 class StageFeed {
  public:
-  StageFeed(Path folder, Settings settings);
+  StageFeed(const Path& folder, const Settings& settings);
 
   struct Arrival {
     Path file;
@@ -21,45 +18,47 @@ class StageFeed {
     Stage stage;
     /// Why the file is of no use; empty if it is.
     std::string error;
+    /// It is no stage, and neither are the files that are named like it.
+    bool left_out = false;
   };
 
-  /// The next stage if one is whole by now, without waiting. The first few are held back until they have shown what
-  /// their columns mean. With `final`, nothing more will be written, so every file is taken as it is.
+  /// The next file if one is whole by now, without waiting. Stages are held back while it is in doubt what their
+  /// columns mean. With `final`, nothing more will be written, so every file is taken as it is. Throws `InputError`
+  /// if the test cannot be followed at all, as when no stage has come by then.
   std::optional<Arrival> next(bool final);
 
   /// Only once `next` has given a stage.
   [[nodiscard]] const Recording& recording() const { return source_->recording(); }
-  /// Since a file last appeared or grew; 0 before the first.
-  [[nodiscard]] double idle_seconds() const;
+  [[nodiscard]] double idle_seconds() const { return folder_watch_.idle_seconds(); }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
-  struct Pending {
-    std::uintmax_t size = 0;
-    Clock::time_point changed;
-    /// Its time or else its number, once its header is there. A file without a header waits for one.
-    std::optional<double> moment;
-    /// The size at which it was last found wanting.
-    std::optional<std::uintmax_t> tried;
+  struct Waiting {
+    Arrival arrival;
+    /// -1 for a file that is no stage.
+    int stage = -1;
   };
 
-  void look();
-  /// Moves the earliest pending file to `waiting_`, if it is whole or will not change any more.
-  void take_one(bool final);
-  void open(bool final);
+  void admit(FolderWatch::File file);
+  /// Reads the stages so far as a stored test, with the newest or else the usual one to tell what they mean.
+  void open(std::optional<int> telling_stage);
+  /// Early stages have strained too little to show every contradiction, so this is repeated as the test goes on.
+  void check_newest();
+  void finish();
 
   Path folder_;
   Settings settings_;
-  std::map<Path, Pending> pending_;
-  std::set<Path> taken_;
-  std::optional<Clock::time_point> last_change_;
-  std::optional<double> last_moment_;
-  int last_rows_ = 0;
-  /// Read, but not yet given out.
-  std::deque<PointTable> waiting_;
-  std::deque<Arrival> faults_;
+  FolderWatch folder_watch_;
+  std::vector<Path> stages_;
+  /// The first two and the newest.
+  std::map<int, PointTable> tables_;
+  std::deque<Waiting> waiting_;
+  /// Of the files that came before any stage, by their pattern.
+  std::map<std::string, std::string> early_errors_;
   std::unique_ptr<StageSource> source_;
+  int next_check_ = 3;
+  /// How many stages in a row the reader has refused.
+  int refusals_ = 0;
+  bool finished_ = false;
 };
 
 }  // namespace neckline::io

@@ -17,13 +17,13 @@ struct neckline_model {
 struct neckline_test {
   // NOLINTEND(readability-identifier-naming)
   neckline_test(const nn::Model& stored, std::vector<io::Point> undeformed, double thickness_mm, int threads)
-      : points(undeformed.size()),
+      : reference(std::move(undeformed)),
         pool(threads),
         backend(pool),
         model(backend, stored, forming::kRateRecipe),
-        live(model, std::move(undeformed), thickness_mm) {}
+        live(model, reference, thickness_mm) {}
 
-  std::size_t points;
+  std::vector<io::Point> reference;
   ThreadPool pool;
   engine::CpuBackend backend;
   forming::LoadedModel model;
@@ -95,12 +95,21 @@ void neckline_test_close(neckline_test* test) { delete test; }
 neckline_status neckline_test_push(neckline_test* test, const float* positions, size_t points,
                                    neckline_state* state, neckline_error* error) {
   return guarded(error, [&] {
-    if (points != given(test, "test").points)
-      throw UsageError(text("the test has {} points, not {}", test->points, points));
+    if (points != given(test, "test").reference.size())
+      throw UsageError(text("the test has {} points, not {}", test->reference.size(), points));
     neckline_state& answer = given(state, "state");
-    const forming::LiveState& now = test->live.push({.position = points_of(given(positions, "positions"), points)});
+    io::Stage stage{.position = points_of(given(positions, "positions"), points)};
+    io::lose_points_at_origin(stage.position, test->reference);
+    const forming::LiveState& now = test->live.push(stage);
     answer = {now.stage, now.neck_stage, now.onset_major, now.onset_minor,
               now.score, now.major,      now.minor,       {now.core_mm[0], now.core_mm[1], now.core_mm[2]}};
+  });
+}
+
+neckline_status neckline_test_phase(const neckline_test* test, neckline_phase* phase, neckline_error* error) {
+  return guarded(error, [&] {
+    constexpr std::array kPhases{NECKLINE_TRACKING, NECKLINE_BLIND, NECKLINE_NECKED, NECKLINE_CRACKED};
+    given(phase, "phase") = kPhases.at(static_cast<std::size_t>(given(test, "test").live.state().phase));
   });
 }
 

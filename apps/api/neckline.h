@@ -52,6 +52,16 @@ typedef struct {
   double core[3];
 } neckline_state;
 
+typedef enum {
+  NECKLINE_TRACKING = 0,
+  /* The place that thins fastest is out of sight, so no signal can come. */
+  NECKLINE_BLIND = 1,
+  /* From the signal until the crack, in sight or not. */
+  NECKLINE_NECKED = 2,
+  /* That place is lost or its strain has jumped, and the sheet around it rests. It is taken back if both end. */
+  NECKLINE_CRACKED = 3
+} neckline_phase;
+
 /* The grid of the maps: node (column, row) is value row * width + column, and lies, undeformed, at
  * origin + column * step_x + row * step_y. */
 typedef struct {
@@ -66,15 +76,19 @@ NECKLINE_API neckline_status neckline_model_open(const char* path, neckline_mode
 NECKLINE_API void neckline_model_close(neckline_model* model);
 
 /* `undeformed` holds x, y and z of each of `points` material points. `threads` of 0 takes every core. The test
- * keeps its own copy of the model. */
+ * keeps its own copy of the model. A sheet that is a dome already, or whose size cannot be in mm, is bad input. */
 NECKLINE_API neckline_status neckline_test_open(const neckline_model* model, const float* undeformed, size_t points,
                                                 double thickness_mm, int threads, neckline_test** test,
                                                 neckline_error* error);
 NECKLINE_API void neckline_test_close(neckline_test* test);
 
-/* The next stage: x, y and z of the same points, in the same order, with NaN for one that is lost. */
+/* The next stage: x, y and z of the same points, in the same order, with NaN, or zeros, for one that is lost. */
 NECKLINE_API neckline_status neckline_test_push(neckline_test* test, const float* positions, size_t points,
                                                 neckline_state* state, neckline_error* error);
+
+/* Of the last stage. A test can crack without a neck, so a press should heed this as well as `neck_stage`. */
+NECKLINE_API neckline_status neckline_test_phase(const neckline_test* test, neckline_phase* phase,
+                                                 neckline_error* error);
 
 NECKLINE_API neckline_status neckline_test_grid(const neckline_test* test, neckline_grid* grid,
                                                 neckline_error* error);

@@ -54,6 +54,12 @@ class Test {
     return state;
   }
 
+  [[nodiscard]] neckline_phase phase() const {
+    neckline_phase now = NECKLINE_TRACKING;
+    call(neckline_test_phase, handle_.get(), &now);
+    return now;
+  }
+
   [[nodiscard]] const neckline_grid& grid() const { return grid_; }
 
   struct Maps {

@@ -26,10 +26,12 @@ struct WatchOptions {
 void print_line(const Json& json) { print(json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'); }
 
 Json line_of(const io::StageFeed::Arrival& arrival, const forming::LiveState& state) {
+  constexpr std::array kPhases{"tracking", "blind", "necked", "cracked"};
   const bool necked = state.neck_stage >= 0;
   Json json{{"stage", state.stage},
             {"file", arrival.file.filename().string()},
             {"time", rounded(arrival.time_s)},
+            {"state", kPhases.at(static_cast<std::size_t>(state.phase))},
             {"major", rounded(state.major)},
             {"minor", rounded(state.minor)},
             {"x", rounded(state.core_mm[0])},
@@ -57,14 +59,19 @@ Exit run(const WatchOptions& options) {
       if (final) return status;
       final = feed.idle_seconds() > options.idle_s;
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    } else if (arrival->left_out) {
+      if (!options.common.quiet)
+        complain(text("{} and the files named like it are not stages, and are left out",
+                      arrival->file.filename().string()));
     } else if (!arrival->error.empty()) {
       print_line({{"file", arrival->file.filename().string()}, {"error", arrival->error}});
       status = Exit::incomplete;
     } else if (!test) {
       if (feed.recording().in_pixels)
         throw InputError("its lengths are in pixels; give the scale with --mm-per-px");
-      test.emplace(*workers.models.front().network, feed.recording().reference, *settings.thickness_mm);
-      print_line(line_of(*arrival, test->begin_with(arrival->stage)));
+      test.emplace(*workers.models.front().network, feed.recording().reference, *settings.thickness_mm,
+                   arrival->stage);
+      print_line(line_of(*arrival, test->state()));
     } else {
       const forming::LiveState& state = test->push(arrival->stage);
       print_line(line_of(*arrival, state));
@@ -78,7 +85,7 @@ Exit run(const WatchOptions& options) {
 void define_watch(Command command) {
   const auto options = std::make_shared<WatchOptions>();
   command.required("folder", options->folder, "Where the DIC system writes one text file per stage");
-  command.option("--idle", options->idle_s, "End after this many seconds without a new stage");
+  command.option("--idle", options->idle_s, "End after this many seconds without a new stage, or without a first");
   command.flag("--until-neck", options->until_neck, "End as soon as the neck is seen");
   command.list("--model", options->methods.models, "A model to use instead of the shipped one");
   add_settings(command, options->settings);

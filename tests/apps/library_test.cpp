@@ -37,6 +37,76 @@ TEST(Library, FollowsATestThroughLostPointsAndStages) {
   EXPECT_LT(maps.probability.at(node_at(-3)), 0.1);
 }
 
+/// Of each stage, as a letter: tracking, blind, necked, or cracked, which is a capital if there was a signal.
+std::string phases_of(int stages, const Motion::Law& law) {
+  const Motion motion(stages, law);
+  api::Test test(api::Model(kShippedNetwork), coordinates(motion, 0), 1.2, 1);
+  std::string phases(1, "tbnc"[test.phase()]);
+  for (int stage = 1; stage < stages; ++stage) {
+    const bool signalled = test.push(coordinates(motion, stage)).neck_stage >= 0;
+    phases += signalled && test.phase() == NECKLINE_CRACKED ? 'C' : "tbnc"[test.phase()];
+  }
+  return phases;
+}
+
+/// Strains fastest about the origin, but never necks.
+io::Point diffuse_strip(double x, double y, int stage) {
+  return point(x + 0.004 * stage * (0.7 * x + 1.8 * std::tanh(x / 6)),
+               y * (1 + 0.001 * stage * std::exp(-y * y / 50)));
+}
+
+TEST(Library, IsBlindUnderGlareWhileTheSheetStrainsOn) {
+  for (const io::Point mark : {io::kLostPoint, io::Point{}}) {
+    EXPECT_THAT(phases_of(40,
+                          [=](double x, double y, int stage) {
+                            return stage >= 20 && stage < 32 && std::hypot(x, y) < 2.5 ? mark
+                                                                                       : diffuse_strip(x, y, stage);
+                          }),
+                ::testing::MatchesRegex("t{20}b{12}t{8}"));
+  }
+}
+
+TEST(Library, SeesACrackWithoutANeckAndGivesNoSignalFromItsFalseStrains) {
+  EXPECT_THAT(phases_of(45,
+                        [](double x, double y, int stage) {
+                          return stage >= 30 && std::abs(x) < 2 ? io::kLostPoint
+                                                                : diffuse_strip(x, y, std::min(stage, 29));
+                        }),
+              ::testing::MatchesRegex("t{30}b{1,7}c+"));
+  // The correlation carries on across the gap, which opens ever wider.
+  EXPECT_THAT(phases_of(45,
+                        [](double x, double y, int stage) {
+                          const io::Point sound = diffuse_strip(x, y, std::min(stage, 29));
+                          return point(sound[0] + (stage < 30 ? 0 : (0.2 + 0.01 * (stage - 30)) * std::tanh(2 * x)),
+                                       sound[1]);
+                        }),
+              ::testing::MatchesRegex("t{30}b{1,7}c+"));
+}
+
+TEST(Library, GivesNoSignalForPointsThatSlipFarFromTheCore) {
+  EXPECT_EQ(phases_of(45,
+                      [](double x, double y, int stage) {
+                        const io::Point sound = diffuse_strip(x, y, stage);
+                        return point(sound[0] + (stage >= 30 && x > 9 ? 0.3 : 0), sound[1]);
+                      }),
+            std::string(45, 't'));
+}
+
+TEST(Library, RefusesADomeAndLengthsThatCannotBeMillimetres) {
+  const api::Model model(kShippedNetwork);
+  const auto opening = [&](const Motion::Law& law) {
+    return [&model, law] { api::Test(model, coordinates(Motion(1, law), 0), 1.2, 1); };
+  };
+  EXPECT_THAT(opening([](double x, double y, int) { return point(x, y, -(x * x + y * y) / 100); }),
+              refuses<api::Failure>("a dome already"));
+  for (const double mm_per_unit : {10.0, 25.4, 1000.0}) {
+    EXPECT_THAT(opening([=](double x, double y, int) { return point(x / mm_per_unit, y / mm_per_unit); }),
+                refuses<api::Failure>("unit of length"));
+  }
+  EXPECT_THAT(opening([](double x, double y, int) { return point(14 * x, 14 * y); }),
+              refuses<api::Failure>("7.00 mm apart"));
+}
+
 TEST(Library, ReportsFaultsAsStatusAndMessage) {
   neckline_model* model = nullptr;
   neckline_error error{};
@@ -46,6 +116,7 @@ TEST(Library, ReportsFaultsAsStatusAndMessage) {
             NECKLINE_BAD_INPUT);
   EXPECT_EQ(neckline_model_open(nullptr, &model, nullptr), NECKLINE_BAD_ARGUMENT);
   EXPECT_EQ(neckline_test_push(nullptr, nullptr, 0, nullptr, nullptr), NECKLINE_BAD_ARGUMENT);
+  EXPECT_EQ(neckline_test_phase(nullptr, nullptr, nullptr), NECKLINE_BAD_ARGUMENT);
 
   const api::Model shipped(kShippedNetwork);
   const std::vector<float> flat = coordinates(Motion(1, necking_strip), 0);

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "forming/field/region.h"
 #include "forming/methods/network/checks.h"
 #include "forming/methods/network/network.h"
+#include "forming/specimen/reference.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
@@ -17,6 +19,10 @@ constexpr std::size_t kMostKept = 80;
 /// The signal waits until the core has gained this much since the onset, so that noise does not carry over a sheet
 /// that only comes close to the rule.
 constexpr double kSignalGain = 0.005;
+
+/// Once the sheet around a hidden core has gained this much, the core is sought again in what can be seen.
+constexpr double kLongestBlindGain = 0.02;
+constexpr double kThinShareOfCore = 0.6;
 
 /// Gives a node that has lost a point the growth of its neighbours, since nothing later is known yet.
 void carry_on(Image& now, const Image& before, const Region& disturbed) {
@@ -30,11 +36,25 @@ void carry_on(Image& now, const Image& before, const Region& disturbed) {
 
 }  // namespace
 
-Follower::Follower(const LoadedModel& model, std::vector<io::Point> undeformed, double thickness_mm)
-    : model_(model), thickness_mm_(thickness_mm), grid_(undeformed, kFinestPitchMm) {
+Follower::Follower(const LoadedModel& model, const std::vector<io::Point>& undeformed, double thickness_mm,
+                   const std::optional<io::Stage>& first)
+    : model_(model),
+      thickness_mm_(thickness_mm),
+      grid_(undeformed, kFinestPitchMm),
+      kept_{std::make_shared<StrainField>(grid_.strains({.position = undeformed}))},
+      sight_(*kept_.front(), grid_.pitch()) {
   if (const auto refusal = first_refusal({.thickness_mm = thickness_mm, .pitch_mm = grid_.pitch()}))
     throw InputError("`network` cannot follow this test: " + refusal->reason);
-  kept_.push_back(std::make_shared<StrainField>(grid_.strains({.position = std::move(undeformed)})));
+  check_reference(grid_, undeformed, first ? grid_.strains(*first) : *kept_.front());
+  neck_ = Neck(*this);
+  if (!neck_.found()) {
+    throw InputError(
+        text("its measured field is too small, or too broken, to hold a neck of {} mm². Check the unit of length",
+             kCoreAreaMm2));
+  }
+  if (!first) return;
+  state_.stage = -1;
+  push(*first);
 }
 
 void Follower::keep(StrainField field) {
@@ -42,31 +62,68 @@ void Follower::keep(StrainField field) {
     carry_on(field.major, kept_.back()->major, field.disturbed);
     carry_on(field.minor, kept_.back()->minor, field.disturbed);
   }
+  const auto forget = [&](std::ptrdiff_t index) {
+    kept_.erase(kept_.begin() + index);
+    kept_stages_.erase(kept_stages_.begin() + index);
+  };
   if (kept_.size() > 1) {
     const Image growth = despeckled(kept_.back()->major - kept_.end()[-2]->major, 1);
-    if (const int peak = highest_pixel(growth); peak < 0 || growth[peak] < kKeptGrowth) kept_.pop_back();
+    if (const int peak = highest_pixel(growth); peak < 0 || growth[peak] < kKeptGrowth) forget(last());
   }
   // Every second of the older half goes, so that the fields reach far back however they are spaced.
   if (kept_.size() == kMostKept) {
-    for (std::ptrdiff_t i = 1; i <= std::ptrdiff_t{kMostKept} / 4; ++i) kept_.erase(kept_.begin() + i);
+    for (std::ptrdiff_t i = 1; i <= std::ptrdiff_t{kMostKept} / 4; ++i) forget(i);
   }
   kept_.push_back(std::make_shared<StrainField>(std::move(field)));
+  kept_stages_.push_back(state_.stage);
+}
+
+double Follower::pace() const {
+  constexpr double kAboveNoise = 0.01;
+  const std::vector<double>& major = neck_.core_path.major;
+  // The first step may span most of the test.
+  int from = static_cast<int>(major.size()) - 2;
+  if (from < 1 || major.size() != kept_.size()) return NAN;
+  while (from > 1 && major.back() - major[from] < kAboveNoise) --from;
+  return (major.back() - major[from]) / static_cast<double>(kept_stages_.back() - kept_stages_[from]);
+}
+
+bool Follower::follow(StrainField field) {
+  // A stage in which the correlation fails tells little, and must not spoil those that are kept.
+  const bool seen = 4 * field.valid_points >= kept_.front()->valid_points;
+  sight_.screen(field);
+  const bool hidden = !seen || sight_.hides(neck_.core);
+  // A sheet may have several necks, and crack at one that is not the core.
+  const double thin = kThinShareOfCore * (neck_.core_path.major.back() + neck_.core_path.minor.back());
+  if (!vigil_ && (hidden || sight_.opens_where_thin(kept_.back()->thinning(), thin)))
+    vigil_.emplace(kept_.back()->major, pace());
+  if (vigil_) {
+    vigil_->observe(sight_.clear_of_holes(field.major), neck_, grid_.pitch());
+    // After the signal a crack is due, so less proof will do.
+    cracked_ = (cracked_ && hidden) || vigil_->rests() >= (cracked_ || state_.neck_stage >= 0 ? 1 : 2);
+    if (cracked_ || !seen || (hidden && vigil_->strained_on() < kLongestBlindGain)) return false;
+    if (vigil_->has_seen_it_strain()) vigil_.reset();
+  }
+  keep(std::move(field));
+  Neck neck(*this);
+  if (!neck.found()) return false;
+  neck_ = std::move(neck);
+  return !sight_.hides(neck_.core);
 }
 
 const LiveState& Follower::push(const io::Stage& stage) {
   StrainField field = grid_.strains(stage);
-  // A stage in which the correlation fails tells nothing, and must not spoil those that are kept.
-  const bool seen = 4 * field.valid_points >= kept_.front()->valid_points;
   state_ = {state_.stage + 1, state_.neck_stage, state_.onset_major, state_.onset_minor};
-  if (seen) keep(std::move(field));
-  neck_ = seen ? Neck(*this) : Neck();
-  if (neck_.found()) judge();
+  const bool in_sight = follow(std::move(field));
+  if (in_sight) judge();
+  if (cracked_) {
+    state_.phase = Phase::cracked;
+  } else if (state_.neck_stage >= 0) {
+    state_.phase = Phase::necked;
+  } else if (!in_sight) {
+    state_.phase = Phase::blind;
+  }
   return state_;
-}
-
-const LiveState& Follower::begin_with(const io::Stage& stage) {
-  state_.stage = -1;
-  return push(stage);
 }
 
 void Follower::judge() {

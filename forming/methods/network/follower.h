@@ -1,11 +1,23 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "forming/methods/loaded_model.h"
 #include "forming/methods/network/rate_frames.h"
+#include "forming/methods/network/sight.h"
 
 namespace neckline::forming {
+
+enum class Phase : std::uint8_t {
+  tracking,
+  /// The place that thins fastest is out of sight, so no signal can come.
+  blind,
+  /// From the signal until the crack, in sight or not.
+  necked,
+  /// That place is lost or its strain has jumped, and the sheet around it rests. It is taken back if both end.
+  cracked
+};
 
 /// What is known after a stage. NaN for what is not.
 struct LiveState {
@@ -18,17 +30,18 @@ struct LiveState {
   /// Of the place that thins fastest now, which is given undeformed.
   double major = NAN, minor = NAN;
   std::array<double, 3> core_mm{NAN, NAN, NAN};
+  Phase phase = Phase::tracking;
 };
 
 /// `network` on a test in progress. It keeps a bounded number of earlier fields, so its memory does not grow.
 class Follower final : public Fields {
  public:
-  /// `undeformed` is stage 0, in mm. Keeps a reference to `model`. Refuses a sheet or grid that it is not meant
-  /// for.
-  Follower(const LoadedModel& model, std::vector<io::Point> undeformed, double thickness_mm);
+  /// `undeformed` is in mm. It is stage 0 too, unless the recording has a `first` stage of its own, which may be
+  /// strained. Keeps a reference to `model`. Refuses a sheet or grid that it is not meant for.
+  Follower(const LoadedModel& model, const std::vector<io::Point>& undeformed, double thickness_mm,
+           const std::optional<io::Stage>& first = {});
 
-  /// For a recording whose stage 0 is strained already: that stage, before any other.
-  const LiveState& begin_with(const io::Stage& stage);
+  [[nodiscard]] const LiveState& state() const { return state_; }
   const LiveState& push(const io::Stage& stage);
   /// Of a neck, at each node of the grid, for the last stage. NaN beyond the network's window.
   [[nodiscard]] Image probability() const;
@@ -40,13 +53,23 @@ class Follower final : public Fields {
 
  private:
   void keep(StrainField field);
+  /// Returns whether the core is in sight, and the stage is the newest that is kept.
+  bool follow(StrainField field);
+  /// The core's latest gain of major strain in a stage.
+  [[nodiscard]] double pace() const;
   void judge();
 
   const LoadedModel& model_;
   double thickness_mm_;
   MaterialGrid grid_;
   std::vector<Field> kept_;
+  std::vector<std::int64_t> kept_stages_{0};
+  Sight sight_;
+  /// As it was last seen.
   Neck neck_;
+  /// From when a hole opens at it, or where the sheet is nearly as thin.
+  std::optional<CrackVigil> vigil_;
+  bool cracked_ = false;
   LiveState state_;
 };
 
