@@ -1,20 +1,17 @@
-"""Runs clang-format on all C++ and clang-tidy on what changed, or with --all on everything."""
+"""Runs clang-format on all C++, and clang-tidy on each file that has not passed as it is, or with --all on all."""
 
 import json
 import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
 from os import sched_getaffinity
 from os.path import relpath
 from pathlib import Path
 
-# In a clean clone, "what changed" is the commits of the hours that led up to the newest one.
-RECENT_SECONDS = 6 * 3600
-
-
-def git(*arguments: str) -> list[str]:
-    return subprocess.run(["git", *arguments], capture_output=True, text=True, check=False).stdout.splitlines()
+# The digest of each file as it last passed. A clean clone has none, so there everything is linted.
+PASSED = Path("build/linted.json")
 
 
 def all_files() -> list[str]:
@@ -27,18 +24,13 @@ def all_files() -> list[str]:
     )
 
 
-def changed_files() -> set[str] | None:
-    """None if there is nothing to compare with, or if the rules themselves changed."""
-    newest = git("log", "-1", "--format=%ct")
-    base = git("rev-list", "-1", f"--min-age={int(newest[0]) - RECENT_SECONDS}", "HEAD") if newest else []
-    if not base:
-        return None
-    changed = set(git("diff", "--name-only", base[0]) + git("ls-files", "--others", "--exclude-standard"))
-    return None if ".clang-tidy" in changed else changed
+def digest(file: str) -> str:
+    """With the rules, so that a change to them counts as one to every file."""
+    return sha256(b"".join(Path(name).read_bytes() for name in (file, ".clang-tidy", __file__))).hexdigest()
 
 
-def units_covering(wanted: set[str], files: list[str]) -> list[str]:
-    """Some of the build's translation units, which between them include each wanted file."""
+def units_covering(wanted: set[str], files: list[str]) -> dict[str, set[str]]:
+    """Some of the build's translation units, which between them include each wanted file, and those files."""
     units = [entry["file"] for entry in json.loads(Path("build/compile_commands.json").read_text())]
 
     # clang-tidy 19 cannot read CUDA 13. The one .cu file only launches kernels, which are linted as host code.
@@ -53,10 +45,10 @@ def units_covering(wanted: set[str], files: list[str]) -> list[str]:
         return {file}.union(*map(reach, includes.get(file, ())))
 
     holds = {unit: reach(relpath(unit)) & wanted for unit in units}
-    chosen = []
+    chosen = {}
     while any(holds.values()):
-        chosen.append(max(holds, key=lambda unit: len(holds[unit])))
-        covered = holds[chosen[-1]]
+        fullest = max(holds, key=lambda unit: len(holds[unit]))
+        covered = chosen[fullest] = holds[fullest]
         holds = {unit: left - covered for unit, left in holds.items()}
     return chosen
 
@@ -74,10 +66,14 @@ def tidy(source: str) -> bool:
 def main() -> int:
     files = all_files()
     formatted = subprocess.run(["clang-format-19", "--dry-run", "--Werror", *files], check=False).returncode == 0
-    changed = None if "--all" in sys.argv else changed_files()
-    sources = units_covering(set(files) if changed is None else changed, files)
+    digests = {file: digest(file) for file in files}
+    passed = json.loads(PASSED.read_text()) if PASSED.exists() and "--all" not in sys.argv else {}
+    sources = units_covering({file for file in files if passed.get(file) != digests[file]}, files)
     with ThreadPoolExecutor(len(sched_getaffinity(0))) as pool:
         clean = list(pool.map(tidy, sources))
+    for covered, is_clean in zip(sources.values(), clean, strict=True):
+        passed |= {file: digests[file] if is_clean else "" for file in covered}
+    PASSED.write_text(json.dumps(passed))
     print(f"clang-tidy found faults in {clean.count(False)} of {len(clean)} translation units")
     return 0 if formatted and all(clean) else 1
 
