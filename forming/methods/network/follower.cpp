@@ -18,7 +18,7 @@ constexpr double kKeptGrowth = 0.003;
 constexpr std::size_t kMostKept = 80;
 /// The signal waits until the core has gained this much since the onset, so that noise does not carry over a sheet
 /// that only comes close to the rule.
-constexpr double kSignalGain = 0.005;
+constexpr double kSignalGain = 0.01;
 
 /// Once the sheet around a hidden core has gained this much, the core is sought again in what can be seen.
 constexpr double kLongestBlindGain = 0.02;
