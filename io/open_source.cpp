@@ -56,7 +56,7 @@ Found find_stages(const Path& path, const Settings& settings) {
   for (const Format& format : kFormats) {
     std::vector<Path> owned;
     std::ranges::copy_if(files, std::back_inserter(owned), format.owns);
-    if (format.open == matrix_stages && !are_matrices(owned)) continue;
+    if (format.open == matrix_stages && !(owned.size() > 1 && has_matrix_of_places(owned))) continue;
     if (format.open == text_stages) {
       texts = owned;
       // Notes may lie beside the stages of another format.
@@ -70,6 +70,7 @@ Found find_stages(const Path& path, const Settings& settings) {
   if (matlab != files.end())
     throw InputError(text("{}: MATLAB files are not read; export the stages as CSV", matlab->string()));
   // Opening them raises the error that says why none of them is a stage.
+  if (texts.size() > 1 && std::ranges::all_of(texts, is_matrix_file)) return {matrix_stages, texts};
   if (!texts.empty() || !folder) return {text_stages, folder ? texts : files};
   throw InputError(
       text("{}: holds no stage files (.csv, .txt, .tsv, .dat, .asc, .hdf5, .npy or .png)", path.string()));

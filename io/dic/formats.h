@@ -16,8 +16,8 @@ PointTable read_text_stage(const Path& file, const Settings& settings);
 StageTables matrix_stages(const std::vector<Path>& files, const Settings& settings);
 /// By its name.
 bool is_matrix_file(const Path& file);
-/// Whether such files are of more than one quantity, as no folder of tables is.
-bool are_matrices(const std::vector<Path>& files);
+/// Without one, such files are only maps that lie beside the stages, as OpenCorr writes them.
+bool has_matrix_of_places(const std::vector<Path>& files);
 /// Dantec Istra4D, one HDF5 file per stage.
 StageTables istra4d_stages(const std::vector<Path>& files, const Settings& settings);
 /// NumPy arrays, each named after its quantity and holding all stages; or one array of major and minor strain.

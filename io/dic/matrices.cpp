@@ -118,9 +118,11 @@ PointTable read_matrices(const MatrixSet& set, const Settings& settings) {
 
 bool is_matrix_file(const Path& file) { return is_text_file(file) && matrix_name(file); }
 
-bool are_matrices(const std::vector<Path>& files) {
-  const auto quantity_of = [](const Path& file) { return matrix_name(file).value_or(MatrixName{}).quantity; };
-  return std::ranges::adjacent_find(files, std::not_equal_to<>(), quantity_of) != files.end();
+bool has_matrix_of_places(const std::vector<Path>& files) {
+  return std::ranges::any_of(files, [](const Path& file) {
+    const std::optional<MatrixName> name = matrix_name(file);
+    return name && name->quantity == Quantity::y;
+  });
 }
 
 StageTables matrix_stages(const std::vector<Path>& files, const Settings& settings) {

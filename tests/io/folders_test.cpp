@@ -65,6 +65,7 @@ TEST_F(Folders, TablesAlongALineOrOfOnePointAreLeftOutAndNamed) {
     scratch_.write(text("line_{}.txt", stage), table("x,y,u,v", on_line, stage));
   }
   scratch_.write("point.txt", "frame,x,y,u,v\n0,1,1,0,0\n1,1,1,0.1,0\n");
+  for (const char* name : {"map_u.csv", "map_v.csv"}) scratch_.write(name, "0,0\n0,0\n");
   const io::Recording recording = open()->recording();
   EXPECT_EQ(recording.stages, kLastStage + 1);
   EXPECT_THAT(recording.assumptions, notes("the 6 files line_0.txt to line_5.txt are not stages"));
@@ -74,6 +75,8 @@ TEST_F(Folders, TablesAlongALineOrOfOnePointAreLeftOutAndNamed) {
 TEST_F(Folders, WhatCannotBeReadGetsAdviceThatFits) {
   using ::testing::HasSubstr;
   const auto without_encoding = ::testing::ThrowsMessage<InputError>(::testing::Not(HasSubstr("--encoding")));
+  for (const char* name : {"only/0_u.csv", "only/0_v.csv"}) scratch_.write(name, "0,0\n0,0\n");
+  EXPECT_THAT([&] { io::open_source(scratch_ / "only", {}); }, refuses("has no matrix of X"));
   scratch_.write("a.txt", "index  Exx  Eyy  Exy\n0 0 0 0\n1 0.1 0.1 0\n");
   EXPECT_THAT(opening(), refuses("has strains, but no positions"));
   scratch_.write("a.txt", "A;B\n0;0\n");

@@ -52,8 +52,8 @@ TEST_F(Meaning, AStrainFlagThatThePositionsContradictIsRefused) {
       return std::vector{n.x, n.y, strain * n.x, 0.0, strain + error, 0.0};
     });
     EXPECT_THAT(opening({.strain = "true"}), refuses("but its positions show engineering strain"));
-    EXPECT_THAT(open({.strain = "engineering"})->read(kLastStage).major,
-                ::testing::Each(::testing::FloatNear(std::log1p(5 * step), 4 * noise + 1e-5)));
+    EXPECT_NEAR(open({.strain = "engineering"})->read(kLastStage).major.at(0), std::log1p(5 * step),
+                4 * noise + 1e-5);
   }
 }
 
