@@ -1,5 +1,5 @@
 // libFuzzer's entry into every parser of our own. The input's first byte picks the format, and a form feed parts
-// two stages. Anything but a result or an `InputError` is a fault.
+// two files. Anything but a result or an `InputError` is a fault.
 
 #include <fstream>
 #include <random>
@@ -7,6 +7,7 @@
 #include "engine/base/error.h"
 #include "io/history.h"
 #include "io/open_source.h"
+#include "io/stage_feed.h"
 #include "io/stage_labels.h"
 #include "nn/model_file.h"
 
@@ -23,11 +24,36 @@ void read_all(const io::Path& path, const io::Settings& settings) {
   }
 }
 
+/// Gives each of `names` the next part of `content`, while there is one.
+void write_parts(const io::Path& folder, std::initializer_list<const char*> names, std::string_view content) {
+  for (const char* name : names) {
+    const std::size_t end = content.find('\f');
+    write(folder / name, content.substr(0, end));
+    if (end == std::string_view::npos) return;
+    content.remove_prefix(end + 1);
+  }
+}
+
+void follow_all(const io::Path& folder) {
+  io::StageFeed feed(folder, {});
+  while (const std::optional<io::StageFeed::Arrival> arrival = feed.next(true)) {
+    const bool is_stage = arrival->error.empty() && !arrival->left_out;
+    if (is_stage && arrival->stage.position.size() != feed.recording().reference.size()) std::abort();
+  }
+}
+
 void try_reading(char format, std::string_view content, const io::Path& folder) {
-  if (format == 't') {
-    const std::size_t middle = std::min(content.find('\f'), content.size());
-    write(folder / "0.csv", content.substr(0, middle));
-    if (middle < content.size()) write(folder / "1.csv", content.substr(middle + 1));
+  if (std::string_view("tigf").find(format) != std::string_view::npos) {
+    write_parts(folder, {"0.csv", "1.csv", "2.csv", "line.csv"}, content);
+    if (format == 't') read_all(folder, {});
+    if (format == 'i' || format == 'g')
+      read_all(folder, {.displacements = format == 'i' ? io::kSteps : io::kStepsOnGrid});
+    if (format == 'f') follow_all(folder);
+  } else if (format == 'x') {
+    write_parts(folder,
+                {"0_X[mm].csv", "0_Y[mm].csv", "0_U[mm].csv", "0_V[mm].csv", "1_X[mm].csv", "1_Y[mm].csv",
+                 "1_U[mm].csv", "1_V[mm].csv"},
+                content);
     read_all(folder, {});
   } else if (format == 'h') {
     write(folder / "a.csv", content);
