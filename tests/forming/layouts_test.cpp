@@ -33,9 +33,9 @@ class Layouts : public ::testing::Test {
     io::write_sequence(scratch_ / "original.nkseq", source);
     original_ = evaluated("original.nkseq", {});
   }
-  void start_simulated() {
+  void start_simulated(double mesh_mm = Rig().mesh_mm) {
     VirtualTest test{.sheet = std::ranges::find(published_sheets(), "DP800", &PublishedSheet::name)->sheet,
-                     .rig = {.width_mm = 30},
+                     .rig = {.width_mm = 30, .mesh_mm = mesh_mm},
                      .camera = {.frame_rate_hz = 20, .stages = 100}};
     // A system that reports strain loses it around each lost point as well, which is a poorer measurement and not a
     // matter of layout.
@@ -86,7 +86,8 @@ class Layouts : public ::testing::Test {
 };
 
 TEST_F(Layouts, OfStereoSystems) {
-  start_simulated();
+  // This one runs under the sanitizers too, where the usual mesh takes over a minute to solve.
+  start_simulated(1.5);
   expect_same(
       {"Fläche {}.csv", [](Step s) { return gom_head(s, "strain:%", "id;x;y;z;major_strain;minor_strain"); },
        [](Dot p) {
