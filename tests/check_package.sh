@@ -23,8 +23,8 @@ for prefix in deb/usr archive; do
   grep -q '"status": "necked"' "out-${prefix%/*}/result.json"
 done
 
-# The examples' band appears at once in stage 60 and gains 0.005 a stage. It counts when it has lasted for 0.05.
-signal='neck at stage 7[0-2], from a major strain of 0.2[3-7]'
+# The examples' band appears at once in stage 60 and gains 0.005 a stage. It counts within 0.03.
+signal='neck at stage 6[1-6], from a major strain of 0.2[3-7]'
 examples=archive/share/doc/neckline/examples
 cmake -S $examples -B consumer -DCMAKE_PREFIX_PATH="$work/archive" -DCMAKE_C_FLAGS='-std=c99 -Wall -Wextra -Wpedantic -Werror' >/dev/null
 cmake --build consumer >/dev/null

@@ -1,7 +1,7 @@
 """The default limit against theory, on necks from a solver that is not ours: calculix.py NECKLINE [FLAG...]
 
-CalculiX pulls a quarter section of a sheet, 0.1 % thinner in the middle, in plane strain. With Swift's hardening and no
-effect of rate, the load peaks, and the neck begins, at a major strain of n less Swift's offset.
+CalculiX pulls a quarter section of a sheet, 0.1 % thinner in the middle, in plane strain. With Swift's hardening
+and no effect of rate, the load peaks, and the neck begins, at a major strain of n less Swift's offset.
 """
 
 import json
