@@ -68,7 +68,7 @@ class FolderSurvey {
  private:
   [[nodiscard]] FolderContents of_folder(const io::Path& folder, const std::string& name) const {
     const auto depth = std::ranges::count(name, '/');
-    const FolderContents one_specimen{.specimens = {{folder, name}}};
+    FolderContents one_specimen{.specimens = {{folder, name}}};
     if (depth == kMostFolderDepth)
       return {.left_out = {{name, text("it lies more than {} folders deep", kMostFolderDepth), true}}};
     try {
