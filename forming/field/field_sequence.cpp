@@ -50,12 +50,7 @@ void FieldSequence::load(int stage) const {
 
 void FieldSequence::keep(int stage, StrainField field) const {
   Slot& slot = slots_[stage];
-  if (!slot.distrusted.empty()) {
-    for (const int node : slot.distrusted) field.major[node] = field.minor[node] = NAN;
-    Region disturbed;
-    std::ranges::set_union(field.disturbed, slot.distrusted, std::back_inserter(disturbed));
-    field.disturbed = std::move(disturbed);
-  }
+  field.lose(slot.distrusted);
   slot.summary = {field.valid_points, field.outliers, static_cast<int>(field.disturbed.size()), field.dome_height};
   slot.field = std::make_shared<StrainField>(std::move(field));
   bytes_ += bytes_of(*slot.field);

@@ -34,6 +34,14 @@ std::array<double, 3> array_of(const Vector& vector) { return {vector.x(), vecto
 
 }  // namespace
 
+void StrainField::lose(const Region& nodes) {
+  if (nodes.empty()) return;
+  for (const int node : nodes) major[node] = minor[node] = NAN;
+  Region all;
+  std::ranges::set_union(disturbed, nodes, std::back_inserter(all));
+  disturbed = std::move(all);
+}
+
 Image StrainField::thinning() const {
   Image sum = major;
   add_scaled(sum, minor, 1);

@@ -29,6 +29,8 @@ struct StrainField {
   double dome_height = 0;
 
   [[nodiscard]] Image thinning() const;
+  /// Erases the values of `nodes`, given in rising order, and lists them as disturbed.
+  void lose(const Region& nodes);
 };
 
 class MaterialGrid {

@@ -1,5 +1,7 @@
 #include "forming/neck/neck.h"
 
+#include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "forming/field/region.h"
 #include "stats/summary.h"
 
@@ -56,6 +58,13 @@ Neck::Neck(const Fields& fields) : final_increment(last_increment(fields)) {
 
 Neck::Neck(const Fields& fields, Image increment, NeckCore given)
     : final_increment(std::move(increment)), core(std::move(given)), core_path(path_of(*this, fields)) {}
+
+void Neck::require_found() const {
+  if (found()) return;
+  throw InputError(
+      text("its measured field is too small, or too broken, to hold a neck of {} mm². Check the unit of length",
+           kCoreAreaMm2));
+}
 
 double share_of_peak_thinning(const Fields& fields, const Neck& neck) {
   return neck.core_path.thinning(fields.last()) /

@@ -20,6 +20,8 @@ struct Neck {
 
   /// False if the field is too small or too broken to hold a core.
   [[nodiscard]] bool found() const { return !core_path.major.empty(); }
+  /// Throws `InputError` unless `found()`.
+  void require_found() const;
   /// The same with the core that holds the node `seed`.
   [[nodiscard]] Neck moved_to(int seed, const Fields& fields) const;
 };

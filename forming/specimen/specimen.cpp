@@ -63,11 +63,7 @@ void Specimen::find_neck() {
     require_stages(ending);
     fields.cut_after(last());
     static_cast<Neck&>(*this) = Neck(fields);
-    if (!found()) {
-      throw InputError(
-          text("its measured field is too small, or too broken, to hold a neck of {} mm². Check the unit of length",
-               kCoreAreaMm2));
-    }
+    require_found();
     const std::optional<int> blind = blind_from(fields, *this, rule_for(thickness_mm));
     if (!blind) return;
     ending = {.last_valid_stage = *blind - 1,

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/base/error.h"
-#include "engine/base/text.h"
 #include "forming/field/region.h"
 #include "forming/methods/network/checks.h"
 #include "forming/methods/network/network.h"
@@ -47,11 +46,7 @@ Follower::Follower(const LoadedModel& model, const std::vector<io::Point>& undef
     throw InputError("`network` cannot follow this test: " + refusal->reason);
   check_reference(grid_, undeformed, first ? grid_.strains(*first) : *kept_.front());
   neck_ = Neck(*this);
-  if (!neck_.found()) {
-    throw InputError(
-        text("its measured field is too small, or too broken, to hold a neck of {} mm². Check the unit of length",
-             kCoreAreaMm2));
-  }
+  neck_.require_found();
   if (!first) return;
   state_.stage = -1;
   push(*first);

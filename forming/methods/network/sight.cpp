@@ -24,15 +24,6 @@ constexpr double kTellingGain = 0.01, kRestingShare = 0.1;
 /// Nodes this many rings apart share points in their fits.
 constexpr int kSharedRings = 2;
 
-Region widened_by(Region nodes, int rings, const Image& grid) {
-  for (int ring = 0; ring < rings; ++ring) {
-    for (const int node : Region(nodes)) grid.for_neighbours(node, [&](int other) { nodes.push_back(other); });
-    std::ranges::sort(nodes);
-    nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
-  }
-  return nodes;
-}
-
 /// Of the tenth of the visible sheet around the core that was thinning fastest. NaN if too little is visible.
 double growth_around(const Image& growth, const Neck& neck, double pitch_mm) {
   constexpr std::size_t kLeastNodes = 10;
@@ -73,7 +64,7 @@ void Sight::find_jumps(const Image& major) {
     if (stays_false || step[node] + inside_[node] > limit) jumped.push_back(node);
   }
   Image sound = step - inside_;
-  for (const int node : widened_by(jumped, kSharedRings, major)) sound[node] = NAN;
+  for (const int node : with_surroundings(major, jumped, kSharedRings)) sound[node] = NAN;
   if (const int peak = highest_pixel(sound); peak >= 0) peak_steps_ = {peak_steps_[1], std::max(sound[peak], 0.0F)};
   for (int node = 0; node < major.size(); ++node) {
     if (std::isnan(major[node])) {
@@ -93,11 +84,7 @@ void Sight::find_jumps(const Image& major) {
 
 void Sight::screen(StrainField& field) {
   find_jumps(field.major);
-  const Region erased = widened_by(jumped_, kSharedRings, field.major);
-  for (const int node : erased) field.major[node] = field.minor[node] = NAN;
-  Region disturbed;
-  std::ranges::set_union(field.disturbed, erased, std::back_inserter(disturbed));
-  field.disturbed = std::move(disturbed);
+  field.lose(with_surroundings(field.major, jumped_, kSharedRings));
   find_holes(field);
 }
 
@@ -136,7 +123,7 @@ bool Sight::opens_where_thin(const Image& thinning, double least) const {
 
 Image Sight::clear_of_holes(Image image) const {
   const int rings = static_cast<int>(std::ceil(kBesideCoreMm / pitch_mm_));
-  for (const int node : widened_by(in_holes_, rings, image)) image[node] = NAN;
+  for (const int node : with_surroundings(image, in_holes_, rings)) image[node] = NAN;
   return image;
 }
 
