@@ -4,6 +4,7 @@ import argparse
 import json
 import resource
 import statistics
+import sys
 import time
 import warnings
 from collections.abc import Callable
@@ -13,7 +14,9 @@ from pathlib import Path
 import torch
 from safetensors import safe_open
 from torch import Tensor
-from torch_network import Segmenter, SiameseUNet, load_weights
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "python"))
+from neckline.torch import SiameseUNet, load_weights
 
 SINGLES = 8
 # Relative L2 error of the neck's probability, against ours at the same precision.
@@ -37,6 +40,18 @@ def at_precision(options: argparse.Namespace) -> AbstractContextManager[object]:
     context: AbstractContextManager[object]
     context = torch.autocast(options.device, torch.bfloat16, enabled=options.precision == "bf16")
     return context
+
+
+class Segmenter(torch.nn.Module):
+    """Inference as one module, for the tools that need one: from [n, 72, 72, 3] to probabilities [n, 72, 72, 2]."""
+
+    def __init__(self, network: SiameseUNet) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, images: Tensor) -> Tensor:
+        logits = self.network.decode(*self.network.encode(images.permute(0, 3, 1, 2)))
+        return logits.softmax(1).permute(0, 2, 3, 1)
 
 
 def as_onnx(network: SiameseUNet, images: Tensor, options: argparse.Namespace) -> str:

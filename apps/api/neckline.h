@@ -1,8 +1,9 @@
-/* Neckline for embedding: follows a test as its stages arrive, and says when local necking has begun.
+/* Neckline for embedding: evaluates a finished specimen or campaign as the program does, or follows a test as its
+ * stages arrive and says when local necking has begun.
  *
- * The library keeps no global state, reads no file but the model that it is given, writes none, and makes no
- * network request. No exception leaves it. A model may be shared between threads; a test is for one thread at a
- * time.
+ * The library prints nothing, writes only to an output folder that it is given, and makes no network request. No
+ * exception leaves it. Evaluations may run side by side, and models and results may be shared between threads; a
+ * test is for one thread at a time. All text, paths too, is UTF-8.
  *
  * Within a major version, functions and the layout of the structures stay as they are.
  */
@@ -27,7 +28,9 @@ typedef enum {
   NECKLINE_OK = 0,
   NECKLINE_BAD_ARGUMENT = 1,
   NECKLINE_BAD_INPUT = 2,
-  NECKLINE_FAILED = 3
+  NECKLINE_FAILED = 3,
+  /* The caller's progress function asked for it. */
+  NECKLINE_STOPPED = 4
 } neckline_status;
 
 /* Where a call that fails leaves its cause. Every function also takes null for it. */
@@ -98,6 +101,76 @@ NECKLINE_API neckline_status neckline_test_grid(const neckline_test* test, neckl
  */
 NECKLINE_API neckline_status neckline_test_maps(const neckline_test* test, float* probability, uint8_t* mask,
                                                 size_t nodes, neckline_error* error);
+
+/* One quantity of a specimen in memory. NaN marks a lost point. */
+typedef struct {
+  /* What a table's column would be headed: "x [mm]", "u [px]", "major [true]", "time [s]", "travel [mm]". */
+  const char* heading;
+  /* [stages][height][width], or [height][width] if all stages share them. Time and travel are [stages]. */
+  const double* values;
+  size_t count;
+} neckline_column;
+
+/* Scattered points are one row. Without x and y, the points are pixels. */
+typedef struct {
+  /* In a campaign, GEOMETRY-REPEAT. */
+  const char* name;
+  size_t stages, height, width;
+  const neckline_column* columns;
+  size_t column_count;
+} neckline_specimen;
+
+/* What is not used must be zero. Nothing of it is needed once the call has returned. */
+typedef struct {
+  /* Either a path as the program takes it, or specimens in memory. */
+  const char* path;
+  const neckline_specimen* specimens;
+  size_t specimen_count;
+  /* The subcommand's flags without their two dashes: "thickness=1.2", "methods=paper", "output=FOLDER". */
+  const char* const* settings;
+  size_t setting_count;
+  /* Is told often which share is done, from any thread but one at a time. Unless it returns 0, the call stops. */
+  int (*progress)(double done, void* data);
+  void* progress_data;
+} neckline_request;
+
+/* Texts and arrays, by name. */
+typedef struct neckline_result neckline_result;
+
+/* The last axis runs fastest. */
+typedef struct {
+  const float* values;
+  size_t axes, shape[4];
+} neckline_array;
+
+/* `neckline flc` and `neckline onset`. They fail if no specimen can be evaluated.
+ *   texts:  "result.json", "flc.csv", "flc.svg", "summary", and "warnings" with a line for each specimen that
+ * failed arrays: "curve/METHOD" [geometry][minor, major] */
+NECKLINE_API neckline_status neckline_flc(const neckline_request* request, neckline_result** result,
+                                          neckline_error* error);
+NECKLINE_API neckline_status neckline_onset(const neckline_request* request, neckline_result** result,
+                                            neckline_error* error);
+
+/* One specimen's true strains on the undeformed grid, from stage 0 to the last before the crack, with the settings
+ * of `onset`. It needs no thickness.
+ *   texts:  "fields.json", with the grid, the times and what was assumed
+ *   arrays: "major" and "minor" [stage][row][column], NaN off the specimen */
+NECKLINE_API neckline_status neckline_fields(const neckline_request* request, neckline_result** result,
+                                             neckline_error* error);
+
+/* What a network sees and answers over the last 6 mm of travel, in its own window around the neck. The settings are
+ * those of `onset`, and must have "methods=paper" or "methods=network".
+ *   arrays: "stage" [frame]; "image" [frame][row][column][3]; "embedding" [frame][axis];
+ *           "mask", "probability", "smoothed_probability" and "grad_cam" [frame][row][column] */
+NECKLINE_API neckline_status neckline_frames(const neckline_request* request, neckline_result** result,
+                                             neckline_error* error);
+
+/* What these two give lives as long as the result. */
+NECKLINE_API neckline_status neckline_result_text(const neckline_result* result, const char* name,
+                                                  const char** content, neckline_error* error);
+NECKLINE_API neckline_status neckline_result_array(const neckline_result* result, const char* name,
+                                                   neckline_array* array, neckline_error* error);
+NECKLINE_API void neckline_result_close(neckline_result* result);
 
 #ifdef __cplusplus
 }

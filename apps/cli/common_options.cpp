@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "apps/cli/console.h"
-#include "engine/base/platform.h"
 #include "engine/base/text.h"
 #include "engine/cuda/open_device.h"
 #include "nn/device_choice.h"
@@ -39,9 +38,13 @@ std::unique_ptr<engine::Backend> CommonOptions::backend(ThreadPool& pool, Instru
 }
 
 std::filesystem::path shipped_file(const std::filesystem::path& beside, const std::filesystem::path& installed) {
-  const std::filesystem::path home = executable_path().parent_path();
-  const std::filesystem::path elsewhere = home.parent_path() / installed / beside.filename();
-  return !std::filesystem::exists(home / beside) && std::filesystem::exists(elsewhere) ? elsewhere : home / beside;
+  const std::filesystem::path home = own_file().parent_path();
+  // Debian keeps libraries two folders below the prefix.
+  for (const std::filesystem::path& place : {home / beside, home.parent_path() / installed / beside.filename(),
+                                             home.parent_path().parent_path() / installed / beside.filename()}) {
+    if (std::filesystem::exists(place)) return place;
+  }
+  return home / beside;
 }
 
 void add_settings(Command& command, io::Settings& settings) {

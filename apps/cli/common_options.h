@@ -25,8 +25,11 @@ struct CommonOptions {
                                                          InstructionSet set = best_instruction_set()) const;
 };
 
-/// A file that ships with the program: at `beside` from the program's own folder, or else installed at `installed`
-/// from the folder above it. It may be in neither.
+/// The program's file, or the library's. Each of the two defines it.
+std::filesystem::path own_file();
+
+/// A file that ships with them: at `beside` from their own folder, or else installed at `installed` from the
+/// prefix. It may be in neither.
 std::filesystem::path shipped_file(const std::filesystem::path& beside, const std::filesystem::path& installed);
 
 /// The flags that say what an export leaves open.

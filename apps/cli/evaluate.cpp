@@ -2,59 +2,42 @@
 
 #include "apps/cli/console.h"
 #include "apps/report/result_folder.h"
+#include "engine/base/error.h"
 #include "engine/base/text.h"
 
 namespace neckline::cli {
-void EvaluateOptions::add_to(Command& command) {
-  command.required("-o,--output", output, "Folder for the results");
-  add_settings(command, settings);
-  command.option("--steel-n", settings.steel_n, "Hardening exponent of a steel, for Keeler and Brazier's check");
-  command_line = command.recorder();
-  methods.add_to(command);
-  common.add_to(command);
-}
+namespace {
 
-bool complain_of_missed(const forming::Campaign& campaign) {
-  bool any = false;
-  for (const forming::LeftOut& entry : campaign.left_out) {
-    if (entry.missed) complain(text("{}: {}", entry.name, entry.reason));
-    any = any || entry.missed;
-  }
-  return any;
-}
-
-Exit evaluate_and_report(const forming::Campaign& campaign, const EvaluateOptions& options, bool with_curves) {
-  report::require_result_folder(options.output, with_curves);
-  std::optional<report::Comparison> comparison;
-  if (options.compare) comparison = report::read_comparison(*options.compare, options.compare_strain);
-  Workers workers(options.common, options.methods, static_cast<int>(campaign.specimens.size()));
-  workers.options.for_report = true;
-  workers.provenance["command"] = options.command_line();
-  workers.options.explained_stages = options.explained_stages;
-  const report::Results results = [&] {
+Exit evaluate_and_print(const JobOptions& options) {
+  if (options.output.empty()) throw UsageError("--output needs the name of a folder");
+  const forming::Campaign campaign = options.open_input();
+  const JobOutcome outcome = [&] {
     ProgressLine progress("Evaluating", options.common.quiet);
-    return evaluate(campaign, workers.models, workers.options, progress.callback());
+    return run_job(campaign, options, progress.callback());
   }();
-  std::size_t failed = 0;
-  for (const forming::SpecimenResult& result : results) {
-    if (result.error.empty()) continue;
-    complain(text("{}: {}", result.entry.name, result.error));
-    ++failed;
-  }
-  const bool missed = complain_of_missed(campaign);
-  // With nothing to report, earlier results are left as they are.
-  if (failed == results.size()) return Exit::failed;
-  report::write_results(
-      results, {workers.provenance, campaign.settings, comparison, with_curves, campaign.left_out}, options.output);
-  for (const io::Path& file : report::exports_in(options.output))
-    complain(text("{}: was exported before this run; export it again", file.string()));
+  std::ranges::for_each(outcome.faults, complain);
+  std::ranges::for_each(outcome.remarks, complain);
+  if (!outcome.has_results) return Exit::failed;
   if (!options.common.quiet) {
-    print(report::summary_table(results, with_curves));
-    print(report::left_out_lines(campaign));
-    if (comparison) print(comparison_table(results, *comparison));
+    print(summary_of(outcome, campaign));
     print(text("The report is {}\n", (io::Path(options.output) / report::kReportFile).string()));
   }
-  return failed > 0 || missed ? Exit::incomplete : Exit::done;
+  return outcome.faults.empty() ? Exit::done : Exit::incomplete;
+}
+
+}  // namespace
+
+bool complain_of_missed(const forming::Campaign& campaign) {
+  const std::vector<std::string> lines = missed_in(campaign);
+  std::ranges::for_each(lines, complain);
+  return !lines.empty();
+}
+
+void define_job(Command& command, void (*add_flags)(Command&, JobOptions&)) {
+  const auto options = std::make_shared<JobOptions>();
+  command.required("-o,--output", options->output, "Folder for the results");
+  add_flags(command, *options);
+  command.action([options] { return evaluate_and_print(*options); });
 }
 
 }  // namespace neckline::cli

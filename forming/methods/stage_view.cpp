@@ -13,42 +13,10 @@
 namespace neckline::forming {
 namespace {
 
-/// What one network is given at a moment.
-struct NetworkInput {
-  const char* method;
-  const LoadedModel& model;
-  Window window;
-  nn::Frame frame;
-};
-
-std::vector<NetworkInput> inputs_at(const Specimen& specimen, double stage, const Models& models) {
-  std::vector<NetworkInput> inputs;
-  if (models.network != nullptr) {
-    const RateFrames frames(specimen.fields, specimen, flank_scale(specimen.thickness_mm));
-    inputs.push_back({kNetwork, *models.network, frames.window(),
-                      frames.frame(stats::interpolate(specimen.strain_clock, stage))});
-  }
-  if (models.paper != nullptr) {
-    const DifferenceFrames frames(specimen);
-    inputs.push_back(
-        {kPaper, *models.paper, frames.window(), frames.frame(std::max(static_cast<int>(std::lround(stage)), 1))});
-  }
-  return inputs;
-}
-
 void add_maps(StageView& view, const NetworkInput& input) {
   const auto& [method, model, window, frame] = input;
   view.probability[method] = probability_map(model, window, frame, view.major);
-  Image map(window.side(), window.side());
-  constexpr int kCell = 4;
-  nn::Embedding towards_neck = model.class_centres[1];
-  std::ranges::transform(towards_neck, model.class_centres[0], towards_neck.begin(), std::minus<>());
-  Image heat(window.side() / kCell, window.side() / kCell);
-  heat.values = nn::grad_cam(model.network, frame, towards_neck);
-  const auto cell_of = [&](double pixel) { return std::clamp((pixel + 0.5) / kCell - 0.5, 0.0, heat.width - 1.0); };
-  for (int pixel = 0; pixel < map.size(); ++pixel)
-    map[pixel] = sample(heat, {cell_of(map.spot(pixel).x), cell_of(map.spot(pixel).y)});
-  view.grad_cam[method] = window.paste(map, view.major);
+  view.grad_cam[method] = window.paste(grad_cam_image(model, frame), view.major);
 }
 
 void measure_neck(StageView& view, const Specimen& specimen) {
@@ -80,6 +48,34 @@ std::set<int> film_stages(const Specimen& specimen, double onset_stage) {
 }
 
 }  // namespace
+
+std::vector<NetworkInput> inputs_at(const Specimen& specimen, double stage, const Models& models) {
+  std::vector<NetworkInput> inputs;
+  if (models.network != nullptr) {
+    const RateFrames frames(specimen.fields, specimen, flank_scale(specimen.thickness_mm));
+    inputs.push_back({kNetwork, *models.network, frames.window(),
+                      frames.frame(stats::interpolate(specimen.strain_clock, stage))});
+  }
+  if (models.paper != nullptr) {
+    const DifferenceFrames frames(specimen);
+    inputs.push_back(
+        {kPaper, *models.paper, frames.window(), frames.frame(std::max(static_cast<int>(std::lround(stage)), 1))});
+  }
+  return inputs;
+}
+
+Image grad_cam_image(const LoadedModel& model, const nn::Frame& frame) {
+  constexpr int kCell = 4;
+  const int side = model.network.architecture().side;
+  nn::Embedding towards_neck = model.class_centres[1];
+  std::ranges::transform(towards_neck, model.class_centres[0], towards_neck.begin(), std::minus<>());
+  Image heat(side / kCell, side / kCell), map(side, side);
+  heat.values = nn::grad_cam(model.network, frame, towards_neck);
+  const auto cell_of = [&](double pixel) { return std::clamp((pixel + 0.5) / kCell - 0.5, 0.0, heat.width - 1.0); };
+  for (int pixel = 0; pixel < map.size(); ++pixel)
+    map[pixel] = sample(heat, {cell_of(map.spot(pixel).x), cell_of(map.spot(pixel).y)});
+  return map;
+}
 
 StageView view_at(const Specimen& specimen, double stage, const Models& models) {
   constexpr double kHalfSpan = 0.015;

@@ -5,6 +5,20 @@
 
 namespace neckline::forming {
 
+/// What one network is given at a moment.
+struct NetworkInput {
+  const char* method;
+  const LoadedModel& model;
+  Window window;
+  nn::Frame frame;
+};
+
+/// For each of `models` that there is, `network` first.
+std::vector<NetworkInput> inputs_at(const Specimen& specimen, double stage, const Models& models);
+
+/// Where in a frame the evidence for a neck lies, from 0 to 1.
+Image grad_cam_image(const LoadedModel& model, const nn::Frame& frame);
+
 /// What a person needs to see of one moment, on the specimen's grid.
 struct StageView {
   double stage = 0;

@@ -15,8 +15,8 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from sklearn.decomposition import PCA
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "bench"))
-from torch_network import SIDE, SiameseUNet
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "python"))
+from neckline.torch import SIDE, SiameseUNet
 
 PAIRS = 2
 LEARNING_RATE = 1e-3

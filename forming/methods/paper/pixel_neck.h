@@ -8,7 +8,8 @@ namespace neckline::forming {
 
 /// The neck on the scale of pixels, as in section 5 of the paper.
 struct PixelNeck {
-  /// Per frame: the neck's pixels above a probability of 0.15, and their highest probability. 0 before it appears.
+  /// Per frame: the neck's pixels above a probability of 0.15, and the highest probability among them, which is
+  /// smoothed in time only. 0 before it appears.
   std::vector<double> pixels, peak;
   /// The frame from which it lasts to the end; -1 if the last frame has no neck.
   int first_frame = -1;
@@ -16,7 +17,10 @@ struct PixelNeck {
   Region area;
 };
 
-/// Smooths the frames' probabilities by a 3 x 3 x 3 mean, and traces the connected area that touches `core`
+/// The mean over 3 x 3 pixels and 3 frames.
+Image smoothed(const std::vector<Image>& frames, int index);
+
+/// Smooths the frames' probabilities, and traces the connected area that touches `core`
 /// backwards from the last frame. Areas elsewhere, and those that vanish again, do not count.
 PixelNeck trace_pixel_neck(const std::vector<Image>& probabilities, const Region& core);
 

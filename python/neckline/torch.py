@@ -1,19 +1,27 @@
-"""The paper's network in PyTorch: the peer in benchmarks and the oracle in tests. Never part of the product."""
+"""Neckline's network in PyTorch, for research of your own. Neckline itself never uses it.
+
+network = neckline.torch.load("paper")
+images = torch.from_numpy(neckline.frames(specimen).image).permute(0, 3, 1, 2)
+embedding, probability = network(images)
+"""
 
 from collections.abc import Callable
 
 import torch
 import torch.nn.functional as F
+from safetensors import safe_open
 from torch import Tensor, nn
+
+from neckline._files import FilePath, model_file
 
 SIDE = 72
 CONVS_PER_BLOCK = (2, 2, 3)
 
 
 class SiameseUNet(nn.Module):
-    """Its parameters have the names of Neckline's. Images are [n, 3, 72, 72]."""
+    """Its parameters have the names of Neckline's. Images are [n, 3, side, side]. The defaults are the paper's."""
 
-    def __init__(self, width: int = 64) -> None:
+    def __init__(self, width: int = 64, side: int = SIDE) -> None:
         super().__init__()
         self.encoder = nn.ModuleDict()
         self.decoder = nn.ModuleDict()
@@ -24,13 +32,19 @@ class SiameseUNet(nn.Module):
                 self.encoder[name] = nn.Conv2d(channels, outputs, 3, padding=1)
                 self.decoder[name] = nn.Conv2d(outputs, 2 if name == "conv1_1" else channels, 3, padding=1)
                 channels = outputs
-        flat = (SIDE // 8) ** 2 * channels
+        flat = (side // 8) ** 2 * channels
         self.encoder["hidden"] = nn.Linear(flat, 8 * width)
         self.encoder["bottleneck"] = nn.Linear(8 * width, 4 * width)
         self.decoder["hidden"] = nn.Linear(4 * width, 8 * width)
         self.decoder["map"] = nn.Linear(8 * width, flat)
 
+    def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
+        """The embeddings [n, 4 * width], and the probability of a neck [n, side, side]."""
+        embedding, skips = self.encode(images)
+        return embedding, self.decode(embedding, skips).softmax(1)[:, 1]
+
     def encode(self, x: Tensor, dropout_factors: Tensor | None = None) -> tuple[Tensor, list[Tensor]]:
+        """The embeddings, and each block's last map. `dropout_factors` stand in for the random ones."""
         skips = []
         for block, count in enumerate(CONVS_PER_BLOCK):
             for index in range(count):
@@ -42,8 +56,10 @@ class SiameseUNet(nn.Module):
         return F.normalize(self.encoder["bottleneck"](x)), skips
 
     def decode(self, embedding: Tensor, skips: list[Tensor]) -> Tensor:
+        """Logits [n, 2, side, side], of background and neck."""
         x = F.relu(self.decoder["map"](F.relu(self.decoder["hidden"](embedding))))
-        x = x.view(len(x), SIDE // 8, SIDE // 8, -1).permute(0, 3, 1, 2)
+        cells = skips[0].shape[-1] // 8
+        x = x.view(len(x), cells, cells, -1).permute(0, 3, 1, 2)
         for block in reversed(range(len(CONVS_PER_BLOCK))):
             x = F.interpolate(x, scale_factor=2) + skips[block]
             for index in reversed(range(CONVS_PER_BLOCK[block])):
@@ -55,6 +71,7 @@ class SiameseUNet(nn.Module):
     def pair_loss(
         self, images: Tensor, unlike: Tensor, masks: Tensor, dropout_factors: Tensor | None = None
     ) -> Tensor:
+        """The paper's equation 5. `images` are all first ones, then all second ones; `masks` are of the first."""
         pairs = len(unlike)
         embedding, skips = self.encode(images, dropout_factors)
         distance = (embedding[:pairs] - embedding[pairs:]).norm(dim=1)
@@ -63,20 +80,17 @@ class SiameseUNet(nn.Module):
         return torch.lerp(contrastive, F.cross_entropy(logits, masks.long()), 0.5)
 
 
-class Segmenter(nn.Module):
-    """Inference as one module, for the tools that need one: from [n, 72, 72, 3] to probabilities [n, 72, 72, 2]."""
-
-    def __init__(self, network: SiameseUNet) -> None:
-        super().__init__()
-        self.network = network
-
-    def forward(self, images: Tensor) -> Tensor:
-        logits = self.network.decode(*self.network.encode(images.permute(0, 3, 1, 2)))
-        return logits.softmax(1).permute(0, 2, 3, 1)
-
-
 def load_weights(network: SiameseUNet, read: Callable[[str], Tensor]) -> None:
     """From Neckline's layout, in which filters are [3, 3, in, out]."""
     for name, parameter in network.named_parameters():
         values = read(name)
         parameter.data.copy_(values.permute(3, 2, 0, 1) if values.dim() == 4 else values)
+
+
+def load(model: FilePath = "paper") -> SiameseUNet:
+    """A shipped model by name, or one that `neckline train` wrote, ready to evaluate."""
+    with safe_open(model_file(model), "pt") as stored:
+        network = SiameseUNet(int(stored.metadata()["width"]), int(stored.metadata()["side"]))
+        load_weights(network, stored.get_tensor)
+    network.eval()
+    return network

@@ -1,13 +1,15 @@
+// The C functions for a test in progress.
+
 #include <algorithm>
 #include <cstring>
 
-#include "apps/api/neckline.h"
-#include "engine/base/error.h"
-#include "engine/base/text.h"
+#include "apps/api/guard.h"
 #include "engine/cpu/cpu_backend.h"
 #include "forming/methods/network/follower.h"
 
 using namespace neckline;
+using api::given;
+using api::guarded;
 
 // NOLINTBEGIN(readability-identifier-naming): the C header's names
 struct neckline_model {
@@ -31,30 +33,6 @@ struct neckline_test {
 };
 
 namespace {
-
-template <class Work>
-neckline_status guarded(neckline_error* error, const Work& work) noexcept {
-  const auto answer = [&](neckline_status status, const char* message) {
-    if (error != nullptr) static_cast<void>(std::snprintf(error->message, sizeof error->message, "%s", message));
-    return status;
-  };
-  try {
-    work();
-    return answer(NECKLINE_OK, "");
-  } catch (const UsageError& fault) {
-    return answer(NECKLINE_BAD_ARGUMENT, fault.what());
-  } catch (const InputError& fault) {
-    return answer(NECKLINE_BAD_INPUT, fault.what());
-  } catch (const std::exception& fault) {
-    return answer(NECKLINE_FAILED, fault.what());
-  }
-}
-
-template <class Value>
-Value& given(Value* pointer, const char* name) {
-  if (pointer == nullptr) throw UsageError(text("`{}` is null", name));
-  return *pointer;
-}
 
 std::vector<io::Point> points_of(const float& coordinates, std::size_t count) {
   if (count == 0 || count > io::kMostPoints)

@@ -1,0 +1,102 @@
+#include "apps/api/request.h"
+
+#include "apps/api/array_source.h"
+#include "apps/api/guard.h"
+#include "forming/specimen/specimen_names.h"
+#include "io/open_source.h"
+
+namespace neckline::api {
+namespace {
+
+/// Lets the caller stop within a long specimen too.
+class InterruptibleSource final : public io::StageSource {
+ public:
+  InterruptibleSource(std::unique_ptr<const io::StageSource> source, Request& request)
+      : source_(std::move(source)), request_(request) {
+    recording_ = source_->recording();
+  }
+
+  [[nodiscard]] io::Stage read(int stage) const override {
+    request_.report();
+    return source_->read(stage);
+  }
+
+ private:
+  std::unique_ptr<const io::StageSource> source_;
+  Request& request_;
+};
+
+}  // namespace
+
+std::span<const neckline_specimen> Request::specimens() const {
+  return {&given(request_.specimens, "specimens"), request_.specimen_count};
+}
+
+void Request::run(const std::string& name, void (*add_flags)(cli::Command&, cli::JobOptions&),
+                  const std::function<void(const cli::JobOptions&, const forming::Campaign&)>& work) const {
+  if ((request_.path == nullptr) == (request_.specimen_count == 0))
+    throw UsageError("give either a path or specimens in memory");
+  if (request_.setting_count > 0) given(request_.settings, "settings");
+  const std::string input = request_.path != nullptr ? request_.path : "(arrays in memory)";
+  std::vector<std::string> arguments{input.starts_with('-') ? "./" + input : input};
+  for (const char* setting : std::span(request_.settings, request_.setting_count)) {
+    arguments.push_back(text("--{}", &given(setting, "setting")));
+    // The parser would take the next setting for its value.
+    if (arguments.back().ends_with('=')) throw UsageError(text("the setting {} has no value", setting));
+  }
+  cli::JobOptions options;
+  const auto declare = [&](cli::Command& command) {
+    command.option("--output", options.output, "");
+    add_flags(command, options);
+  };
+  cli::with_arguments(name, declare, arguments, [&] {
+    options.common.quiet = true;
+    work(options, request_.path != nullptr ? options.open_input() : campaign_in_memory(options));
+  });
+}
+
+forming::Campaign Request::campaign_in_memory(const cli::JobOptions& options) const {
+  if (!options.with_curves && specimens().size() > 1) throw UsageError("this call takes one specimen");
+  io::check(options.settings);
+  std::vector<std::string> names;
+  for (const neckline_specimen& specimen : specimens()) {
+    const std::string name = &given(specimen.name, "name");
+    if (name.empty() || name.find_first_of("/\\:") != std::string::npos || std::ranges::count(names, name) > 0)
+      throw UsageError(text("\"{}\": each specimen needs a name of its own, without slashes or colons", name));
+    names.push_back(name);
+  }
+  forming::Campaign campaign{.settings = options.settings};
+  std::map<std::string, std::string> spellings;
+  for (const forming::NameReading& reading : forming::read_names(names)) {
+    campaign.specimens.push_back(
+        {.name = names[campaign.specimens.size()],
+         .geometry = spellings.emplace(forming::geometry_key(reading.geometry), reading.geometry).first->second,
+         .material = reading.material});
+  }
+  return campaign;
+}
+
+std::shared_ptr<const io::StageSource> Request::open(const forming::SpecimenEntry& entry,
+                                                     const io::Settings& settings) {
+  report();
+  return std::make_shared<InterruptibleSource>(
+      request_.path != nullptr
+          ? io::open_source(entry.path, settings)
+          : open_arrays(*std::ranges::find(specimens(), entry.name, &neckline_specimen::name), settings),
+      *this);
+}
+
+void Request::report(std::optional<double> done) {
+  // More often would slow down a caller that has to wait for a lock of its own.
+  constexpr std::chrono::milliseconds kPause(50);
+  if (request_.progress == nullptr) return;
+  const std::scoped_lock lock(mutex_);
+  if (const auto now = std::chrono::steady_clock::now(); !stopped_ && (done || now - last_asked_ > kPause)) {
+    done_ = done.value_or(done_);
+    last_asked_ = now;
+    stopped_ = request_.progress(done_, request_.progress_data) != 0;
+  }
+  if (stopped_) throw Stopped();
+}
+
+}  // namespace neckline::api

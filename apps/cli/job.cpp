@@ -1,0 +1,85 @@
+#include "apps/cli/job.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "apps/report/result_folder.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+
+namespace neckline::cli {
+
+void JobOptions::add_to(Command& command) {
+  add_settings(command, settings);
+  command.option("--steel-n", settings.steel_n, "Hardening exponent of a steel, for Keeler and Brazier's check");
+  command_line = command.recorder();
+  methods.add_to(command);
+  common.add_to(command);
+}
+
+forming::Campaign JobOptions::open_input() const {
+  return with_curves ? forming::open_campaign(input, settings, output) : forming::open_specimen(input, settings);
+}
+
+void with_arguments(const std::string& name, const std::function<void(Command&)>& declare,
+                    std::span<const std::string> arguments, const std::function<void()>& run) {
+  CLI::App program("", "neckline");
+  program.set_help_flag();
+  Exit unused = Exit::done;
+  Command command(program, name, "", unused);
+  declare(command);
+  // The parser takes them from the back.
+  std::vector<std::string> reversed(arguments.rbegin(), arguments.rend());
+  reversed.push_back(name);
+  try {
+    program.parse(reversed);
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+  }
+  run();
+}
+
+std::vector<std::string> missed_in(const forming::Campaign& campaign) {
+  std::vector<std::string> lines;
+  for (const forming::LeftOut& entry : campaign.left_out) {
+    if (entry.missed) lines.push_back(text("{}: {}", entry.name, entry.reason));
+  }
+  return lines;
+}
+
+JobOutcome run_job(const forming::Campaign& campaign, const JobOptions& options, const Progress& progress,
+                   const forming::SourceOpener& open) {
+  if (!options.output.empty()) report::require_result_folder(options.output, options.with_curves);
+  JobOutcome outcome{.context = {.settings = campaign.settings,
+                                 .with_curves = options.with_curves,
+                                 .left_out = campaign.left_out}};
+  if (options.compare)
+    outcome.context.comparison = report::read_comparison(*options.compare, options.compare_strain);
+  Workers workers(options.common, options.methods, static_cast<int>(campaign.specimens.size()));
+  outcome.context.provenance = workers.provenance;
+  outcome.context.provenance["command"] = options.command_line();
+  workers.options.for_report = true;
+  workers.options.explained_stages = options.explained_stages;
+  workers.options.open = open;
+  outcome.results = evaluate(campaign, workers.models, workers.options, progress);
+
+  for (const forming::SpecimenResult& result : outcome.results) {
+    if (!result.error.empty()) outcome.faults.push_back(text("{}: {}", result.entry.name, result.error));
+  }
+  outcome.has_results = outcome.faults.size() < outcome.results.size();
+  std::ranges::move(missed_in(campaign), std::back_inserter(outcome.faults));
+  if (!outcome.has_results || options.output.empty()) return outcome;
+  report::write_results(outcome.results, outcome.context, options.output);
+  for (const io::Path& file : report::exports_in(options.output))
+    outcome.remarks.push_back(text("{}: was exported before this run; export it again", file.string()));
+  return outcome;
+}
+
+std::string summary_of(const JobOutcome& outcome, const forming::Campaign& campaign) {
+  const report::Context& context = outcome.context;
+  return report::summary_table(outcome.results, context.with_curves) + report::left_out_lines(campaign) +
+         (context.comparison ? comparison_table(outcome.results, *context.comparison) : "");
+}
+
+}  // namespace neckline::cli
