@@ -2,7 +2,6 @@
 
 include(CMakePackageConfigHelpers)
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/neckline)
-set(weights_folder share/neckline/weights)
 
 install(TARGETS neckline)
 install(TARGETS neckline_library EXPORT neckline FILE_SET HEADERS)
@@ -17,18 +16,13 @@ install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs apps/api/examples TYPE DOC)
 
 # The licences of what is linked in, as Debian has them. docs/dependencies.md lists them.
-foreach(package libeigen3-dev libstb-dev libhwy-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libfmt-dev
-    libnanoflann-dev libhdf5-dev libaec-dev zlib1g-dev libssl-dev)
+foreach(package IN LISTS licensed_packages ITEMS libeigen3-dev libstb-dev libhwy-dev libcli11-dev nlohmann-json3-dev
+    libtomlplusplus-dev libfmt-dev libnanoflann-dev libhdf5-dev libcrypto++-dev fonts-open-sans)
   file(REAL_PATH /usr/share/doc/${package}/copyright licence)
-  install(FILES ${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package} OPTIONAL)
+  install(FILES ${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package}.txt OPTIONAL)
 endforeach()
 
-set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The Neckline developers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Forming limit curves from DIC exports")
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION science)
-# Named by hand, since a search would add cuDNN, which only the optional module needs.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.36), libstdc++6 (>= 12), libgcc-s1")
 include(CPack)

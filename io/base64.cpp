@@ -1,15 +1,14 @@
 #include "io/base64.h"
 
-#include <openssl/evp.h>
+#include <crypto++/base64.h>
 
 namespace neckline::io {
 
 std::string base64(std::string_view bytes) {
-  // With room for the zero that it appends.
-  std::string digits((bytes.size() + 2) / 3 * 4 + 1, '\0');
-  digits.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(digits.data()),
-                                reinterpret_cast<const unsigned char*>(bytes.data()),
-                                static_cast<int>(bytes.size())));
+  std::string digits;
+  // The encoder owns its sink.
+  CryptoPP::Base64Encoder encoder(new CryptoPP::StringSink(digits), /*insertLineBreaks=*/false);
+  encoder.PutMessageEnd(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
   return digits;
 }
 

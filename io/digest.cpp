@@ -1,6 +1,6 @@
 #include "io/digest.h"
 
-#include <openssl/sha.h>
+#include <crypto++/sha.h>
 
 #include <array>
 #include <fstream>
@@ -14,13 +14,12 @@ namespace neckline::io {
 namespace {
 
 std::string digest_of_stream(std::istream&& stream, const Path& source) {
-  SHA256_CTX context;
-  SHA256_Init(&context);
+  CryptoPP::SHA256 hash;
   for (std::vector<char> block(1 << 16); stream.read(block.data(), std::ssize(block)) || stream.gcount() > 0;)
-    SHA256_Update(&context, block.data(), stream.gcount());
+    hash.Update(reinterpret_cast<const unsigned char*>(block.data()), stream.gcount());
   if (!stream.eof()) throw InputError(text("{}: cannot be read", source.string()));
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> bytes{};
-  SHA256_Final(bytes.data(), &context);
+  std::array<unsigned char, CryptoPP::SHA256::DIGESTSIZE> bytes{};
+  hash.Final(bytes.data());
   std::string digits;
   for (const unsigned char byte : bytes) digits += text("{:02x}", byte);
   return digits;
@@ -29,7 +28,7 @@ std::string digest_of_stream(std::istream&& stream, const Path& source) {
 }  // namespace
 
 std::string digest_of_file(const Path& file) {
-  return digest_of_stream(std::ifstream(file, std::ios::binary), file);
+  return digest_of_stream(open_to_read(file), file);
 }
 
 std::string digest_of_files(const Path& folder, const std::vector<Path>& files) {

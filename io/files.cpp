@@ -35,7 +35,10 @@ void build_then_rename(const Path& target, const std::function<void(const Path&)
   try {
     if (target.has_parent_path()) std::filesystem::create_directories(target.parent_path());
     build(draft);
-    std::filesystem::rename(draft, target);
+    if (const std::error_code error = move_into_place(draft, target)) {
+      require_closed(target);
+      throw std::filesystem::filesystem_error("rename", error);
+    }
   } catch (const std::filesystem::filesystem_error& error) {
     std::filesystem::remove_all(draft, ignored);
     throw OutputError(text("{}: cannot be written: {}", target.string(), error.code().message()));
@@ -60,12 +63,26 @@ bool ends_a_line(const Path& file, std::uintmax_t bytes) {
   return last == '\n' || last == '\r';
 }
 
+std::ifstream open_to_read(const Path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  if (stream) return stream;
+  const std::string cause = last_system_error();
+  throw InputError(text("{}: cannot be read: {}", file.string(),
+                        is_locked(file) ? "another program has it open. Close it there, and try again" : cause));
+}
+
+void require_closed(const Path& file) {
+  if (is_held_open(file))
+    throw OutputError(text("{}: is open in another program, such as Excel or a virus scanner, and was left as it is. "
+                           "Close it there, and try again", file.string()));
+}
+
 std::string read_bytes(const Path& file, std::size_t most_bytes) {
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(file, error);
   if (error) throw InputError(text("{}: cannot be read: {}", file.string(), error.message()));
   std::string bytes(std::min<std::uintmax_t>(size, most_bytes), '\0');
-  if (!std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+  if (!open_to_read(file).read(bytes.data(), std::ssize(bytes))) {
     throw InputError(text("{}: cannot be read: {}", file.string(), last_system_error()));
   }
   return bytes;
@@ -78,7 +95,10 @@ void write_atomically(const Path& file, const std::function<void(std::ostream&)>
 void write_together(const std::map<Path, std::string>& files) {
   // Each file's renaming waits for all the files after it to be written.
   const std::function<void(std::map<Path, std::string>::const_iterator)> write_from = [&](auto entry) {
-    if (entry == files.end()) return;
+    if (entry == files.end()) {
+      for (const auto& [file, content] : files) require_closed(file);
+      return;
+    }
     build_then_rename(entry->first, [&](const Path& draft) {
       write_draft(draft, entry->first, [&](std::ostream& stream) { stream << entry->second; });
       write_from(std::next(entry));

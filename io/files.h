@@ -12,6 +12,12 @@ namespace neckline::io {
 
 using Path = std::filesystem::path;
 
+/// Throws `InputError` with the cause.
+std::ifstream open_to_read(const Path& file);
+
+/// Throws `OutputError` if another program keeps the file from being replaced or removed.
+void require_closed(const Path& file);
+
 /// The first `most_bytes` of a file, or all of a shorter one.
 std::string read_bytes(const Path& file, std::size_t most_bytes);
 
@@ -22,7 +28,8 @@ bool ends_a_line(const Path& file, std::uintmax_t bytes);
 void write_atomically(const Path& file, const std::function<void(std::ostream&)>& write);
 void write_atomically(const Path& file, std::string_view content);
 
-/// Writes all of them beside their places before it renames any, so that a full disk leaves all the earlier ones.
+/// Writes all of them beside their places before it renames any, so that a full disk, or one that is open in
+/// another program, leaves all the earlier ones.
 void write_together(const std::map<Path, std::string>& files);
 
 /// Has `fill` fill a folder that appears under its name only when whole. Refuses a name that is taken.

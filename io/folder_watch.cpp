@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/base/platform.h"
 #include "engine/base/text.h"
 #include "io/dic/formats.h"
 #include "io/dic/stage_files.h"
@@ -38,6 +39,10 @@ double FolderWatch::idle_seconds() const {
 }
 
 void FolderWatch::look() {
+  // A header can turn up in a file that has not grown: it was locked, or had its full size from the start.
+  const auto gained_header = [&](const Path& file, const Pending& pending) {
+    return !pending.moment && is_meant_as_stage(file, pending) && moment_in(file, settings_);
+  };
   for (const Path& file : list_folder(folder_, false)) {
     if (taken_.contains(file) || pending_.contains(file) || !is_text_file(file)) continue;
     const Pending& pending = pending_[file] = {.pattern = name_pattern(file)};
@@ -47,7 +52,8 @@ void FolderWatch::look() {
   for (auto entry = pending_.begin(); entry != pending_.end();) {
     auto& [file, pending] = *entry;
     std::error_code gone;
-    if (const std::uintmax_t size = std::filesystem::file_size(file, gone); !gone && size != pending.size) {
+    const std::uintmax_t size = std::filesystem::file_size(file, gone);
+    if (!gone && (size != pending.size || gained_header(file, pending))) {
       pending = {.pattern = pending.pattern, .size = size, .moment = moment_in(file, settings_)};
       if (pending.moment && (table_patterns_.insert(pending.pattern).second || table_bytes_.contains(file) ||
                              table_bytes_.size() < kMostWeighed)) {
@@ -121,15 +127,15 @@ std::optional<FolderWatch::File> FolderWatch::take_stage(bool final) {
     return a.first != b.first ? a.first < b.first : named_before(*a.second, *b.second);
   });
   File file{.path = *path};
-  // The undeformed sheet may be in a file that has no header yet.
+  // An earlier stage may be in a file whose header cannot be read yet. The undeformed sheet is worth any wait.
   const auto may_come_first = [&](const auto& other) {
     return !other.second.moment && is_meant_as_stage(other.first, other.second) &&
-           named_before(other.first, file.path);
+           named_before(other.first, file.path) && (last_stage_.empty() || !(final || other.second.has_rested()));
   };
-  if (last_stage_.empty() && std::ranges::any_of(pending_, may_come_first)) return std::nullopt;
+  if (std::ranges::any_of(pending_, may_come_first)) return std::nullopt;
   Pending& pending = pending_.at(file.path);
   const bool overtaken = ready.size() > 1, settled = final || (overtaken && pending.has_rested());
-  if (!settled && pending.tried == pending.size) return std::nullopt;
+  if (!settled && (pending.tried == pending.size || is_locked(file.path))) return std::nullopt;
   pending.tried = pending.size;
   try {
     PointTable table = read_text_stage(file.path, settings_);

@@ -137,7 +137,7 @@ std::vector<float> SafetensorsFile::read_slice(const std::string& name, const st
 
 std::vector<float> SafetensorsFile::read_floats(std::uint64_t offset, std::size_t count) const {
   std::vector<float> values(count);
-  std::ifstream stream(file_, std::ios::binary);
+  std::ifstream stream = open_to_read(file_);
   stream.seekg(static_cast<std::streamoff>(data_offset_ + offset));
   if (!stream.read(reinterpret_cast<char*>(values.data()), static_cast<std::streamsize>(count * sizeof(float)))) {
     throw InputError(text("{}: could not be read to its end", file_.string()));

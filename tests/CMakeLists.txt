@@ -3,12 +3,20 @@ include(GoogleTest)
 
 # One program per layer.
 foreach(layer engine nn stats io forming apps)
-  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp ${layer}/${platform}/*.cpp)
+  # Those that run the program need a Linux shell. `./run wine` has them run the Windows program from one.
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} runs_program REGEX tests/apps/program.h)
+    if(runs_program AND WIN32)
+      list(REMOVE_ITEM sources ${source})
+    endif()
+  endforeach()
   add_executable(${layer}_tests ${sources})
   target_link_libraries(${layer}_tests PRIVATE neckline_options GTest::gtest_main GTest::gmock)
   target_compile_options(${layer}_tests PRIVATE -O1)
-  target_compile_definitions(${layer}_tests PRIVATE NECKLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST)
+  target_compile_definitions(${layer}_tests PRIVATE NECKLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    NECKLINE_BUILD_DIR="${PROJECT_BINARY_DIR}")
+  gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${layer})
 endforeach()
 foreach(layer engine nn stats io)
   target_link_libraries(${layer}_tests PRIVATE neckline_${layer})
@@ -22,10 +30,15 @@ target_link_libraries(apps_tests PRIVATE neckline_report neckline::neckline nloh
 target_compile_definitions(apps_tests PRIVATE NECKLINE_PROGRAM="$<TARGET_FILE:neckline>")
 add_dependencies(apps_tests neckline)
 
-# The tests that need a GPU open the module, as the program does, and skip if there is none.
-foreach(layer engine nn)
-  target_compile_definitions(${layer}_tests PRIVATE NECKLINE_BUILD_DIR="${PROJECT_BINARY_DIR}")
-endforeach()
+file(ARCHIVE_EXTRACT INPUT ${PROJECT_SOURCE_DIR}/examples/surfalex.tar.xz DESTINATION ${PROJECT_BINARY_DIR}/examples)
+
+# The rest tests nothing that differs between the systems.
+if(WIN32)
+  # Beside the library.
+  set_target_properties(apps_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  return()
+endif()
+
 if(TARGET neckline_cuda)
   add_executable(cudnn_tests cudnn/graph_test.cpp)
   target_link_libraries(cudnn_tests PRIVATE neckline_options neckline_cudnn neckline_nn GTest::gtest_main)
@@ -46,6 +59,8 @@ add_test(NAME Report.WorksInChromium
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/report/check_page.py $<TARGET_FILE:neckline>)
 add_test(NAME Stages.AreLabelledInChromium
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/report/check_labelling.py $<TARGET_FILE:neckline>)
+add_test(NAME DroppedFolder.AsksOnlyAtATerminal
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_dropped.py $<TARGET_FILE:neckline>)
 if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
   add_test(NAME Package.RunsAndLinksElsewhere COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_package.sh ${PROJECT_BINARY_DIR})
 endif()

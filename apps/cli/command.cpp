@@ -3,20 +3,20 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <iostream>
 #include <optional>
+
+#include "apps/cli/console.h"
+#include "apps/cli/dropped.h"
+#include "engine/base/error.h"
+#include "engine/base/terminal.h"
 
 namespace neckline::cli {
 namespace {
 
-std::string shell_word(const std::string& word) {
-  const auto plain = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
-           std::string_view("-_./,").find(c) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, plain)) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
-  return quoted + '\'';
+/// As CLI11 takes them.
+std::vector<std::string> reversed(const std::vector<std::string>& arguments) {
+  return {arguments.rbegin(), arguments.rend()};
 }
 
 }  // namespace
@@ -103,11 +103,40 @@ template void Command::required(const std::string&, std::vector<std::string>&, c
 template void Command::list(const std::string&, std::vector<int>&, const std::string&, bool);
 template void Command::list(const std::string&, std::vector<std::string>&, const std::string&, bool);
 
-Exit run_program(int count, const char* const* arguments) {
+void read_flags(const std::vector<std::string>& arguments, const std::function<void(Command&)>& define) {
+  CLI::App program;
+  Exit unused = Exit::done;
+  Command command(program, "flags", "", unused);
+  define(command);
+  try {
+    program.get_subcommand("flags")->allow_extras()->parse(reversed(arguments));
+  } catch (const CLI::ParseError&) {  // NOLINT(bugprone-empty-catch): the subcommand will report it
+  }
+}
+
+Exit reporting_failure(const std::function<Exit()>& work) {
+  const auto fail = [](const char* message, Exit status) {
+    complain(message);
+    return status;
+  };
+  try {
+    const Exit status = work();
+    return std::cout.flush() ? status : fail("the output could not be written", Exit::failed);
+  } catch (const UsageError& error) {
+    return fail(error.what(), Exit::usage);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", Exit::failed);
+  } catch (const std::exception& error) {
+    return fail(error.what(), Exit::failed);
+  }
+}
+
+Exit run_program(const std::vector<std::string>& arguments) {
   CLI::App program("Neckline finds the onset of local necking in DIC exports, and gives the forming limit curve.",
                    "neckline");
   program.set_version_flag("--version", "neckline " NECKLINE_VERSION);
   program.require_subcommand(1);
+  program.footer("`neckline FOLDER`, or a folder dropped on the program, evaluates that campaign or specimen.");
   Exit status = Exit::done;
   define_flc({program, "flc", "Evaluate a campaign: the onset of every specimen, and the curves", status});
   define_onset({program, "onset", "Evaluate one specimen", status});
@@ -122,12 +151,19 @@ Exit run_program(int count, const char* const* arguments) {
   define_simulate({program, "simulate", "Run a campaign of virtual tests", status});
   define_validate({program, "validate", "Score every method against the true onset of simulated tests", status});
   define_bench({program, "bench", "Time the paper's network on this machine", status});
-  try {
-    program.parse(count, arguments);
-  } catch (const CLI::ParseError& error) {
-    return program.exit(error) == 0 ? Exit::done : Exit::usage;
-  }
-  return status;
+  if (arguments.empty() && has_own_window()) return explain_dropping();
+  const auto is_first = [&](const CLI::App* command) { return command->check_name(arguments.front()); };
+  std::error_code absent;
+  if (!arguments.empty() && program.get_subcommands(is_first).empty() && std::filesystem::exists(arguments.front(), absent))
+    return evaluate_dropped(arguments);
+  return reporting_failure([&] {
+    try {
+      program.parse(reversed(arguments));
+    } catch (const CLI::ParseError& error) {
+      return program.exit(error) == 0 ? Exit::done : Exit::usage;
+    }
+    return status;
+  });
 }
 
 }  // namespace neckline::cli

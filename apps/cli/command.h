@@ -59,7 +59,13 @@ void define_simulate(Command command);
 void define_validate(Command command);
 void define_bench(Command command);
 
-/// Parses the arguments and runs their subcommand. Wrong usage is reported here; other failures are thrown.
-Exit run_program(int count, const char* const* arguments);
+/// Takes those flags that `define` names, and passes over all else, faults included.
+void read_flags(const std::vector<std::string>& arguments, const std::function<void(Command&)>& define);
+
+/// Turns what `work` throws into a line on standard error, and a status.
+Exit reporting_failure(const std::function<Exit()>& work);
+
+/// Parses the arguments and runs their subcommand, or evaluates the folder that stands in its place.
+Exit run_program(const std::vector<std::string>& arguments);
 
 }  // namespace neckline::cli

@@ -1,15 +1,24 @@
 #include "apps/cli/console.h"
 
 #include <algorithm>
+#include <atomic>
 #include <iostream>
 
-#include "engine/base/platform.h"
+#include "engine/base/terminal.h"
 #include "engine/base/text.h"
+#include "io/dic/text_cells.h"
 
 namespace neckline::cli {
 namespace {
 
-constexpr std::string_view kClearLine = "\r\033[K";
+/// Of the progress that stands in the terminal's last line.
+std::atomic<std::size_t> shown_width = 0;
+
+/// Puts `line` in its place, by blanks, since a Windows console need not know escape codes.
+std::string in_place(const std::string& line = "") {
+  const std::size_t width = shown_width.exchange(line.size());
+  return width == 0 ? line : '\r' + std::string(width, ' ') + '\r' + line;
+}
 
 std::string harmless(std::string_view words) {
   std::string result(words);
@@ -27,15 +36,20 @@ std::string duration_text(double seconds) {
 void print(std::string_view lines) { std::cout << harmless(lines) << std::flush; }
 
 void complain(std::string_view message) {
-  std::cerr << (stderr_is_terminal() ? kClearLine : "") << "neckline: " << harmless(message) << '\n';
+  std::cerr << text("{}neckline: {}\n", in_place(), harmless(message));
+}
+
+std::optional<std::string> ask(std::string_view question) {
+  print(text("{} ", question));
+  const std::optional<std::string> line = read_line();
+  if (!line) print("\n");
+  return line ? std::optional(std::string(io::trimmed(*line))) : std::nullopt;
 }
 
 ProgressLine::ProgressLine(std::string_view job, bool quiet)
     : job_(harmless(job)), quiet_(quiet), terminal_(stderr_is_terminal()) {}
 
-ProgressLine::~ProgressLine() {
-  if (shown_ && terminal_) std::cerr << kClearLine;
-}
+ProgressLine::~ProgressLine() { std::cerr << in_place(); }
 
 void ProgressLine::show(double done, std::string_view detail) {
   const Clock::time_point now = Clock::now();
@@ -48,9 +62,8 @@ void ProgressLine::show(double done, std::string_view detail) {
   const double left = std::chrono::duration<double>(now - started_).count() * (1 - done) / (done - first_done_);
   const std::string line = text("{}: {:.0f} %, about {} left{}{}", job_, 100 * done, duration_text(left),
                                 detail.empty() ? "" : "; ", detail);
-  std::cerr << (terminal_ ? text("{}{}", kClearLine, line) : line + '\n');
+  std::cerr << (terminal_ ? in_place(line) : line + '\n');
   last_shown_ = now;
-  shown_ = true;
 }
 
 }  // namespace neckline::cli

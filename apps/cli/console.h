@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,8 @@ namespace neckline::cli {
 void print(std::string_view lines);
 /// The same to standard error, as one line after the program's name.
 void complain(std::string_view message);
+/// At a terminal: the line that the user types, without blanks around it. Nothing once the input has ended.
+std::optional<std::string> ask(std::string_view question);
 
 /// Shows how far a job is and how long it will still take, on standard error: in place on a terminal, else as a
 /// line now and then. Short jobs show nothing.
@@ -33,7 +36,6 @@ class ProgressLine {
 
   std::string job_;
   bool quiet_, terminal_;
-  bool shown_ = false;
   /// Where the job stood at the first call: a resumed one does not start at 0.
   double first_done_ = -1;
   Clock::time_point started_, last_shown_;

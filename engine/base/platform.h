@@ -1,6 +1,7 @@
 #pragma once
 
-// Everything that is particular to the operating system.
+// With terminal.h, all that is particular to the operating system. Each has its own folder of sources.
+// Text is UTF-8 on both, and so is `path::string()`.
 
 #include <filesystem>
 #include <optional>
@@ -17,7 +18,18 @@ std::filesystem::path executable_path();
 /// Waits until the file's bytes are on the disk. Returns false if they could not be stored.
 [[nodiscard]] bool sync_to_disk(const std::filesystem::path& file);
 
-bool stderr_is_terminal();
+/// From the root, and without "." or "..". The standard library's `absolute` and `lexically_normal` would lose the
+/// server of a Windows share.
+std::filesystem::path full_path(const std::filesystem::path& path);
+
+/// Renames in one step, over any file that is there. It waits a few seconds for a virus scanner to let go.
+[[nodiscard]] std::error_code move_into_place(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// Whether another program keeps the file from being replaced or removed, after the same wait. Never on Linux.
+bool is_held_open(const std::filesystem::path& file);
+
+/// Whether another program keeps the file from being read just now. Never on Linux.
+bool is_locked(const std::filesystem::path& file);
 
 /// Nothing if the encoding is unknown, or the bytes are not in it. A character that is cut off at the end is
 /// dropped.

@@ -7,16 +7,6 @@
 #include "engine/base/text.h"
 
 namespace neckline {
-namespace {
-
-/// Rounds follow each other within microseconds, less than it takes to wake a sleeping thread, so poll first.
-void await_change(const std::atomic<int>& value, int old) {
-  constexpr int kPolls = 200;
-  for (int poll = 0; poll < kPolls && value == old; ++poll) std::this_thread::yield();
-  value.wait(old);
-}
-
-}  // namespace
 
 ThreadPool::ThreadPool(int threads) {
   const int count = threads > 0 ? threads : usable_cores();
@@ -35,7 +25,24 @@ ThreadPool::~ThreadPool() { stop(); }
 void ThreadPool::stop() {
   stopping_ = true;
   ++round_;
-  round_.notify_all();
+  wake();
+}
+
+void ThreadPool::wake() {
+  // Whoever has just seen the old value is asleep by the time that the lock is had.
+  const std::scoped_lock lock(sleep_mutex_);
+  changed_.notify_all();
+}
+
+void ThreadPool::await_change(const std::atomic<int>& value, int old) {
+  // Rounds follow each other within microseconds, less than it takes to wake a sleeping thread, so poll first.
+  constexpr int kPolls = 200;
+  for (int poll = 0; poll < kPolls; ++poll) {
+    if (value != old) return;
+    std::this_thread::yield();
+  }
+  std::unique_lock lock(sleep_mutex_);
+  changed_.wait(lock, [&] { return value != old; });
 }
 
 void ThreadPool::for_each(int count, const std::function<void(int, int)>& work) {
@@ -45,7 +52,7 @@ void ThreadPool::for_each(int count, const std::function<void(int, int)>& work) 
   if (count > 1) {
     busy_ = size() - 1;
     ++round_;
-    round_.notify_all();
+    wake();
   }
   drain(0);
   while (const int busy = busy_) await_change(busy_, busy);
@@ -57,8 +64,7 @@ void ThreadPool::serve(int thread) {
     await_change(round_, seen);
     if (stopping_) return;
     drain(thread);
-    --busy_;
-    busy_.notify_one();
+    if (--busy_ == 0) wake();
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <exception>
 #include <functional>
 #include <mutex>
@@ -29,6 +30,8 @@ class ThreadPool {
 
  private:
   void stop();
+  void wake();
+  void await_change(const std::atomic<int>& value, int old);
   void serve(int thread);
   void drain(int thread);
 
@@ -38,6 +41,9 @@ class ThreadPool {
   std::atomic<int> next_item_ = 0;
   std::atomic<int> round_ = 0;
   std::atomic<int> busy_ = 0;
+  // Not `atomic::wait`, which in GCC 12 for Windows can sleep through its signal.
+  std::mutex sleep_mutex_;
+  std::condition_variable changed_;
   std::mutex failure_mutex_;
   std::exception_ptr failure_;
   std::vector<std::jthread> workers_;

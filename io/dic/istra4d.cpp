@@ -90,7 +90,7 @@ class IstraFile {
   static hid_t open(const Path& path) {
     const Handle access(H5Pcreate(H5P_FILE_ACCESS));
     H5Pset_file_locking(access.id, false, true);
-    return H5Fopen(path.c_str(), H5F_ACC_RDONLY, access.id);
+    return H5Fopen(path.string().c_str(), H5F_ACC_RDONLY, access.id);
   }
 
   [[nodiscard]] InputError damaged(std::string_view how) const {

@@ -48,7 +48,7 @@ class NpyFile {
 
   [[nodiscard]] std::vector<double> read(std::int64_t first, std::int64_t count) const {
     const auto read_as = [&]<class Value>(std::vector<Value> values) {
-      std::ifstream stream(path, std::ios::binary);
+      std::ifstream stream = open_to_read(path);
       if (!stream.seekg(static_cast<std::streamoff>(offset_ + first * sizeof(Value)))
                .read(reinterpret_cast<char*>(values.data()), static_cast<std::streamsize>(count * sizeof(Value))))
         throw refusal("cannot be read");

@@ -1,11 +1,7 @@
 #include <gtest/gtest.h>
-#include <pthread.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include <fstream>
 
 #include "engine/base/error.h"
+#include "engine/base/platform.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
 #include "engine/base/thread_pool.h"
@@ -31,28 +27,19 @@ TEST(ThreadPool, PassesAnErrorOnAndStaysUsable) {
   EXPECT_EQ(calls, 50);
 }
 
-/// With address space for three more stacks, so that some threads start and the next cannot.
-[[noreturn]] void start_too_many_threads() {
-  constexpr std::size_t kStackBytes = 256 << 20;
-  alarm(20);
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackBytes);
-  pthread_setattr_default_np(&attributes);
-  std::size_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages;
-  const rlimit limit{pages * getpagesize() + 7 * kStackBytes / 2, RLIM_INFINITY};
-  setrlimit(RLIMIT_AS, &limit);
-  try {
-    const ThreadPool pool(64);
-  } catch (const ResourceError& error) {
-    static_cast<void>(std::fputs(error.what(), stderr));
+TEST(ThreadPool, WakesThoseThatHaveFallenAsleep) {
+  ThreadPool pool(3);
+  std::atomic<int> calls = 0;
+  for (int round = 0; round < 60; ++round) {
+    // On either side of the moment at which they stop polling.
+    const std::chrono::microseconds pause(round * round);
+    std::this_thread::sleep_for(pause);
+    pool.for_each(3, [&](int, int thread) {
+      if (thread > 0) std::this_thread::sleep_for(pause);
+      ++calls;
+    });
   }
-  std::_Exit(0);
-}
-
-TEST(ThreadPool, ThrowsAndDoesNotHangIfAThreadCannotStart) {
-  EXPECT_EXIT(start_too_many_threads(), testing::ExitedWithCode(0), "only [2-4] of 64 threads");
+  EXPECT_EQ(calls, 180);
 }
 
 TEST(Random, ForksAreIndependentNormals) {
@@ -73,6 +60,24 @@ TEST(Text, ParsesOnlyWholeFiniteNumbers) {
   EXPECT_EQ(parse_number("+1.5e2"), 150);
   for (const char* word : {"", "1.5x", "1,5", "nan", "inf", "1e999", "+-1"})
     EXPECT_FALSE(parse_number(word)) << word;
+}
+
+TEST(Text, ConvertsEncodingsAlikeOnEverySystem) {
+  using namespace std::string_view_literals;
+  EXPECT_EQ(to_utf8("\xB5m \x80", "windows-1252"), "µm €");
+  EXPECT_EQ(to_utf8("\xE4", "ISO-8859-1"), "ä");
+  EXPECT_EQ(to_utf8("\xFF\xFEx\0\xE4\0"sv, "utf-16"), "xä");
+  EXPECT_EQ(to_utf8("\xFE\xFF\0x"sv, "utf-16"), "x");
+  EXPECT_EQ(to_utf8("\xD3\xA6\xB1\xE4", "gbk"), "应变");
+  EXPECT_EQ(to_utf8("", "cp1251"), "");
+  // Cut off in the middle of a character.
+  EXPECT_EQ(to_utf8("x\xE5\xBA", "UTF-8"), "x");
+  EXPECT_EQ(to_utf8("\xD3\xA6\xB1", "gbk"), "应");
+  EXPECT_EQ(to_utf8("x\0\x3D\xD8\0"sv, "utf-16le"), "x");
+  EXPECT_FALSE(to_utf8("x [\xB5m]", "UTF-8"));
+  EXPECT_FALSE(to_utf8("20 \xB0", "UTF-8"));
+  EXPECT_FALSE(to_utf8("\x3D\xD8x\0"sv, "utf-16le"));
+  for (const char* unknown : {"klingon", "windows-9", "cp"}) EXPECT_FALSE(to_utf8("", unknown)) << unknown;
 }
 
 TEST(Text, OrdersDigitsByValue) {

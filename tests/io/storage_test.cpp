@@ -1,3 +1,5 @@
+#include "io/base64.h"
+#include "io/digest.h"
 #include "io/gom_writer.h"
 #include "io/open_source.h"
 #include "io/safetensors.h"
@@ -95,6 +97,28 @@ TEST(Storage, AFailedWriteLeavesTheOldFileAndNoLitter) {
   EXPECT_EQ(scratch.read("result"), "old");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
   EXPECT_THROW(io::write_atomically(scratch / "result/below", "x"), OutputError);
+}
+
+TEST(Storage, TakesLongPathsInAnyScript) {
+  const Scratch scratch;
+  const io::Path folder = scratch / "Prüf stand" / std::string(150, 'a') / std::string(150, 'b') / "试样 😀";
+  io::write_gom_folder(folder, stretching());
+  expect_same_test(*io::open_source(folder, {}), stretching(), 1e-5F);
+  for (const char* content : {"old", "new"}) io::write_atomically(folder / "größe", content);
+  EXPECT_EQ(io::read_bytes(folder / "größe", 9), "new");
+  EXPECT_EQ(io::list_folder(folder).front().filename().string(), "größe");
+  EXPECT_TRUE(std::filesystem::equivalent(folder / "größe", folder / "." / "größe"));
+  EXPECT_EQ(std::filesystem::remove_all(folder), 6);
+}
+
+TEST(Storage, GivesThePublishedDigestAndBase64) {
+  const Scratch scratch;
+  // FIPS 180-2, appendix B.3, and RFC 4648, section 10.
+  scratch.write("a", std::string(1'000'000, 'a'));
+  EXPECT_EQ(io::digest_of_file(scratch / "a"), "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0");
+  EXPECT_EQ(io::base64(""), "");
+  EXPECT_EQ(io::base64("foob"), "Zm9vYg==");
+  EXPECT_EQ(io::base64(std::string(300, '\xFF')), std::string(400, '/'));
 }
 
 TEST(Settings, FlagsWinOverTheFile) {

@@ -161,7 +161,7 @@ inline std::string png_of(int width, const std::vector<std::uint16_t>& pixels) {
 
 inline void write_istra_step(const io::Path& path, const ExportedStage& stage) {
   std::filesystem::create_directories(path.parent_path());
-  const hid_t file = H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT),
+  const hid_t file = H5Fcreate(path.string().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT),
               links = H5Pcreate(H5P_LINK_CREATE);
   H5Pset_create_intermediate_group(links, 1);
   const std::array<hsize_t, 2> shape{static_cast<hsize_t>(stage.rows), static_cast<hsize_t>(stage.columns)};

@@ -26,7 +26,19 @@ bool sync_to_disk(const std::filesystem::path& file) {
   return close(descriptor) == 0 && stored;
 }
 
-bool stderr_is_terminal() { return isatty(STDERR_FILENO) == 1; }
+std::filesystem::path full_path(const std::filesystem::path& path) {
+  return std::filesystem::absolute(path).lexically_normal();
+}
+
+std::error_code move_into_place(const std::filesystem::path& from, const std::filesystem::path& to) {
+  std::error_code error;
+  std::filesystem::rename(from, to, error);
+  return error;
+}
+
+bool is_held_open(const std::filesystem::path&) { return false; }
+
+bool is_locked(const std::filesystem::path&) { return false; }
 
 std::optional<std::string> to_utf8(std::string_view bytes, const std::string& encoding) {
   iconv_t converter = iconv_open("UTF-8", encoding.c_str());

@@ -1,0 +1,10 @@
+# What is particular to Linux in linking and packing.
+
+set(weights_folder share/neckline/weights)
+list(APPEND licensed_packages libaec-dev zlib1g-dev)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+# Named by hand, since a search would add cuDNN, which only the optional module needs.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.36), libstdc++6 (>= 12), libgcc-s1")
