@@ -42,27 +42,26 @@ neckline_layer(report FOLDERS apps/report PUBLIC neckline_study neckline_stages 
 include(cmake/page.cmake)
 include(cmake/cuda.cmake)
 
-# The readers of exports drop out as unused, so it is given the layers without their libraries.
-add_library(neckline_library SHARED apps/api/api.cpp)
+# The program's subcommands. The library shares the flags and the work of `flc` and `onset`.
+file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp)
+list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")
+add_library(neckline_commands STATIC ${cli_sources})
+target_link_libraries(neckline_commands PUBLIC neckline_report nlohmann_json::nlohmann_json PRIVATE neckline_options CLI11::CLI11)
+
+file(GLOB api_sources CONFIGURE_DEPENDS apps/api/*.cpp apps/api/${platform}/*.cpp)
+add_library(neckline_library SHARED ${api_sources})
 add_library(neckline::neckline ALIAS neckline_library)
 set_target_properties(neckline_library PROPERTIES OUTPUT_NAME neckline EXPORT_NAME neckline
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_sources(neckline_library PUBLIC FILE_SET HEADERS BASE_DIRS apps/api FILES apps/api/neckline.h apps/api/neckline.hpp)
-target_include_directories(neckline_library PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(neckline_library PRIVATE neckline_options fmt_headers)
-foreach(layer methods specimen neck field nn stats io engine base)
-  target_link_libraries(neckline_library PRIVATE $<TARGET_FILE:neckline_${layer}>)
-  add_dependencies(neckline_library neckline_${layer})
-endforeach()
+target_link_libraries(neckline_library PRIVATE neckline_commands neckline_options)
 target_link_options(neckline_library PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/apps/api/exports.map)
-# A sanitizer keeps the readers in. The tests then lend it their libraries.
 if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
   target_link_options(neckline_library PRIVATE LINKER:--no-undefined)
 endif()
 
-file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp)
-add_executable(neckline ${cli_sources})
-target_link_libraries(neckline PRIVATE neckline_report neckline_options CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_executable(neckline apps/cli/main.cpp apps/cli/program/own_file.cpp)
+target_link_libraries(neckline PRIVATE neckline_commands neckline_options)
 
 # The program looks for its models in `weights` beside it, then in `../share/neckline/weights`.
 file(GLOB models CONFIGURE_DEPENDS weights/*.safetensors)

@@ -21,7 +21,7 @@ MAY_USE = {
     "forming/study": LIBRARIES | {*EVALUATION, "forming/sim"},
     "forming/stages": LIBRARIES | set(EVALUATION),
     "apps/report": LIBRARIES | FORMING,
-    "apps/api": LIBRARIES | set(EVALUATION),
+    "apps/api": LIBRARIES | set(EVALUATION) | {"apps/report", "apps/cli"},
     "apps/cli": LIBRARIES | FORMING | {"apps/report"},
 }
 

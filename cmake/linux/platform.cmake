@@ -1,5 +1,8 @@
 # What is particular to Linux in linking and packing.
 
+# standard_streams.cpp says why.
+target_link_options(neckline_library PRIVATE LINKER:--wrap=stdout,--wrap=stderr)
+
 set(weights_folder share/neckline/weights)
 list(APPEND licensed_packages libaec-dev zlib1g-dev)
 

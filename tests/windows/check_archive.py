@@ -106,7 +106,7 @@ def main():
     [home] = Path("Prüf stand").resolve().iterdir()
     for name in ("README.md", "LICENSE", "docs/windows.md", "licences/libcrypto++-dev.txt"):
         assert (home / name).stat().st_size > 0, name
-    for name in ("neckline.exe", "neckline.dll"):
+    for name in ("neckline.exe", "libneckline.dll"):
         check_binary(home / name)
     windows = ["wine", home / "neckline.exe"]
     check_jobs([BUILD / "neckline"], windows)
