@@ -27,7 +27,8 @@ function(embed_page name title)
   set(pages "${pages}const char* neckline::report::${name}_page() { return R\"page(${PAGE})page\"; }\n" PARENT_SCOPE)
 endfunction()
 
-embed_page(report "Neckline report" PAGE report.html STYLE report.css SCRIPT *.js)
+embed_page(report "Neckline report" PAGE report.html STYLE report.css work.css SCRIPT *.js)
+embed_page(certificate "Neckline certificate" PAGE certificate.html STYLE certificate.css)
 embed_page(label "Label the failure stages" PAGE stages/label.html STYLE report.css stages/stages.css
   SCRIPT 1-elements.js 3-maps.js stages/classes.js stages/label-*.js)
 embed_page(stages "Failure stages" PAGE stages/results.html STYLE report.css stages/stages.css
@@ -38,3 +39,5 @@ file(CONFIGURE OUTPUT report_page.cpp @ONLY CONTENT [[
 @pages@]])
 target_sources(neckline_report PRIVATE ${PROJECT_BINARY_DIR}/report_page.cpp)
 set_source_files_properties(${PROJECT_BINARY_DIR}/report_page.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+include(${CMAKE_CURRENT_LIST_DIR}/font.cmake)

@@ -31,12 +31,14 @@ std::string digest_of_file(const Path& file) {
   return digest_of_stream(open_to_read(file), file);
 }
 
+std::string digest_of_text(const std::string& content) { return digest_of_stream(std::istringstream(content), {}); }
+
 std::string digest_of_files(const Path& folder, const std::vector<Path>& files) {
   std::map<std::string, std::string> digests;
   for (const Path& file : files) digests[file.lexically_relative(folder).generic_string()] = digest_of_file(file);
   std::string lines;
   for (const auto& [name, digest] : digests) lines += text("{}  {}\n", digest, name);
-  return digest_of_stream(std::istringstream(lines), folder);
+  return digest_of_text(lines);
 }
 
 }  // namespace neckline::io

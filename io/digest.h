@@ -6,6 +6,7 @@ namespace neckline::io {
 
 /// SHA-256, in hexadecimal.
 std::string digest_of_file(const Path& file);
+std::string digest_of_text(const std::string& content);
 
 /// That of the lines "DIGEST  NAME" of these files, with names relative to `folder`, sorted by name as bytes: what
 /// `sha256sum` would print for them.

@@ -26,6 +26,7 @@ constexpr std::array kSignatures{
     Signature{Output::validation, "", "simulatedspecimens;majorstrainagainstthetrueonset"},
     Signature{Output::report, "<!doctypehtml>", "'unsafe-inline'\"><title>Necklinereport</title>"},
     Signature{Output::report, "<!doctypehtml>", "'unsafe-inline'\"><title>Failurestages</title>"},
+    Signature{Output::certificate, "<!doctypehtml>", "'unsafe-inline'\"><title>Necklinecertificate</title>"},
     Signature{Output::label_page, "<!doctypehtml>", "'unsafe-inline'\"><title>Labelthefailurestages</title>"},
     Signature{Output::curves, "method,reading,geometry,major,minor,major_deviation,", ""},
     Signature{Output::diagram, "<svgxmlns=", R"(fill="#222"><rectwidth="100%"height="100%"fill="white"/>)"},
@@ -42,6 +43,7 @@ struct CardSignature {
 constexpr std::array kCardSignatures{CardSignature{"*KEYWORD\n$ FLC ", "\n*DEFINE_CURVE\n", 3},
                                      CardSignature{"** FLC ", "\n*DAMAGE INITIATION, CRITERION=FLD\n", 1},
                                      CardSignature{"\nFLC ", "# Minor and major true strain\n/FUNCT/", 3},
+                                     CardSignature{"\n$ FLC ", "$FORM LIMIT DIAGRAM\n", 0},
                                      CardSignature{"# FLC ", "\nminor [true],major [true]\n", 1}};
 
 bool is_card(const std::string& content) {
@@ -110,6 +112,7 @@ Output output_kind(const Path& path) {
 void require_replaceable(const Path& file, std::initializer_list<Output> kinds) {
   std::error_code absent;
   if (!std::filesystem::exists(std::filesystem::symlink_status(file, absent))) return;
+  require_closed(file);
   if (std::filesystem::is_regular_file(file, absent) && std::filesystem::is_empty(file, absent)) return;
   if (std::ranges::count(kinds, output_kind(file)) > 0) return;
   throw UsageError(text("{}: exists, and is {}, so it is not replaced. Move it, or give another output",

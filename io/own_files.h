@@ -13,6 +13,7 @@ enum class Output : std::uint8_t {
   none,
   result,
   report,
+  certificate,
   curves,
   diagram,
   picture,
@@ -32,6 +33,7 @@ enum class Output : std::uint8_t {
 Output output_kind(const Path& path);
 
 /// Throws `UsageError` unless nothing is at `file`, or an empty file, or an earlier output of one of these kinds.
+/// Throws `OutputError` if another program holds it open.
 void require_replaceable(const Path& file, std::initializer_list<Output> kinds);
 
 }  // namespace neckline::io

@@ -5,6 +5,7 @@
 #include <string>
 #include <variant>
 #include <vector>
+#include <array>
 
 #include "io/files.h"
 
@@ -17,12 +18,45 @@ inline constexpr const char* kFromPositions = "positions";
 /// As the displacements: each is from the image before, of the same material point or of a grid fixed in space.
 inline constexpr const char *kSteps = "steps", *kStepsOnGrid = "steps-on-grid";
 
+inline constexpr const char* kNoReason = "no reason was given";
+
+/// The cross sections of a specimen are numbered from 1 to this.
+inline constexpr int kSections = 5;
+
+/// What is set by hand for one cross section.
+struct SectionSettings {
+  /// Along the neck, on the deformed sheet.
+  std::optional<double> shift_mm;
+  /// The ends of the two fit windows, from left to right.
+  std::optional<std::array<double, 4>> windows_mm;
+  /// True accepts a section that the program doubts or refuses; false drops it.
+  std::optional<bool> use;
+};
+
+/// What the certificate says beside the results.
+struct CertificateSettings {
+  std::optional<std::string> lab, customer, report_number, date, rig, dic_system, checked_by;
+  /// "en" or "de".
+  std::optional<std::string> language;
+  /// Whose curve it shows; the default method's unless given.
+  std::optional<std::string> method;
+  /// A picture, as it is named from `folder`.
+  std::optional<std::string> logo;
+  Path folder;
+
+  [[nodiscard]] Path logo_file() const { return folder / logo.value_or(""); }
+  /// Empty unless the logo's ending is that of a picture which browsers show.
+  [[nodiscard]] std::string logo_media_type() const;
+};
+inline constexpr std::size_t kMostLogoBytes = 2 << 20;
+
 /// A specimen's own table in campaign.toml.
 struct OwnSettings {
   std::optional<double> thickness_mm, onset_stage;
   std::optional<std::string> rolling_direction, geometry;
   std::optional<int> last_stage;
   bool keep = false;
+  std::map<int, SectionSettings> sections;
 };
 
 /// What the user says about a test, by flags or in campaign.toml.
@@ -43,12 +77,21 @@ struct Settings {
   std::map<std::string, std::string> columns;
   /// For the report. Specimens of different directions are never averaged.
   std::optional<std::string> rolling_direction, batch, lubricant, operator_name;
+  CertificateSettings certificate;
+
+  /// The share of specimens that exceeds the lower curve, and the confidence that it does.
+  std::optional<double> lower_share, lower_confidence;
+  /// By how much true major strain a batch may fall short of the curve that it is compared with.
+  std::optional<double> tolerance;
+  /// Also give the curves in a smooth shape, and on the sheet's mid-surface.
+  bool smooth = false, mid_surface = false;
 
   /// What is set by hand for one specimen.
   std::optional<int> last_stage;
   std::optional<double> onset_stage;
   /// Whether it counts although it breaks a rule of validity.
   bool keep = false;
+  std::map<int, SectionSettings> sections;
 
   /// Names of specimens to leave out, and why.
   std::map<std::string, std::string> exclude;
@@ -67,5 +110,7 @@ void check(const Settings& settings);
 Settings with_settings_file(Settings flags, const Path& folder);
 
 void write_settings_file(const Path& folder, const Settings& settings);
+/// What that writes, with each table as an object.
+std::string settings_as_json(const Settings& settings);
 
 }  // namespace neckline::io

@@ -1,7 +1,6 @@
 #include "stats/summary.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace neckline::stats {
@@ -39,17 +38,6 @@ double standard_deviation(std::span<const double> values) {
     ++count;
   }
   return count > 1 ? std::sqrt(sum / (count - 1)) : NAN;
-}
-
-double confidence_95(std::span<const double> values) {
-  constexpr std::array kFewest{12.706, 4.303, 3.182, 2.776, 2.571, 2.447};
-  if (values.size() < 2) return NAN;
-  const auto freedom = static_cast<double>(values.size() - 1);
-  // Fisher's expansion is right to three digits from there on.
-  const double t = values.size() - 2 < kFewest.size()
-                       ? kFewest[values.size() - 2]
-                       : 1.95996 + (2.3723 + (2.8225 + 2.556 / freedom) / freedom) / freedom;
-  return t * standard_deviation(values) / std::sqrt(freedom + 1);
 }
 
 Line fit_line(std::span<const double> x, std::span<const double> y) {

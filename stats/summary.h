@@ -13,8 +13,6 @@ float median(std::vector<float> values);
 double mean(std::span<const double> values);
 /// With n - 1 in the divisor.
 double standard_deviation(std::span<const double> values);
-/// Half the width of the mean's 95 % confidence interval, by Student's t. Needs no NaN.
-double confidence_95(std::span<const double> values);
 
 struct Line {
   double slope = 0, intercept = 0;

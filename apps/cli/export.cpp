@@ -12,7 +12,8 @@ namespace {
 
 struct ExportOptions {
   CommonOptions common;
-  std::string input, output, format = "table";
+  std::string input, output, format;
+  bool lower = false;
   report::CardOptions card;
   io::Settings settings;
   std::vector<std::string> models;
@@ -29,18 +30,26 @@ void export_maps(const ExportOptions& options) {
   report::write_maps(specimen, workers.models.front(), options.format == "png", options.output);
 }
 
+void export_card(const ExportOptions& options, const report::StoredResult& result) {
+  report::CardOptions wanted = options.card;
+  io::check(options.settings);
+  if (options.lower || options.settings.lower_share || options.settings.lower_confidence) wanted.design.lower = result.assurance.changed_by(options.settings);
+  const report::Card card = solver_card(result, options.format.empty() ? report::card_format_for(options.output) : options.format, wanted);
+  io::write_atomically(options.output, card.content);
+  for (const std::string& caution : card.cautions) complain(text("{}: {}", result.file.string(), caution));
+}
+
 Exit run(const ExportOptions& options) {
   if (options.format == "png" || options.format == "npy") {
     export_maps(options);
   } else {
     const report::StoredResult result(options.input);
     io::require_replaceable(options.output, {io::Output::card, io::Output::paths});
-    io::write_atomically(options.output, options.format == "paths"
-                                             ? paths_csv(result)
-                                             : solver_card(result, options.format, options.card));
-    if (const std::string caution = options.format == "paths" ? "" : card_caution(result, options.card);
-        !caution.empty())
-      complain(text("{}: its limits are {}", result.file.string(), caution));
+    if (options.format == "paths") {
+      io::write_atomically(options.output, paths_csv(result));
+    } else {
+      export_card(options, result);
+    }
   }
   if (!options.common.quiet) print(text("Wrote {}\n", options.output));
   return Exit::done;
@@ -51,20 +60,27 @@ Exit run(const ExportOptions& options) {
 void define_export(Command command) {
   const auto options = std::make_shared<ExportOptions>();
   report::CardOptions& card = options->card;
-  std::vector<std::string> formats(report::kCardFormats.begin(), report::kCardFormats.end());
+  forming::DesignOptions& design = card.design;
+  std::vector<std::string> formats = report::card_formats();
   formats.insert(formats.end(), {"paths", "png", "npy"});
   command.required("input", options->input, "A result.json or its folder; for png and npy, a specimen");
   command.required("-o,--output", options->output, "The file to write; for png and npy, a new folder");
   command.choice(
       "--format", options->format, formats,
-      "A solver's card, the curve as a table, strain paths as CSV, or the neck's masks and probabilities");
+      "A solver's card, the curve as a table, strain paths as CSV, or the neck's masks and probabilities. Without it, the file's ending decides");
   command.option("--method", card.method, "Whose curve or masks; the default method's unless given");
   command.option("--quantile", card.quantile, "Of `paper`: 0.05, 0.25, 0.5, 0.75 or 0.95");
-  command.option("--margin", card.margin, "Taken off the true major strain");
-  command.option("--fractures", card.fractures, "`include` or `omit` geometries that cracked without a neck");
-  command.option("--extend-left", card.extend_left,
+  command.option("--margin", design.margin, "Taken off the true major strain");
+  command.flag("--lower", options->lower, "The lower curve instead of the means");
+  command.option("--lower-share", options->settings.lower_share, "Of the specimens, that exceeds the lower curve; the result's unless given");
+  command.option("--lower-confidence", options->settings.lower_confidence, "That they do; the result's unless given");
+  command.flag("--smooth", design.smooth, "In the usual shape of a line and a rising branch");
+  command.flag("--mid-surface", card.mid_surface, "The strains in the middle of the sheet, which a shell solver compares");
+  command.flag("--accept-gaps", design.accept_gaps, "Although a tested geometry has no limit, or no point lies near the minimum");
+  command.option("--fractures", design.fractures, "`include` or `omit` geometries that cracked without a neck");
+  command.option("--extend-left", design.extend_left,
                  "Continue the curve to this true minor strain, at constant thinning");
-  command.option("--extend-right", card.extend_right,
+  command.option("--extend-right", design.extend_right,
                  "Continue the curve to this true minor strain, at constant major strain");
   command.count("--id", card.id, 1, 99'999'999, "Of the curve; for OpenRadioss also of the material");
   command.list("--model", options->models, "A model to use instead of the shipped one for its method");

@@ -54,8 +54,7 @@ JobOutcome run_job(const forming::Campaign& campaign, const JobOptions& options,
   JobOutcome outcome{.context = {.settings = campaign.settings,
                                  .with_curves = options.with_curves,
                                  .left_out = campaign.left_out}};
-  if (options.compare)
-    outcome.context.comparison = report::read_comparison(*options.compare, options.compare_strain);
+  if (options.compare) outcome.context.reference = report::read_reference(*options.compare, options.compare_strain);
   Workers workers(options.common, options.methods, static_cast<int>(campaign.specimens.size()));
   outcome.context.provenance = workers.provenance;
   outcome.context.provenance["command"] = options.command_line();
@@ -77,9 +76,7 @@ JobOutcome run_job(const forming::Campaign& campaign, const JobOptions& options,
 }
 
 std::string summary_of(const JobOutcome& outcome, const forming::Campaign& campaign) {
-  const report::Context& context = outcome.context;
-  return report::summary_table(outcome.results, context.with_curves) + report::left_out_lines(campaign) +
-         (context.comparison ? comparison_table(outcome.results, *context.comparison) : "");
+  return report::summary_table(outcome.results, outcome.context) + report::left_out_lines(campaign);
 }
 
 }  // namespace neckline::cli

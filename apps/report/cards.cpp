@@ -9,130 +9,154 @@
 namespace neckline::report {
 namespace {
 
-using forming::CurvePoint;
+/// What every format holds.
+struct CardText {
+  std::string title;
+  std::vector<std::string> remarks;
+  forming::Curve curve;
+  int id;
 
-/// A solver needs minor strains that still rise as they are printed.
-constexpr double kLeastMinorStep = 2e-5;
+  [[nodiscard]] std::string remarks_after(const char* mark) const {
+    std::string lines;
+    for (const std::string& remark : remarks) lines += text("{} {}\n", mark, remark);
+    return lines;
+  }
 
-std::string reading_of(const StoredResult& result, const CardOptions& options) {
-  const std::string method =
-      !options.method.empty() ? options.method : (options.quantile ? forming::kPaper : result.default_method);
-  if (options.quantile &&
-      (method != forming::kPaper || std::ranges::count(forming::kQuantiles, *options.quantile) == 0))
-    throw UsageError("only `paper` has quantiles, and they are 0.05, 0.25, 0.5, 0.75 and 0.95");
-  std::string reading = options.quantile ? forming::quantile_name(*options.quantile) : method;
-  if (!result.curves.contains(reading))
-    throw UsageError(text("{}: has no curve of \"{}\"", result.file.string(), method));
-  return reading;
+  [[nodiscard]] std::string rows(std::string (*row)(double major, double minor)) const {
+    std::string lines;
+    for (const forming::CurvePoint& point : curve) lines += row(point.major, point.minor);
+    return lines;
+  }
+};
+
+std::string wide_row(double major, double minor) { return text("{:20.5f}{:20.5f}\n", minor, major); }
+
+std::string wide_percent_row(double major, double minor) {
+  return text("{:20.4f}{:20.4f}\n", 100 * std::expm1(minor), 100 * std::expm1(major));
 }
 
-void add_fractures(forming::Curve& curve, const forming::Curve& fractures) {
-  for (const CurvePoint& fracture : fractures) {
-    const auto necked = std::ranges::find(curve, fracture.geometry, &CurvePoint::geometry);
-    if (necked == curve.end()) {
-      curve.push_back(fracture);
-      continue;
-    }
-    const double share = fracture.specimens / (0.0 + fracture.specimens + necked->specimens);
-    necked->major = std::lerp(necked->major, fracture.major, share);
-    necked->minor = std::lerp(necked->minor, fracture.minor, share);
-  }
-  std::ranges::stable_sort(curve, {}, &CurvePoint::minor);
+std::string define_curve(const CardText& card, const char* purpose, const std::string& rows) {
+  return text("*KEYWORD\n$ {}\n{}{}*DEFINE_CURVE\n"
+      "$     LCID      SIDR       SFA       SFO      OFFA      OFFO    DATTYP     LCINT\n"
+      "{:10}         0       1.0       1.0       0.0       0.0         0         0\n{}*END\n",
+      card.title, card.remarks_after("$"), purpose, card.id, rows);
 }
 
-forming::Curve card_curve(const StoredResult& result, const CardOptions& options) {
-  if (!(options.margin >= 0 && options.margin < 1))
-    throw UsageError("--margin is a true strain from 0 to 1, such as 0.1");
-  if (options.fractures && options.fractures != "include" && options.fractures != "omit")
-    throw UsageError("--fractures must be include or omit");
-  forming::Curve points = result.curves.at(reading_of(result, options)), curve;
-  if (!result.fractures.empty() && !options.fractures) {
-    throw Error(
-        text("{} cracked without a neck, so its last strain is no necking limit. Give --fractures include to take "
-             "it into the "
-             "curve, or --fractures omit to leave it out",
-             result.fractures.front().geometry));
-  }
-  if (options.fractures == "include") add_fractures(points, result.fractures);
-  for (CurvePoint& point : points) {
-    point.major -= options.margin;
-    if (!(point.major > 0)) throw UsageError(text("the margin leaves no strain for {}", point.geometry));
-    if (curve.empty() || point.minor - curve.back().minor >= kLeastMinorStep) curve.push_back(point);
-    curve.back().major = std::min(curve.back().major, point.major);
-  }
-  if (curve.size() < 2)
-    throw InputError(text("{}: a curve needs two geometries, and it has {}", result.file.string(), curve.size()));
-  for (const std::optional<double>& end : {options.extend_left, options.extend_right}) {
-    if (end && !(std::abs(*end) <= 2)) throw UsageError("a curve is extended to a true minor strain from -2 to 2");
-  }
-  if (const double left = options.extend_left.value_or(HUGE_VAL); left < curve.front().minor - kLeastMinorStep)
-    curve.insert(curve.begin(), {.major = curve.front().major + curve.front().minor - left, .minor = left});
-  if (const double right = options.extend_right.value_or(-HUGE_VAL); right > curve.back().minor + kLeastMinorStep)
-    curve.push_back({.major = curve.back().major, .minor = right});
-  return curve;
+std::string ls_dyna(const CardText& card) {
+  return define_curve(card, "$ For LCFLD of MAT_ADD_EROSION and MAT_039. Not for ICFLD of MAT_037\n"
+                      "$ Minor and major engineering strain in %\n", card.rows(wide_percent_row));
 }
 
-/// One line of plain letters that begins with our own words, so that no name can start a keyword or a parameter.
-std::string card_title(const StoredResult& result, const CardOptions& options) {
-  constexpr std::size_t kLongestName = 16, kLongestTitle = 76;
-  std::string title = text("FLC {}{}by {}", result.simulated ? "(simulated) " : "",
-                           result.material.empty() ? "" : text("of {} ", result.material.substr(0, kLongestName)),
-                           reading_of(result, options));
-  if (options.margin > 0) title += text(" less {:g}", options.margin);
-  std::ranges::replace_if(
-      title,
-      [](unsigned char c) {
-        return c > 'z' || (std::isalnum(c) == 0 &&
-                           std::string_view(" .-+_()").find(static_cast<char>(c)) == std::string_view::npos);
-      },
-      '_');
-  return title.substr(0, kLongestTitle);
+std::string ls_dyna_037(const CardText& card) {
+  return define_curve(card, "$ For ICFLD of MAT_037. Not for LCFLD of MAT_ADD_EROSION or MAT_039\n"
+                      "$ Minor and major true strain; check that measure in your manual\n", card.rows(wide_row));
+}
+
+std::string abaqus(const CardText& card) {
+  return text("** {}\n{}** Major and minor true strain; include it in a material\n*DAMAGE INITIATION, CRITERION=FLD\n{}",
+              card.title, card.remarks_after("**"), card.rows([](double major, double minor) { return text("{:.5f}, {:.5f}\n", major, minor); }));
+}
+
+/// An Ifail_sh of 1 would delete a shell as soon as bending takes one layer across the curve.
+std::string radioss(const CardText& card) {
+  return text("{4}# For /FAIL/FLD; a shell is deleted when its membrane strain reaches the curve\n"
+      "# Minor and major true strain\n/FUNCT/{0}\n{1}\n{2}/FAIL/FLD/{0}\n"
+      "#   fct_ID  Ifail_sh    I_marg fct_IDadv                Rani                Dadv   Istrain     Ixfem\n"
+      "{0:10}         3         1         0{3:20.1f}{3:20.1f}         0         0\n",
+      card.id, card.title, card.rows(wide_row), 0.0, card.remarks_after("#"));
+}
+
+std::string dynaform(const CardText& card) {
+  return text("$FORM LIMIT DIAGRAM\n$ {}\n{}$ For Dynaform: minor and major true strain, which is its type 0\n{}", card.title,
+              card.remarks_after("$"), card.rows(wide_row));
+}
+
+std::string plain_table(const CardText& card) {
+  return text("# {}\n{}minor [true],major [true]\n{}", card.title, card.remarks_after("#"),
+              card.rows([](double major, double minor) { return text("{:.5f},{:.5f}\n", minor, major); }));
+}
+
+struct CardFormat {
+  std::string_view name;
+  std::string (*write)(const CardText&);
+  std::array<const char*, 3> endings{};
+};
+
+constexpr std::array kCardFormats{CardFormat{"ls-dyna", ls_dyna, {".k", ".key", ".dyn"}}, CardFormat{"ls-dyna-037", ls_dyna_037},
+    CardFormat{"abaqus", abaqus, {".inp"}}, CardFormat{"radioss", radioss, {".rad"}}, CardFormat{"dynaform", dynaform, {".fld"}},
+    CardFormat{"table", plain_table}};
+
+/// Solvers read 80 columns.
+constexpr std::size_t kLongestLine = 76;
+
+/// Plain letters, so that no name can end its line, or start a keyword or a parameter.
+std::string plain(std::string words) {
+  std::ranges::replace_if(words, [](unsigned char c) {
+        return c > 'z' || (std::isalnum(c) == 0 && std::string_view(" .-+_():%").find(static_cast<char>(c)) == std::string_view::npos);
+      }, '_');
+  return words;
+}
+
+/// Over as many lines as it needs. It has no comma, after which a spreadsheet would start a cell.
+void add_remark(std::vector<std::string>& remarks, std::string words) {
+  std::erase(words, ',');
+  for (words = plain(words); words.size() > kLongestLine;) {
+    const std::size_t end = std::min(words.rfind(' ', kLongestLine), kLongestLine - 1) + 1;
+    remarks.push_back(words.substr(0, end));
+    words.erase(0, end);
+  }
+  remarks.push_back(words);
+}
+
+std::string card_title(const StoredResult& result, const std::string& source, double margin) {
+  constexpr std::size_t kLongestName = 16;
+  const std::string title = text("FLC {}{}by {}{}", result.simulated ? "(simulated) " : "",
+                           result.material.empty() ? "" : text("of {} ", result.material.substr(0, kLongestName)), source,
+                           margin > 0 ? text(" less {:g}", margin) : "");
+  return plain(title).substr(0, kLongestLine);
+}
+
+std::vector<std::string> about_the_sheet(const StoredResult& result) {
+  std::vector<std::string> facts{std::isnan(result.thickness_mm) ? "Thickness: not given" : text("Thickness: {:g} mm", result.thickness_mm)};
+  if (!result.batch.empty()) facts.push_back("Batch: " + result.batch);
+  if (!result.rolling_direction.empty()) facts.push_back("Rolling direction: " + result.rolling_direction);
+  return facts;
 }
 
 }  // namespace
 
-std::string card_caution(const StoredResult& result, const CardOptions& options) {
-  return result.caution_about(reading_of(result, options));
+std::vector<std::string> card_formats() {
+  std::vector<std::string> names(kCardFormats.size());
+  std::ranges::transform(kCardFormats, names.begin(), &CardFormat::name);
+  return names;
 }
 
-std::string solver_card(const StoredResult& result, const std::string& format, const CardOptions& options) {
-  const forming::Curve curve = card_curve(result, options);
-  const std::string title = card_title(result, options);
-  const std::string caution = card_caution(result, options);
-  const auto remark = [&](const char* mark) { return caution.empty() ? "" : text("{} {}\n", mark, caution); };
-  const auto rows = [&](const auto& row) {
-    std::string lines;
-    for (const CurvePoint& point : curve) lines += row(point.major, point.minor);
-    return lines;
-  };
-  if (format == "ls-dyna") {
-    return text(
-        "*KEYWORD\n$ {}\n{}$ For LCFLD of MAT_ADD_EROSION: minor and major engineering strain in %\n*DEFINE_CURVE\n"
-        "$     LCID      SIDR       SFA       SFO      OFFA      OFFO    DATTYP     LCINT\n"
-        "{:10}         0       1.0       1.0       0.0       0.0         0         0\n{}*END\n",
-        title, remark("$"), options.id, rows([](double major, double minor) {
-          return text("{:20.4f}{:20.4f}\n", 100 * std::expm1(minor), 100 * std::expm1(major));
-        }));
+std::string card_format_for(const io::Path& file) {
+  const std::string ending = lower_case(file.extension().string());
+  for (const CardFormat& format : kCardFormats) {
+    if (std::ranges::any_of(format.endings, [&](const char* own) { return own != nullptr && own == ending; })) return std::string(format.name);
   }
-  if (format == "abaqus") {
-    return remark("**") +
-           text(
-               "** {}\n** Major and minor true strain; include it in a material\n*DAMAGE INITIATION, "
-               "CRITERION=FLD\n{}",
-               title, rows([](double major, double minor) { return text("{:.5f}, {:.5f}\n", major, minor); }));
-  }
-  if (format == "radioss") {
-    return remark("#") +
-           text(
-               "# Minor and major true strain\n/FUNCT/{0}\n{1}\n{2}/FAIL/FLD/{0}\n"
-               "#   fct_ID  Ifail_sh    I_marg fct_IDadv                Rani                Dadv   Istrain     "
-               "Ixfem\n"
-               "{0:10}         1         1         0{3:20.1f}{3:20.1f}         0         0\n",
-               options.id, title,
-               rows([](double major, double minor) { return text("{:20.5f}{:20.5f}\n", minor, major); }), 0.0);
-  }
-  return remark("#") + text("# {}\nminor [true],major [true]\n{}", title,
-                            rows([](double major, double minor) { return text("{:.5f},{:.5f}\n", minor, major); }));
+  return "table";
+}
+
+Card solver_card(const StoredResult& result, const std::string& format, const CardOptions& options) {
+  const auto* layout = std::ranges::find(kCardFormats, format, &CardFormat::name);
+  if (layout == kCardFormats.end()) throw UsageError(text("\"{}\" is no format of a card", format));
+  const std::string method = !options.method.empty() ? options.method : (options.quantile ? forming::kPaper : result.default_method);
+  if (options.quantile && (method != forming::kPaper || std::ranges::count(forming::kQuantiles, *options.quantile) == 0))
+    throw UsageError("only `paper` has quantiles, and they are 0.05, 0.25, 0.5, 0.75 and 0.95");
+  const std::string reading = options.quantile ? forming::quantile_name(*options.quantile) : "";
+  const forming::Surface surface = options.mid_surface ? forming::Surface::mid : forming::Surface::outer;
+  const forming::Curve limits = result.curve_of(method, reading, surface);
+  forming::DesignCurve design = design_curve(limits, result.fractures_of(method, surface), result.geometries, options.design);
+  if (const std::string caution = result.caution_about(method); !caution.empty()) design.cautions.push_back("Its limits are " + caution);
+
+  CardText card{.title = card_title(result, reading.empty() ? method : reading, options.design.margin), .curve = design.points, .id = options.id};
+  for (const std::string& fact : about_the_sheet(result)) add_remark(card.remarks, fact);
+  add_remark(card.remarks, text("Method: {} on the {}", method, options.mid_surface ? "mid-surface" : "outer surface"));
+  for (const std::string& treatment : design.treatments) add_remark(card.remarks, treatment);
+  for (const std::string& caution : design.cautions) add_remark(card.remarks, "CAUTION: " + caution);
+  return {layout->write(card), design.cautions};
 }
 
 }  // namespace neckline::report

@@ -1,8 +1,9 @@
 #pragma once
 
-// A curve for a forming simulation.
+// A curve for a forming simulation, in each solver's order and measure.
 
 #include "apps/report/stored_result.h"
+#include "forming/flc/design_curve.h"
 
 namespace neckline::report {
 
@@ -10,21 +11,22 @@ struct CardOptions {
   /// Empty for the result's default.
   std::string method;
   std::optional<double> quantile;
-  /// Taken off the true major strain.
-  double margin = 0;
-  /// "include" or "omit". A result with a geometry that cracked without a neck is refused without it.
-  std::optional<std::string> fractures;
-  /// True minor strains to continue the curve to: at constant thinning on the left, and level on the right.
-  std::optional<double> extend_left, extend_right;
+  bool mid_surface = false;
+  forming::DesignOptions design;
   /// Of the curve, and of the material that it belongs to.
   int id = 1;
 };
 
-inline constexpr std::array kCardFormats{"ls-dyna", "abaqus", "radioss", "table"};
+struct Card {
+  std::string content;
+  /// What it says against itself; usually nothing.
+  std::vector<std::string> cautions;
+};
 
-std::string solver_card(const StoredResult& result, const std::string& format, const CardOptions& options);
+std::vector<std::string> card_formats();
+/// By the file's ending; a table for one that no solver has.
+std::string card_format_for(const io::Path& file);
 
-/// What the card says against itself; usually nothing.
-std::string card_caution(const StoredResult& result, const CardOptions& options);
+Card solver_card(const StoredResult& result, const std::string& format, const CardOptions& options);
 
 }  // namespace neckline::report

@@ -2,15 +2,18 @@
 
 #include "apps/report/report.h"
 #include "engine/base/text.h"
-#include "io/png.h"
+#include "apps/report/canvas.h"
+#include "apps/report/language.h"
+#include "apps/report/method_styles.h"
 
 namespace neckline::report {
 namespace {
 
-using io::Canvas;
 using io::Colour;
 
-constexpr int kPanel = 420, kMargin = 20, kHeading = 76, kCaption = 64, kBarWidth = 110;
+constexpr int kPanel = 600, kMargin = 24, kHeading = 104, kCaption = 96, kBarWidth = 100;
+/// Printed 17 cm wide, that is about 8 points.
+constexpr int kType = 30;
 constexpr float kHighestRate = 1.2F;
 constexpr Colour kWhite{255, 255, 255}, kInk{34, 34, 34}, kUnmeasured{228, 228, 228}, kOutline{255, 40, 90};
 
@@ -73,14 +76,13 @@ class Panel {
   double scale_;
 };
 
-void draw_colour_bar(Canvas& canvas, int left) {
-  constexpr int kHeight = 240;
-  for (int y = 0; y < kHeight; ++y)
-    canvas.fill(left, kHeading + y, 18, 1, colour_of(kHighestRate * (1 - static_cast<float>(y) / kHeight)));
+void draw_colour_bar(Canvas& canvas, int left, int height) {
+  for (int y = 0; y < height; ++y)
+    canvas.fill(left, kHeading + y, 24, 1, colour_of(kHighestRate * (1 - static_cast<float>(y) / static_cast<float>(height))));
   for (const float rate : {0.0F, 0.5F, 1.0F}) {
-    const int y = kHeading + static_cast<int>(kHeight * (1 - rate / kHighestRate));
-    canvas.fill(left + 18, y - 1, 5, 2, kInk);
-    canvas.write(left + 28, y - 7, text("{:.1f}", rate), kInk);
+    const int y = kHeading + static_cast<int>(static_cast<float>(height - 1) * (1 - rate / kHighestRate));
+    canvas.fill(left + 24, y - 1, 7, 2, kInk);
+    canvas.write(left + 37, y + 8, text("{:.1f}", rate), kType, kInk);
   }
 }
 
@@ -93,28 +95,27 @@ struct Shown {
 std::string panels_png(const forming::SpecimenResult& result, const std::vector<Shown>& panels,
                        const std::string& title, const std::string& foot) {
   const forming::Image& field = panels.front().field;
-  const int height = std::max(kPanel * field.height / std::max(field.width, field.height), 250);
+  const int height = std::max(kPanel * field.height / std::max(field.width, field.height), 160);
   const int bar_left = kMargin + std::max(2, static_cast<int>(panels.size())) * (kPanel + kMargin);
   Canvas canvas(bar_left + kBarWidth, kHeading + height + kCaption, kWhite);
-  canvas.write(kMargin, 14, text("{}{}: {}", result.entry.name, result.simulated ? " (simulated)" : "", title),
-               kInk);
-  draw_colour_bar(canvas, bar_left);
+  canvas.write(kMargin, 40, text("{}{}: {}", result.entry.name, result.simulated ? " (simulated)" : "", title), kType + 2, kInk);
+  draw_colour_bar(canvas, bar_left, height);
   int left = kMargin;
   for (const Shown& shown : panels) {
     const Panel panel(canvas, left, shown.field);
     panel.paint();
     panel.outline(shown.outlined, kWhite);
     panel.outline(result.core, kOutline);
-    canvas.write(left, kHeading - 26, shown.caption, kInk);
+    canvas.write(left, kHeading - 14, shown.caption, kType, kInk);
     left += kPanel + kMargin;
   }
   const double span_mm = std::max(field.width, field.height) * result.pitch_mm;
   const int bar_mm = span_mm > 30 ? 10 : 2, length = static_cast<int>(kPanel * bar_mm / span_mm);
-  canvas.fill(kMargin, kHeading + height + 16, length, 5, kInk);
-  canvas.write(kMargin + length + 10, kHeading + height + 11, text("{} mm", bar_mm), kInk);
-  canvas.write(kMargin, kHeading + height + 38,
-               text("Red: the core, at ({:.2f}, {:.2f}) mm.  {}", result.neck_mm[0], result.neck_mm[1], foot),
-               kInk);
+  canvas.fill(kMargin, kHeading + height + 22, length, 6, kInk);
+  canvas.write(kMargin + length + 12, kHeading + height + 33, text("{} mm", bar_mm), kType, kInk);
+  const Language say;
+  canvas.write(kMargin, kHeading + height + 74,
+               text("Red: the core, at ({}, {}) mm. {}", say.figure(result.neck_mm[0], 1), say.figure(result.neck_mm[1], 1), foot), kType - 3, kInk);
   return canvas.png();
 }
 
@@ -125,11 +126,11 @@ std::string neck_png(const forming::SpecimenResult& result) {
   const forming::StageView &first = result.views.front(), &last = result.views.back();
   std::vector<Shown> panels;
   if (&first != &last)
-    panels.push_back({first.rate, text("Onset, stage {:.1f}: major {:.3f}", first.stage, onset.limit.major)});
+    panels.push_back({first.rate, text("Onset, stage {:.1f}: major strain {:.3f}", first.stage, onset.limit.major)});
   panels.push_back({last.rate, text("Last valid stage, {:.0f}", last.stage), onset.area});
   return panels_png(result, panels, "thinning rate as a share of the core's, on the undeformed sheet",
-                    text("{}{}: {}.", onset.area.empty() ? "" : "White: the neck.  ", result.default_method,
-                         name_of(onset.status)));
+                    text("{}{}{}.", onset.area.empty() ? "" : "White: the neck. ", style_of(result.default_method).english,
+                         onset.status == forming::Status::necked ? "" : text(": {}", name_of(onset.status))));
 }
 
 std::string grad_cam_png(const forming::SpecimenResult& result, const forming::StageView& view) {

@@ -36,6 +36,15 @@ Json curve_json(const forming::Curve& curve) {
   return points;
 }
 
+Json line_json(const forming::Curve& curve) {
+  Json points = Json::array();
+  for (const forming::CurvePoint& point : curve) {
+    points.push_back({{"major", rounded(point.major)}, {"minor", rounded(point.minor)}});
+    if (!point.geometry.empty()) points.back()["geometry"] = point.geometry;
+  }
+  return points;
+}
+
 Json provenance_of(const Context& context) {
   Json json = context.provenance;
   Json& settings = json["settings"] = Json::object();
@@ -58,7 +67,7 @@ Json excluded_json(const io::Settings& settings) {
 Json left_out_json(const Context& context) {
   Json json = Json::array();
   for (const forming::LeftOut& entry : context.left_out)
-    json.push_back({{"name", entry.name}, {"reason", entry.reason}});
+    json.push_back({{"name", entry.name}, {"reason", entry.reason}, {"missed", entry.missed}});
   return json;
 }
 
@@ -67,8 +76,21 @@ std::string filled_page(std::string page, const Json& data) {
   std::string safe;
   for (const char c : data.dump(-1, ' ', false, Json::error_handler_t::replace))
     safe += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
+  return page_with(std::move(page), safe);
+}
+
+std::string page_with(std::string page, const std::string& content) {
   constexpr std::string_view kPlace = "@DATA@";
-  return page.replace(page.find(kPlace), kPlace.size(), safe);
+  return page.replace(page.find(kPlace), kPlace.size(), content);
+}
+
+std::string escaped(const std::string& words) {
+  std::string safe;
+  for (const char c : valid_utf8(words)) {
+    const bool special = c == '<' || c == '>' || c == '&' || c == '"' || c == '\'';
+    safe += special ? text("&#{};", static_cast<int>(c)) : std::string(1, static_cast<unsigned char>(c) < ' ' && c != '\n' ? ' ' : c);
+  }
+  return safe;
 }
 
 std::string atlas_url(int width, const std::vector<std::uint8_t>& levels) {

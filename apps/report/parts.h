@@ -10,6 +10,8 @@ namespace neckline::report {
 Json list_of(std::vector<double> values);
 Json limit_json(const forming::Limit& limit, const forming::SpecimenResult& result);
 Json curve_json(const forming::Curve& curve);
+/// Of a curve that is derived from the means: only where its points lie.
+Json line_json(const forming::Curve& curve);
 Json provenance_of(const Context& context);
 Json excluded_json(const io::Settings& settings);
 Json left_out_json(const Context& context);
@@ -19,6 +21,10 @@ std::string optional_figure(double value, int digits);
 
 /// One of page.h with its data inside.
 std::string filled_page(std::string page, const Json& data);
+/// The same with finished markup.
+std::string page_with(std::string page, const std::string& content);
+/// As text in HTML or SVG.
+std::string escaped(const std::string& words);
 /// A grey PNG for a page's maps.
 std::string atlas_url(int width, const std::vector<std::uint8_t>& levels);
 /// The level in it of a share of the scale, from 0 to 1. NaN is 0.

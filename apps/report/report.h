@@ -18,35 +18,31 @@ using Provenance = std::map<std::string, std::string>;
 struct Context {
   Provenance provenance;
   io::Settings settings;
-  std::optional<Comparison> comparison;
+  /// To compare the curve with.
+  std::optional<forming::Reference> reference;
   /// False for one specimen alone.
   bool with_curves = true;
   std::vector<forming::LeftOut> left_out;
 };
 
-/// How a method is drawn.
-struct Style {
-  const char *colour, *dashes;
-};
-const Style& style_of(const std::string& method);
-
 nlohmann::ordered_json result_json(const Results& results, const Context& context);
-std::string report_html(const Results& results, const nlohmann::ordered_json& result_json);
-std::string curves_csv(const Results& results);
+std::string report_html(const Results& results, const Context& context, const nlohmann::ordered_json& result_json);
+/// Two printed pages for the lab's customer.
+std::string certificate_html(const Results& results, const Context& context);
+std::string curves_csv(const Results& results, const io::Settings& settings);
 std::string paths_csv(const StoredResult& result);
 /// The forming limit diagram.
-std::string diagram_svg(const Results& results);
+std::string diagram_svg(const Results& results, const io::Settings& settings);
 /// For the terminal.
-std::string summary_table(const Results& results, bool with_curves);
+std::string summary_table(const Results& results, const Context& context);
 /// What of the campaign's folder was not evaluated.
 std::string left_out_lines(const forming::Campaign& campaign);
-std::string comparison_table(const Results& results, const Comparison& comparison);
 /// The thinning rate at the onset and at the end, with the neck outlined.
 std::string neck_png(const forming::SpecimenResult& result);
 /// The thinning rate at one stage, beside each network's Grad-CAM.
 std::string grad_cam_png(const forming::SpecimenResult& result, const forming::StageView& view);
 
-/// Writes report.html, result.json and necks/NAME.png into `folder`, and with curves flc.csv and flc.svg, in
+/// Writes report.html, result.json and necks/NAME.png into `folder`, and with curves certificate.html, flc.csv and flc.svg, in
 /// the place of an earlier run's.
 void write_results(const Results& results, const Context& context, const io::Path& folder);
 

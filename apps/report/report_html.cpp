@@ -4,6 +4,7 @@
 #include "apps/report/parts.h"
 #include "engine/base/text.h"
 #include "forming/flc/notices.h"
+#include "apps/report/method_styles.h"
 
 namespace neckline::report {
 namespace {
@@ -60,11 +61,16 @@ Json film_json(const forming::SpecimenResult& result) {
 
 }  // namespace
 
-std::string report_html(const Results& results, const Json& result_json) {
+std::string report_html(const Results& results, const Context& context, const Json& result_json) {
   Json data{{"result", result_json}, {"views", Json::array()}, {"steelCurve", Json::array()}};
   for (const forming::SpecimenResult& result : results) data["views"].push_back(film_json(result));
-  for (const std::string& method : forming::method_names())
-    data["styles"][method] = {{"colour", style_of(method).colour}, {"dashes", style_of(method).dashes}};
+  for (const forming::Method& method : forming::all_methods()) {
+    const MethodStyle& style = style_of(method.name);
+    data["styles"][method.name] = {{"colour", style.colour}, {"dashes", style.dashes}, {"title", style.english}, {"main", method.main}, {"onHistory", method.on_history != nullptr}};
+    data["fractures"][method.name] = curve_json(fracture_points(results, method.name));
+  }
+  // One specimen's settings are not all of its campaign's, so its page must not offer to replace them.
+  if (context.with_curves) data["settings"] = Json::parse(valid_utf8(io::settings_as_json(context.settings)));
   if (const auto check = steel_check(results)) {
     for (int step = -20; step <= 20; ++step)
       data["steelCurve"].push_back(

@@ -11,11 +11,12 @@ namespace {
 
 using io::Output;
 
-constexpr std::array kRunFiles{kResultFile, kReportFile, kCurvesFile, kDiagramFile};
+constexpr std::array kRunFiles{kResultFile, kReportFile, kCertificateFile, kCurvesFile, kDiagramFile};
 
 Output kind_at(const io::Path& name) {
   if (name == kResultFile) return Output::result;
   if (name == kReportFile) return Output::report;
+  if (name == kCertificateFile) return Output::certificate;
   if (name == kCurvesFile) return Output::curves;
   return name == kDiagramFile ? Output::diagram : Output::picture;
 }
@@ -23,7 +24,7 @@ Output kind_at(const io::Path& name) {
 }  // namespace
 
 void require_result_folder(const io::Path& folder, bool with_curves) {
-  for (const char* name : std::span(kRunFiles).first(with_curves ? 4 : 2))
+  for (const char* name : std::span(kRunFiles).first(with_curves ? kRunFiles.size() : 2))
     io::require_replaceable(folder / name, {kind_at(name)});
 }
 
@@ -46,6 +47,7 @@ void replace_results(const io::Path& folder, std::map<io::Path, std::string> fil
     io::require_replaceable(folder / name, {kind_at(name)});
     placed[folder / name] = std::move(content);
   }
+  for (const io::Path& name : stale) io::require_closed(folder / name);
   io::write_together(placed);
   for (const io::Path& name : stale) std::filesystem::remove(folder / name);
   if (std::filesystem::is_directory(pictures) && std::filesystem::is_empty(pictures))

@@ -9,6 +9,7 @@ namespace neckline::report {
 
 inline constexpr const char* kResultFile = "result.json";
 inline constexpr const char* kReportFile = "report.html";
+inline constexpr const char* kCertificateFile = "certificate.html";
 inline constexpr const char* kCurvesFile = "flc.csv";
 inline constexpr const char* kDiagramFile = "flc.svg";
 inline constexpr const char* kPicturesFolder = "necks";

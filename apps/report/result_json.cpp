@@ -2,6 +2,7 @@
 #include "forming/flc/notices.h"
 #include "forming/methods/paper/paper.h"
 #include "forming/sim/true_onset.h"
+#include "forming/flc/curve_set.h"
 
 namespace neckline::report {
 namespace {
@@ -15,15 +16,12 @@ Json json_of(const forming::Section& section) {
   Json json{{"distance_mm", list_of(section.distance_mm)},
             {"major", list_of(section.major)},
             {"thinning", list_of(section.thinning)}};
-  if (!section.refusal.empty()) {
-    json["reason"] = section.refusal;
-    return json;
-  }
-  const auto [a, b, c] = section.major_fit;
-  json.update({{"crack_mm", rounded(section.crack_mm)},
-               {"windows_mm", section.windows_mm},
-               {"limit", rounded(section.limit_major())},
-               {"reciprocal_fit", {a, b, c}}});
+  if (!section.refusal.empty()) json["reason"] = section.refusal;
+  if (!section.doubts.empty()) json["doubts"] = section.doubts;
+  if (!std::isnan(section.windows_mm[0])) json["windows_mm"] = section.windows_mm;
+  if (const auto [a, b, c] = section.major_fit; !std::isnan(a))
+    json.update({{"crack_mm", rounded(section.crack_mm)}, {"reciprocal_fit", {a, b, c}}});
+  if (section.refusal.empty()) json["limit"] = rounded(section.limit_major());
   return json;
 }
 
@@ -42,6 +40,7 @@ Json json_of(const Onset& onset, const SpecimenResult& result) {
     json["reason"] = onset.reason;
   }
   if (onset.set_by_hand) json["set_by_hand"] = true;
+  if (!onset.doubts.empty()) json["doubts"] = onset.doubts;
   if (!onset.window.empty()) json["window"] = onset.window;
   for (const auto& [name, limit] : onset.other_limits) json["readings"][name] = limit_json(limit, result);
   for (const auto& [name, values] : onset.series) json["series"][name] = list_of(values);
@@ -71,7 +70,10 @@ Json json_of(const SpecimenResult& result) {
                  {"disagreeing", disagreeing_methods(result)}});
     if (!result.left_out.empty()) json["left_out"] = result.left_out;
     if (!result.has_field) json["neck"] = nullptr;
-    if (const auto limit = fracture_limit(result)) json["fracture"] = limit_json(*limit, result);
+    // Per mm, so it needs more decimals than a strain.
+    if (const auto [major, minor] = result.curvature; !std::isnan(major))
+      json["curvature"] = {{"major", std::round(major * 1e7) / 1e7}, {"minor", std::round(minor * 1e7) / 1e7}};
+    if (const auto limit = fracture_limit(result, result.default_method)) json["fracture"] = limit_json(*limit, result);
   } else {
     json.update({{"stages", nullptr}, {"last_valid_stage", nullptr}, {"neck", nullptr}, {"error", result.error}});
   }
@@ -91,15 +93,23 @@ Json json_of(const SpecimenResult& result) {
   return json;
 }
 
-Json json_of(const Comparison& comparison, const forming::Curve& own) {
-  Json json{{"file", comparison.file}, {"curve", curve_json(comparison.curve)}, {"differences", Json::array()}};
-  if (!comparison.caution.empty()) json["caution"] = comparison.caution;
-  for (const auto& [geometry, major, other] : differences(own, comparison.curve))
-    json["differences"].push_back({{"geometry", geometry},
-                                   {"major", rounded(major)},
-                                   {"other", rounded(other)},
-                                   {"difference", rounded(major - other)}});
+Json json_of(const forming::Comparison& comparison, const std::string& file) {
+  Json json{{"file", file}, {"method", comparison.method}, {"tolerance", comparison.tolerance}, {"verdict", name_of(comparison.verdict)},
+            {"curve", curve_json(comparison.reference)}, {"differences", Json::array()}};
+  for (const std::string& caution : comparison.cautions) json["caution"] = json.contains("caution") ? json.value("caution", "") + "; " + caution : caution;
+  for (const auto& [geometry, major, other, p_value, verdict] : comparison.differences)
+    json["differences"].push_back({{"geometry", geometry}, {"major", rounded(major)}, {"other", rounded(other)},
+                                   {"difference", rounded(major - other)}, {"p_value", rounded(p_value)}, {"verdict", name_of(verdict)}});
   return json;
+}
+
+void add_curves(const forming::CurveSet& set, Json& json) {
+  json["curves"][set.method] = curve_json(set.means);
+  json["flc0"][set.method] = rounded(major_at(set.means, 0));
+  json["lowest"][set.method] = set.means.empty() ? Json() : curve_json({lowest_point(set.means)})[0];
+  json["lower_curves"][set.method] = line_json(set.lower);
+  if (!set.mid_surface.empty()) json["mid_surface_curves"][set.method] = curve_json(set.mid_surface);
+  if (!set.smooth.empty()) json["smooth_curves"][set.method] = line_json(set.smooth);
 }
 
 }  // namespace
@@ -109,22 +119,20 @@ Json result_json(const Results& results, const Context& context) {
             {"default_method", default_method(results)},
             {"onset_rule", forming::kRuleVersion},
             {"provenance", provenance_of(context)}};
-  for (const std::string& method : methods_in(results.front()))
-    json["curves"][method] = curve_json(limit_curve(results, method));
+  for (const std::string& method : methods_in(results.front())) add_curves({results, method, context.settings}, json);
+  const forming::Assurance assurance = forming::Assurance().changed_by(context.settings);
+  json["lower"] = {{"share", assurance.share}, {"confidence", assurance.confidence}};
   for (const double quantile : forming::kQuantiles) {
     const std::string name = forming::quantile_name(quantile);
     json["paper_curves"][name] = curve_json(limit_curve(results, forming::kPaper, name));
   }
   json["paper_curves"][forming::kPixelLimit] =
       curve_json(limit_curve(results, forming::kPaper, forming::kPixelLimit));
-  json["fractures"] = curve_json(fracture_points(results));
-  for (const std::string& method : methods_in(results.front()))
-    json["flc0"][method] = rounded(major_at(limit_curve(results, method), 0));
+  json["fractures"] = curve_json(fracture_points(results, default_method(results)));
   if (const auto check = steel_check(results))
     json["keeler_brazier"] = {{"n", check->n}, {"flc0", rounded(check->expected)}};
   json["notices"] = context.with_curves ? campaign_notices(results) : std::vector<std::string>();
-  if (context.comparison)
-    json["comparison"] = json_of(*context.comparison, limit_curve(results, default_method(results)));
+  if (const auto& reference = context.reference) json["comparison"] = json_of(compare(results, *reference, context.settings), reference->file);
   json["excluded"] = excluded_json(context.settings);
   json["left_out"] = left_out_json(context);
   for (const SpecimenResult& result : results) json["specimens"].push_back(json_of(result));

@@ -5,8 +5,10 @@
 #include "apps/report/json.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "io/dic/strain_measure.h"
 #include "io/dic/text_table.h"
+#include "io/curve_table.h"
+#include "forming/flc/gaps.h"
+#include "forming/specimen/specimen_names.h"
 
 namespace neckline::report {
 namespace {
@@ -15,15 +17,18 @@ using forming::Curve;
 
 constexpr std::size_t kMostResultBytes = 256 << 20;
 constexpr int kDeepestNesting = 16;
-/// No sheet stretches twentyfold.
-constexpr double kMostLimit = 3;
+
+/// NaN for one that is null or absent.
+double number_in(const Json& object, const char* key) {
+  return object.contains(key) && !object[key].is_null() ? object[key].get<double>() : NAN;
+}
 
 Curve curve_in(const Json& points) {
   Curve curve;
   for (const Json& point : points)
     curve.push_back({.geometry = point.at("geometry"),
                      .major = point.at("major"),
-                     .minor = point.at("minor"),
+                     .minor = point.at("minor"), .major_deviation = number_in(point, "major_deviation"), .uncertainty = number_in(point, "uncertainty"),
                      .specimens = point.at("specimens")});
   std::ranges::stable_sort(curve, {}, &forming::CurvePoint::minor);
   return curve;
@@ -35,26 +40,48 @@ std::vector<double> numbers_in(const Json& list) {
   return numbers;
 }
 
-Curve table_curve(const io::Path& file, const std::optional<std::string>& strain) {
-  const io::Settings settings{.strain = strain};
-  io::check(settings);
-  const io::PointTable table = io::read_text_table(file, settings);
-  if (!io::is_history(table)) throw table.refusal("is not a table of major and minor strain");
-  if (const auto measures = possible_measures(table, settings); measures.front().kind != measures.back().kind)
-    throw table.refusal(
-        "does not say which measure its strains are in. Give --compare-strain true or engineering, with -percent "
-        "added if they are in %");
-  const io::StrainMeasure measure = stated_measure(table, settings);
-  Curve curve;
-  for (int row = 0; row < table.rows; ++row) {
-    const auto [major, minor] = measure.of(table, row);
-    if (!(major > 0 && major < kMostLimit && minor <= major + 0.01 && minor > -kMostLimit))
-      throw table.refusal("these are no limit strains. Is one missing, are the two swapped, or are they in %?",
-                          row);
-    curve.push_back({.major = major, .minor = minor});
+forming::Limit limit_in(const Json& limit) { return {.major = limit.at("major"), .minor = limit.at("minor")}; }
+
+forming::Onset onset_in(const Json& json) {
+  if (json.at("status") != name_of(forming::Status::necked))
+    return {.status = json["status"] == name_of(forming::Status::no_neck) ? forming::Status::no_neck : forming::Status::invalid};
+  forming::Onset onset{.status = forming::Status::necked, .limit = limit_in(json), .uncertainty = number_in(json, "uncertainty")};
+  const Json readings = json.value("readings", Json::object());
+  for (const auto& [name, limit] : readings.items()) onset.other_limits[name] = limit_in(limit);
+  return onset;
+}
+
+forming::SpecimenResult specimen_in(const Json& json) {
+  forming::SpecimenResult specimen{.entry = {.name = json.at("name"), .geometry = json.value("geometry", "")},
+                                   .left_out = json.value("left_out", ""), .thickness_mm = number_in(json, "thickness")};
+  if (!json.contains("strain_path")) return specimen;
+  specimen.core_path = {numbers_in(json["strain_path"].at("major")), numbers_in(json["strain_path"].at("minor"))};
+  specimen.ending = {.last_valid_stage = json.value("last_valid_stage", 0), .cracked = json.value("cracked", false)};
+  const Json curvature = json.value("curvature", Json::object()), methods = json.value("methods", Json::object());
+  specimen.curvature = {number_in(curvature, "major"), number_in(curvature, "minor")};
+  for (const auto& [name, onset] : methods.items()) specimen.methods[name] = onset_in(onset);
+  return specimen;
+}
+
+std::vector<std::string> unevaluated_in(const Json& result) {
+  std::vector<std::string> names;
+  for (const Json& entry : result.value("excluded", Json::array())) names.push_back(entry.at("name"));
+  for (const Json& entry : result.value("left_out", Json::array())) {
+    if (entry.value("missed", false)) names.push_back(entry.at("name"));
   }
-  std::ranges::stable_sort(curve, {}, &forming::CurvePoint::minor);
-  return curve;
+  return names;
+}
+
+/// Rows of one geometry are its repeats. Those of none are points of their own.
+forming::Reference table_reference(const io::Path& file, const std::optional<std::string>& strain) {
+  forming::Reference reference{.file = file.string()};
+  for (const io::LimitRow& row : io::read_curve_table(file, strain)) {
+    if (!row.material.empty()) reference.material = row.material;
+    add_point(reference.curves[row.method],
+              {.geometry = row.method.empty() ? forming::read_name(row.geometry).geometry : row.geometry, .major = row.major, .minor = row.minor,
+               .major_deviation = row.major_deviation, .specimens = row.specimens});
+  }
+  return reference;
 }
 
 }  // namespace
@@ -78,20 +105,37 @@ StoredResult::StoredResult(io::Path path) : file(std::move(path)) {
       for (const auto& [name, points] : found.items()) curves[name] = curve_in(points);
     }
     if (!curves.contains(default_method)) throw refusal("has no curve of its default method");
-    fractures = curve_in(json.value("fractures", Json::array()));
+    default_fractures_ = curve_in(json.value("fractures", Json::array()));
+    if (json.contains("lower")) assurance = {json["lower"].at("share"), json["lower"].at("confidence")};
+    batch = json.value(Json::json_pointer("/provenance/settings/batch"), "");
     for (const Json& specimen : json.at("specimens")) {
+      const forming::StrainPath& strains = specimens_.emplace_back(specimen_in(specimen)).core_path;
       if (!specimen.contains("strain_path")) continue;
+      if (strains.major.size() != strains.minor.size()) throw refusal("has a damaged strain path");
       material = specimen.at("material");
       simulated = simulated || specimen.at("simulated");
-      const Json& strains = specimen["strain_path"];
-      paths.push_back({specimen.at("name"),
-                       numbers_in(specimen.value("time", Json::array())),
-                       {numbers_in(strains.at("major")), numbers_in(strains.at("minor"))}});
-      if (strains["major"].size() != strains["minor"].size()) throw refusal("has a damaged strain path");
+      rolling_direction = specimen.value("rolling_direction", "");
+      // The first release guessed one where none was given.
+      if (!specimen.value("thickness_assumed", false)) thickness_mm = specimens_.back().thickness_mm;
+      paths.push_back({specimen.at("name"), numbers_in(specimen.value("time", Json::array())), strains});
     }
+    geometries = tested_geometries(specimens_, unevaluated_in(json));
   } catch (const Json::exception& error) {
     throw refusal(text("is not a whole result of Neckline: {}", error.what()));
   }
+}
+
+Curve StoredResult::curve_of(const std::string& method, const std::string& reading, forming::Surface surface) const {
+  const auto stored = curves.find(reading.empty() ? method : reading);
+  if (stored == curves.end()) throw UsageError(text("{}: has no curve of \"{}\"", file.string(), method));
+  if (surface == forming::Surface::outer) return stored->second;
+  Curve curve = limit_curve(specimens_, method, reading, surface);
+  if (curve.size() != stored->second.size()) throw InputError(text("{}: does not hold the sheet's curvature", file.string()));
+  return curve;
+}
+
+Curve StoredResult::fractures_of(const std::string& method, forming::Surface surface) const {
+  return method == default_method && surface == forming::Surface::outer ? default_fractures_ : fracture_points(specimens_, method, surface);
 }
 
 std::string StoredResult::caution_about(const std::string& method) const {
@@ -99,26 +143,16 @@ std::string StoredResult::caution_about(const std::string& method) const {
   return "too high to design with: by an earlier definition of the onset. Evaluate again";
 }
 
-Comparison read_comparison(const io::Path& path, const std::optional<std::string>& strain) {
-  Comparison comparison{path.string()};
-  if (io::is_text_file(path)) {
-    comparison.curve = table_curve(path, strain);
-  } else {
-    const StoredResult stored(path);
-    comparison.curve = stored.curves.at(stored.default_method);
-    comparison.caution = stored.caution_about(stored.default_method);
+forming::Reference read_reference(const io::Path& path, const std::optional<std::string>& strain) {
+  if (io::is_text_file(path)) return table_reference(path, strain);
+  const StoredResult stored(path);
+  if (std::ranges::all_of(stored.curves, [](const auto& entry) { return entry.second.empty(); }))
+    throw InputError(text("{}: holds no curve to compare with", path.string()));
+  forming::Reference reference{.file = path.string(), .material = stored.material, .thickness_mm = stored.thickness_mm, .curves = stored.curves};
+  for (const auto& [method, curve] : stored.curves) {
+    if (std::string flaw = stored.caution_about(method); !flaw.empty()) reference.flaws[method] = std::move(flaw);
   }
-  if (comparison.curve.empty()) throw InputError(text("{}: holds no curve to compare with", path.string()));
-  return comparison;
-}
-
-std::vector<Difference> differences(const Curve& own, const Curve& other) {
-  std::vector<Difference> rows;
-  for (const forming::CurvePoint& point : own) {
-    const auto same = std::ranges::find(other, point.geometry, &forming::CurvePoint::geometry);
-    rows.push_back({point.geometry, point.major, same != other.end() ? same->major : major_at(other, point.minor)});
-  }
-  return rows;
+  return reference;
 }
 
 }  // namespace neckline::report

@@ -2,7 +2,8 @@
 
 // Reads back what `result_json` wrote, or a curve from other software.
 
-#include "forming/flc/curve.h"
+#include "forming/flc/comparison.h"
+#include "forming/flc/scatter.h"
 
 namespace neckline::report {
 
@@ -12,11 +13,15 @@ class StoredResult {
   explicit StoredResult(io::Path path);
 
   io::Path file;
-  std::string default_method, material;
+  std::string default_method, material, batch, rolling_direction;
+  double thickness_mm = NAN;
   bool simulated = false;
+  /// Of its lower curves.
+  forming::Assurance assurance;
   /// By method, and `paper`'s other readings by their own names.
   std::map<std::string, forming::Curve> curves;
-  forming::Curve fractures;
+  /// Also those that gave no limit.
+  std::vector<std::string> geometries;
 
   struct Path {
     std::string name;
@@ -25,30 +30,21 @@ class StoredResult {
   };
   std::vector<Path> paths;
 
+  /// `reading` is one of `paper`'s, or empty.
+  [[nodiscard]] forming::Curve curve_of(const std::string& method, const std::string& reading, forming::Surface surface) const;
+  [[nodiscard]] forming::Curve fractures_of(const std::string& method, forming::Surface surface) const;
   /// What a user of that method's curve must be told; usually nothing.
   [[nodiscard]] std::string caution_about(const std::string& method) const;
 
  private:
+  /// With what a curve needs. Those of `stages` have no methods.
+  std::vector<forming::SpecimenResult> specimens_;
+  forming::Curve default_fractures_;
   bool by_earlier_rule_ = false;
 };
 
-/// Another curve, to lay over the default one.
-struct Comparison {
-  std::string file;
-  forming::Curve curve;
-  std::string caution;
-};
-
-/// The default curve of an earlier result, or a table of major and minor strain. `strain` names the table's measure
-/// if its headings do not.
-Comparison read_comparison(const io::Path& path, const std::optional<std::string>& strain);
-
-struct Difference {
-  std::string geometry;
-  /// The second is at the same geometry if the other curve has it, else at the same minor strain; NaN beyond its
-  /// ends.
-  double major, other;
-};
-std::vector<Difference> differences(const forming::Curve& own, const forming::Curve& other);
+/// An earlier result, or a table of major and minor strain. `strain` names the table's measure if its headings do
+/// not.
+forming::Reference read_reference(const io::Path& path, const std::optional<std::string>& strain);
 
 }  // namespace neckline::report

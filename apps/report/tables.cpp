@@ -7,6 +7,8 @@
 #include "forming/methods/paper/paper.h"
 #include "io/dic/text_cells.h"
 #include "stats/summary.h"
+#include "forming/flc/curve_set.h"
+#include "forming/flc/gaps.h"
 
 namespace neckline::report {
 namespace {
@@ -26,7 +28,8 @@ std::string onset_cells(const forming::SpecimenResult& result, const forming::On
 std::string method_rows(const forming::SpecimenResult& result) {
   std::string table = text("{}: true strain at the onset of necking. The last valid stage is {}\n{:<18}{}\n",
                            result.entry.name, result.ending.last_valid_stage, "method", kOnsetHeading);
-  const std::vector<std::string> disagreeing = disagreeing_methods(result);
+  std::vector<std::string> disagreeing = disagreeing_methods(result);
+  std::erase_if(disagreeing, [](const std::string& name) { return !forming::method_named(name).main; });
   for (const std::string& method : methods_in(result)) {
     table += text(
         "{:<18}{}{}\n", method, onset_cells(result, result.methods.at(method)),
@@ -58,6 +61,32 @@ std::string curve_rows(const std::string& title, const forming::Curve& curve, st
   return table;
 }
 
+std::string headline(const forming::CurveSet& set, const io::Settings& settings) {
+  if (set.means.empty()) return {};
+  const forming::CurvePoint& lowest = lowest_point(set.means);
+  const double flc0 = major_at(set.means, 0);
+  std::string lines = text("Its lowest point is {:.3f} at {}{}. Specimens: {}.\n", lowest.major, lowest.geometry,
+                           std::isnan(flc0) ? "" : text(", and FLC0 is {:.3f}", flc0), specimens_in(set.means));
+  if (set.lower.empty()) return lines;
+  const auto [share, confidence] = forming::Assurance().changed_by(settings);
+  return lines + text("The lower curve, which {:g} % of specimens exceed with {:g} % confidence, falls to {:.3f}.\n", 100 * share,
+                      100 * confidence, lowest_point(set.lower).major);
+}
+
+std::string reference_rows(const Results& results, const Context& context, std::size_t width) {
+  if (!context.reference) return {};
+  const forming::Comparison comparison = compare(results, *context.reference, context.settings);
+  std::string table = text("\nAgainst {}\n", context.reference->file);
+  if (!comparison.differences.empty())
+    table += text("{:<{}}{:>10}{:>8}{:>12}{:>8}\n", "geometry", width, comparison.method, "theirs", "difference", "p");
+  for (const auto& [geometry, major, other, p_value, verdict] : comparison.differences) {
+    table += text("{:<{}}{:10.3f}{}\n", geometry, width, major, std::isnan(other) ? "  beyond its ends"
+                  : text("{:8.3f}{:+12.3f}{:>8}  {}", other, major - other, optional_figure(p_value, 3), name_of(verdict)));
+  }
+  for (const std::string& caution : comparison.cautions) table += text("Note: {}.\n", caution);
+  return table + text("With a tolerance of {:g}, the batch is {}.\n", comparison.tolerance, name_of(comparison.verdict));
+}
+
 /// By how much the core is thinner than the sheet beside it, on average over the specimens that count.
 std::string mean_depth(const Results& results, const std::string& method) {
   std::vector<double> percent, micrometres;
@@ -81,8 +110,8 @@ std::string comparison_rows(const Results& results, std::size_t width) {
     const forming::Curve curve = limit_curve(results, method);
     if (!curve.empty()) table += text("\n{:<18}", method);
     for (std::size_t i = 0; !curve.empty() && i < main.size(); ++i) {
-      const auto same = std::ranges::find(curve, main[i].geometry, &forming::CurvePoint::geometry);
-      table += text("{:>{}}", same == curve.end() ? "-" : optional_figure(same->major, 3), width);
+      const forming::CurvePoint* same = point_of(curve, main[i].geometry);
+      table += text("{:>{}}", same == nullptr ? "-" : optional_figure(same->major, 3), width);
     }
     if (!curve.empty()) table += mean_depth(results, method);
   }
@@ -111,6 +140,8 @@ std::string notes(const Results& results, bool with_curves) {
     }
     for (const std::string& words : result.set_by_hand)
       lines += text("{}, set by hand: {}.\n", result.entry.name, words);
+    if (!with_curves && has_doubtful_sections(result))
+      lines += text("Note: for iso, {}.\n", forming::listed(result.methods.at(forming::kIso).doubts));
     if (!result.left_out.empty())
       lines += text("{} counts for no curve: {}.\n", result.entry.name, result.left_out);
   }
@@ -121,7 +152,7 @@ std::string notes(const Results& results, bool with_curves) {
 
 }  // namespace
 
-std::string curves_csv(const Results& results) {
+std::string curves_csv(const Results& results, const io::Settings& settings) {
   std::string csv = "method,reading,geometry,major,minor,major_deviation,specimens,confidence_95,uncertainty\n";
   const auto add = [&](std::string_view method, std::string_view reading, const forming::Curve& curve) {
     for (const auto& [geometry, major, minor, deviation, confidence, uncertainty, specimens] : curve) {
@@ -130,13 +161,19 @@ std::string curves_csv(const Results& results) {
                   optional_figure(uncertainty, 4));
     }
   };
-  for (const std::string& method : methods_in(results.front())) add(method, "onset", limit_curve(results, method));
+  std::vector<forming::CurveSet> sets;
+  for (const std::string& method : methods_in(results.front())) add(method, "onset", sets.emplace_back(results, method, settings).means);
   for (const double quantile : forming::kQuantiles) {
     const std::string name = forming::quantile_name(quantile);
     add(forming::kPaper, name, limit_curve(results, forming::kPaper, name));
   }
   add(forming::kPaper, forming::kPixelLimit, limit_curve(results, forming::kPaper, forming::kPixelLimit));
-  add("fracture", "last_stage", fracture_points(results));
+  add("fracture", "last_stage", fracture_points(results, default_method(results)));
+  for (const forming::CurveSet& set : sets) {
+    add(set.method, "lower", set.lower);
+    add(set.method, "mid_surface", set.mid_surface);
+    add(set.method, "smooth", set.smooth);
+  }
   return csv;
 }
 
@@ -161,25 +198,16 @@ std::string left_out_lines(const forming::Campaign& campaign) {
   return lines;
 }
 
-std::string comparison_table(const Results& results, const Comparison& comparison) {
-  std::string table = text("\nMajor strain against {}\n", comparison.file);
-  if (!comparison.caution.empty()) table += text("Its limits are {}.\n", comparison.caution);
-  for (const auto& [geometry, major, other] :
-       differences(limit_curve(results, default_method(results)), comparison.curve))
-    table += text("{:<10}{:8.3f}{}\n", geometry, major,
-                  std::isnan(other) ? "   beyond its ends" : text("{:8.3f}{:+8.3f}", other, major - other));
-  return table;
-}
-
-std::string summary_table(const Results& results, bool with_curves) {
-  if (!with_curves) return method_rows(results.front()) + notes(results, false);
+std::string summary_table(const Results& results, const Context& context) {
+  if (!context.with_curves) return method_rows(results.front()) + notes(results, false);
   std::size_t width = 9;
   for (const forming::SpecimenResult& result : results) width = std::max(width, result.entry.name.size() + 1);
-  const std::string method = default_method(results);
+  const forming::CurveSet set(results, default_method(results), context.settings);
   return specimen_rows(results, width) +
-         curve_rows(text("Forming limit curve by `{}`", method), limit_curve(results, method), width) +
-         curve_rows("Cracked without a neck: last strains, not necking limits", fracture_points(results), width) +
-         comparison_rows(results, width) + notes(results, true);
+         curve_rows(text("Forming limit curve by `{}`", set.method), set.means, width) + headline(set, context.settings) +
+         curve_rows("The same on the mid-surface", set.mid_surface, width) +
+         curve_rows("Cracked without a neck: last strains, not necking limits", set.fractures, width) +
+         comparison_rows(results, width) + notes(results, true) + reference_rows(results, context, width);
 }
 
 }  // namespace neckline::report

@@ -3,31 +3,63 @@
 #include <algorithm>
 
 #include "stats/summary.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "forming/flc/scatter.h"
+#include "forming/specimen/specimen_names.h"
 
 namespace neckline::forming {
 namespace {
 
+bool has_curvature(const SpecimenResult& result) {
+  return std::isfinite(result.curvature.major + result.curvature.minor + result.thickness_mm);
+}
+
+/// A fibre half a thickness further in is shorter by that over the radius.
+Limit on_mid_surface(const Limit& outer, const SpecimenResult& result) {
+  if (!has_curvature(result))
+    throw InputError(text("the curvature of {} is not known, so it has no strains for the mid-surface. They need a field with "
+                          "positions, evaluated by this version", result.entry.name));
+  const double depth_mm = result.thickness_mm * std::exp(-outer.major - outer.minor) / 2;
+  return {outer.stage, outer.major + std::log1p(-depth_mm * result.curvature.major),
+          outer.minor + std::log1p(-depth_mm * result.curvature.minor)};
+}
+
+/// As if their specimens had been averaged together.
+CurvePoint merged(CurvePoint point, const CurvePoint& other) {
+  const auto squares = [](const CurvePoint& part) { return part.specimens > 1 ? (part.specimens - 1) * std::pow(part.major_deviation, 2) : 0; };
+  const int count = point.specimens + other.specimens;
+  const double share = 1.0 * other.specimens / count;
+  point.major_deviation = std::sqrt((squares(point) + squares(other) + share * point.specimens * std::pow(point.major - other.major, 2)) / (count - 1));
+  point.major = std::lerp(point.major, other.major, share);
+  point.minor = std::lerp(point.minor, other.minor, share);
+  point.specimens = count;
+  return point;
+}
+
 template <class LimitOf>
-Curve mean_by_geometry(const std::vector<SpecimenResult>& results, const std::string& method,
-                       const LimitOf& limit_of) {
+Curve mean_by_geometry(const std::vector<SpecimenResult>& results, const std::string& method, Surface surface,
+ const LimitOf& limit_of) {
   struct Limits {
     std::vector<double> major, minor, variance;
   };
   std::map<std::string, Limits> by_geometry;
   for (const SpecimenResult& result : results) {
-    const std::optional<Limit> limit = result.left_out.empty() ? limit_of(result) : std::nullopt;
+    std::optional<Limit> limit = result.left_out.empty() ? limit_of(result) : std::nullopt;
     if (!limit) continue;
+    if (surface == Surface::mid) limit = on_mid_surface(*limit, result);
     Limits& limits = by_geometry[result.entry.geometry];
     limits.major.push_back(limit->major);
     limits.minor.push_back(limit->minor);
-    if (!method.empty()) limits.variance.push_back(std::pow(result.methods.at(method).uncertainty, 2));
+    limits.variance.push_back(std::pow(result.methods.at(method).uncertainty, 2));
   }
   Curve curve;
   for (const auto& [geometry, limits] : by_geometry) {
-    curve.push_back({geometry, stats::mean(limits.major), stats::mean(limits.minor),
-                     stats::standard_deviation(limits.major), stats::confidence_95(limits.major),
-                     std::sqrt(stats::mean(limits.variance)), static_cast<int>(limits.major.size())});
+    curve.push_back({.geometry = geometry, .major = stats::mean(limits.major), .minor = stats::mean(limits.minor),
+                     .major_deviation = stats::standard_deviation(limits.major),
+                     .uncertainty = std::sqrt(stats::mean(limits.variance)), .specimens = static_cast<int>(limits.major.size())});
   }
+  set_confidence(curve);
   std::ranges::stable_sort(curve, {}, &CurvePoint::minor);
   return curve;
 }
@@ -35,8 +67,8 @@ Curve mean_by_geometry(const std::vector<SpecimenResult>& results, const std::st
 }  // namespace
 
 Curve limit_curve(const std::vector<SpecimenResult>& results, const std::string& method,
-                  const std::string& reading) {
-  return mean_by_geometry(results, method, [&](const SpecimenResult& result) -> std::optional<Limit> {
+                  const std::string& reading, Surface surface) {
+  return mean_by_geometry(results, method, surface, [&](const SpecimenResult& result) -> std::optional<Limit> {
     const auto onset = result.methods.find(method);
     if (onset == result.methods.end() || onset->second.status != Status::necked) return std::nullopt;
     if (reading.empty()) return onset->second.limit;
@@ -45,13 +77,42 @@ Curve limit_curve(const std::vector<SpecimenResult>& results, const std::string&
   });
 }
 
-std::optional<Limit> fracture_limit(const SpecimenResult& result) {
-  if (!result.ending.cracked || result.answer().status != Status::no_neck) return std::nullopt;
+std::optional<Limit> fracture_limit(const SpecimenResult& result, const std::string& method) {
+  const auto onset = result.methods.find(method);
+  if (!result.ending.cracked || onset == result.methods.end() || onset->second.status != Status::no_neck) return std::nullopt;
   return limit_at(result.core_path, result.ending.last_valid_stage);
 }
 
-Curve fracture_points(const std::vector<SpecimenResult>& results) {
-  return mean_by_geometry(results, "", fracture_limit);
+Curve fracture_points(const std::vector<SpecimenResult>& results, const std::string& method, Surface surface) {
+  return mean_by_geometry(results, method, surface, [&](const SpecimenResult& result) { return fracture_limit(result, method); });
+}
+
+bool knows_mid_surface(const std::vector<SpecimenResult>& results) {
+  return std::ranges::all_of(results, [](const SpecimenResult& result) {
+    return !result.error.empty() || !result.left_out.empty() || has_curvature(result);
+  });
+}
+
+void add_point(Curve& curve, CurvePoint point) {
+  if (const CurvePoint* same = point_of(curve, point.geometry)) {
+    point = merged(*same, point);
+    curve.erase(curve.begin() + (same - curve.data()));
+  }
+  curve.insert(std::ranges::upper_bound(curve, point.minor, {}, &CurvePoint::minor), point);
+}
+
+const CurvePoint& lowest_point(const Curve& curve) { return *std::ranges::min_element(curve, {}, &CurvePoint::major); }
+
+int specimens_in(const Curve& curve) {
+  int count = 0;
+  for (const CurvePoint& point : curve) count += point.specimens;
+  return count;
+}
+
+const CurvePoint* point_of(const Curve& curve, const std::string& geometry) {
+  if (geometry.empty()) return nullptr;
+  const auto found = std::ranges::find(curve, geometry_key(geometry), [](const CurvePoint& point) { return geometry_key(point.geometry); });
+  return found == curve.end() ? nullptr : &*found;
 }
 
 double major_at(const Curve& curve, double minor) {

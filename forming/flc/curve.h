@@ -11,9 +11,10 @@ namespace neckline::forming {
 struct CurvePoint {
   std::string geometry;
   double major = 0, minor = 0;
-  /// Standard deviation between the specimens, and half the width of the mean's 95 % confidence interval. NaN for a
-  /// single one.
-  double major_deviation = NAN, confidence = NAN;
+  /// Standard deviation between its own specimens; NaN for a single one.
+  double major_deviation = NAN;
+  /// Half the width of the mean's 95 % confidence interval, by the scatter of the whole curve.
+  double confidence = NAN;
   /// Root mean square of the specimens' own.
   double uncertainty = NAN;
   int specimens = 0;
@@ -22,14 +23,29 @@ struct CurvePoint {
 /// By ascending minor strain.
 using Curve = std::vector<CurvePoint>;
 
-/// From the valid specimens that `method` found necked. `reading` picks one of its `other_limits` instead of its
-/// own.
-Curve limit_curve(const std::vector<SpecimenResult>& results, const std::string& method,
-                  const std::string& reading = {});
+/// The cameras see the outer one. A shell solver compares its limit with the middle.
+enum class Surface : std::uint8_t { outer, mid };
 
-/// The last strain of a specimen that cracked although the default method found no neck. It is no necking limit.
-std::optional<Limit> fracture_limit(const SpecimenResult& result);
-Curve fracture_points(const std::vector<SpecimenResult>& results);
+/// From the valid specimens that `method` found necked. `reading` picks one of its `other_limits` instead of its
+/// own. Throws `InputError` for the mid-surface of a specimen whose curvature is not known.
+Curve limit_curve(const std::vector<SpecimenResult>& results, const std::string& method,
+                  const std::string& reading = {}, Surface surface = Surface::outer);
+
+/// The last strain of a specimen that cracked although `method` found no neck. It is no necking limit.
+std::optional<Limit> fracture_limit(const SpecimenResult& result, const std::string& method);
+Curve fracture_points(const std::vector<SpecimenResult>& results, const std::string& method, Surface surface = Surface::outer);
+
+/// Whether every specimen that counts has what the mid-surface needs.
+bool knows_mid_surface(const std::vector<SpecimenResult>& results);
+
+/// In its place, or into the mean of its geometry's point if there is one.
+void add_point(Curve& curve, CurvePoint point);
+
+/// Needs a point.
+const CurvePoint& lowest_point(const Curve& curve);
+int specimens_in(const Curve& curve);
+/// Null if the curve has none of that geometry, however it is spelt.
+const CurvePoint* point_of(const Curve& curve, const std::string& geometry);
 
 /// On the straight lines between the points. NaN beyond them.
 double major_at(const Curve& curve, double minor);

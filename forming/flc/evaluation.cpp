@@ -31,6 +31,7 @@ void describe(const Specimen& specimen, SpecimenResult& result) {
   for (int stage = 0; stage <= specimen.last(); ++stage)
     result.filled_nodes += specimen.fields.summary(stage).disturbed_nodes;
   result.neck_mm = specimen.fields.grid().position_of(specimen.core.centre);
+  result.curvature = curvature_at(specimen.fields, specimen.core, specimen.last());
   result.core = specimen.core.nodes;
   result.core_path = specimen.core_path;
   result.depths = DepthHistory(specimen.fields, specimen, specimen.thickness_mm);
@@ -38,14 +39,13 @@ void describe(const Specimen& specimen, SpecimenResult& result) {
 }
 
 /// Says why a specimen does not count, unless the user keeps it.
-void judge_validity(std::initializer_list<std::string> faults, SpecimenResult& result) {
-  for (const std::string& fault : faults) {
-    if (fault.empty() || !result.left_out.empty()) continue;
-    if (result.settings.keep) {
-      result.set_by_hand.push_back("it counts, although " + fault);
-    } else {
-      result.left_out = fault;
-    }
+void judge_validity(Fault fault, const std::string& words, SpecimenResult& result) {
+  if (words.empty() || !result.left_out.empty()) return;
+  result.fault = fault;
+  if (result.settings.keep) {
+    result.set_by_hand.push_back("it counts, although " + words);
+  } else {
+    result.left_out = words;
   }
 }
 
@@ -58,11 +58,22 @@ std::string too_few_stages_in(const SpecimenResult& result) {
   return only_the_last && dated ? "only its last stage shows the neck; record faster" : "";
 }
 
+void note_section(int number, const io::SectionSettings& section, std::vector<std::string>& notes) {
+  if (section.shift_mm) notes.push_back(text("section {} is moved by {} mm", number, *section.shift_mm));
+  if (const auto& mm = section.windows_mm)
+    notes.push_back(text("section {} has its windows from {} to {} mm and from {} to {} mm", number, (*mm)[0],
+                         (*mm)[1], (*mm)[2], (*mm)[3]));
+  if (section.use) notes.push_back(text("section {} is {}", number, *section.use ? "accepted" : "dropped"));
+}
+
 /// Puts the onset that the user has set in the place of the default method's.
 void apply_hand_settings(SpecimenResult& result) {
   const io::Settings& settings = result.settings;
   if (settings.last_stage)
     result.set_by_hand.push_back(text("the last stage before the crack is {}", *settings.last_stage));
+  if (!settings.sections.empty() && !result.has_field)
+    throw InputError("its sections are set by hand, but a history has none");
+  for (const auto& [number, section] : settings.sections) note_section(number, section, result.set_by_hand);
   if (!settings.onset_stage) return;
   const double stage = *settings.onset_stage;
   if (!(stage > 0 && stage <= result.ending.last_valid_stage))
@@ -123,7 +134,10 @@ Drafts evaluate_field(const Specimen& specimen, const Models& models, const Eval
   apply_hand_settings(result);
   const Onset& answer = result.answer();
   result.failed = specimen.ending.cracked || !refuse_without_neck(specimen) || answer.set_by_hand;
-  if (result.failed) judge_validity({off_the_apex(specimen), at_the_edge(specimen)}, result);
+  if (result.failed) {
+    judge_validity(Fault::off_the_apex, off_the_apex(specimen), result);
+    judge_validity(Fault::at_the_edge, at_the_edge(specimen), result);
+  }
   if (answer.status == Status::necked && answer.limit.stage < specimen.last())
     result.views.push_back(view_at(specimen, answer.limit.stage));
   result.views.push_back(view_at(specimen, specimen.last()));
@@ -183,7 +197,7 @@ void finish_together(const std::vector<std::size_t>& members, const EvaluationOp
     }
   }
   for (const std::size_t member : members) {
-    if (options.judges_onset) judge_validity({too_few_stages_in(results[member])}, results[member]);
+    if (options.judges_onset) judge_validity(Fault::too_slow, too_few_stages_in(results[member]), results[member]);
   }
 }
 
@@ -207,6 +221,11 @@ std::string default_method(const std::vector<SpecimenResult>& results) {
       ->default_method;
 }
 
+const SpecimenResult* first_evaluated(const std::vector<SpecimenResult>& results) {
+  const auto found = std::ranges::find(results, "", &SpecimenResult::error);
+  return found == results.end() ? nullptr : &*found;
+}
+
 std::vector<std::string> methods_in(const SpecimenResult& result) {
   std::vector<std::string> names = method_names();
   std::erase_if(names, [&](const std::string& name) { return !result.methods.contains(name); });
@@ -224,6 +243,7 @@ SpecimenResult evaluate_alone(const std::shared_ptr<const io::StageSource>& sour
 
 std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector<Models>& workers,
                                      const EvaluationOptions& options, const Progress& progress) {
+  if (const auto& shown = campaign.settings.certificate.method) method_named(*shown);
   std::vector<SpecimenResult> results;
   for (const SpecimenEntry& entry : campaign.specimens) {
     for (const SpecimenResult& earlier : results)
@@ -239,10 +259,12 @@ std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector
   for_each_with_progress(pool, static_cast<int>(results.size()), progress, [&](int item, int worker) {
     SpecimenResult& result = results[item];
     drafts[item] = or_refused(options, result, [&] {
-      if (options.for_report) result.sha256 = io::digest_of_specimen(result.entry.path, result.settings);
-      if (io::is_history_file(result.entry.path, result.settings)) return evaluate_history(options, result);
-      const Specimen specimen(io::open_source(result.entry.path, result.settings), result.settings,
-                              {options.reading_threads, FieldSequence::kWindowBytes / workers.size()});
+      const io::Path& path = result.entry.path;
+      if (!path.empty() && options.for_report) result.sha256 = io::digest_of_specimen(path, result.settings);
+      if (!path.empty() && io::is_history_file(path, result.settings)) return evaluate_history(options, result);
+      const Specimen specimen(
+          options.open ? options.open(result.entry, result.settings) : io::open_source(path, result.settings),
+          result.settings, {options.reading_threads, FieldSequence::kWindowBytes / workers.size()});
       return evaluate_field(specimen, workers[worker], options, result);
     });
   });
@@ -256,7 +278,7 @@ std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector
   // By geometry, and by name too for those that are no repeat.
   std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> groups;
   for (std::size_t i = 0; i < results.size(); ++i)
-    groups[{results[i].entry.geometry, results[i].no_repeat ? results[i].entry.name : ""}].push_back(i);
+    groups[{results[i].entry.geometry, results[i].no_repeat() ? results[i].entry.name : ""}].push_back(i);
   pool.for_each(static_cast<int>(groups.size()), [&](int item, int) {
     finish_together(std::next(groups.begin(), item)->second, options, drafts, results);
   });

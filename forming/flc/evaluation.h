@@ -15,6 +15,9 @@
 
 namespace neckline::forming {
 
+/// Why a specimen that was evaluated is not valid.
+enum class Fault : std::uint8_t { off_the_apex, at_the_edge, too_slow, copy, unlike_path };
+
 struct SpecimenResult {
   SpecimenEntry entry;
   /// Why it could not be evaluated. All its methods are then `invalid`, and the rest below is unset.
@@ -24,8 +27,8 @@ struct SpecimenResult {
   std::string default_method = kNetwork;
   /// Why no curve counts it, although it was evaluated.
   std::string left_out;
-  /// Whether that is because it is a copy, or unlike the others of its geometry. `keep` does not overrule it.
-  bool no_repeat = false;
+  /// The kind of that reason, or of the one that `keep` has overruled.
+  std::optional<Fault> fault;
   /// Whether the test went on to a neck or a crack.
   bool failed = false;
   io::Settings settings;
@@ -43,6 +46,8 @@ struct SpecimenResult {
   long filled_nodes = 0;
   /// The core, undeformed, in the input's axes.
   std::array<double, 3> neck_mm{};
+  /// At the last valid stage.
+  Curvature curvature;
   Region core;
   StrainPath core_path;
   DepthHistory depths;
@@ -60,7 +65,12 @@ struct SpecimenResult {
   std::map<std::string, double> simulation;
 
   [[nodiscard]] const Onset& answer() const { return methods.at(default_method); }
+  /// `keep` does not overrule this.
+  [[nodiscard]] bool no_repeat() const { return fault == Fault::copy || fault == Fault::unlike_path; }
 };
+
+using SourceOpener =
+    std::function<std::shared_ptr<const io::StageSource>(const SpecimenEntry&, const io::Settings&)>;
 
 struct EvaluationOptions {
   std::uint64_t seed = 1;
@@ -75,10 +85,14 @@ struct EvaluationOptions {
   bool judges_onset = true;
   /// Called last for each specimen that has a field, while it is open, from its worker. May throw `InputError`.
   std::function<void(const Specimen&, SpecimenResult&)> also;
+  /// Opens the fields in the place of `io::open_source`. An entry without a path needs it.
+  SourceOpener open;
 };
 
 /// That of the specimens with a field, if there are any.
 std::string default_method(const std::vector<SpecimenResult>& results);
+/// Null if none could be. It speaks for the campaign's material and thickness.
+const SpecimenResult* first_evaluated(const std::vector<SpecimenResult>& results);
 /// In the usual order.
 std::vector<std::string> methods_in(const SpecimenResult& result);
 

@@ -8,7 +8,10 @@ namespace neckline::forming {
 /// that differ from it on whether there is a neck.
 std::vector<std::string> disagreeing_methods(const SpecimenResult& result);
 
-/// What a reader of the campaign's curve must know: too few geometries or repeats, and methods that disagree.
+/// Whether it counts for the curve of `iso` with a section that a person should look at.
+bool has_doubtful_sections(const SpecimenResult& result);
+
+/// What a reader of the campaign's curve must know: its gaps, and main methods that disagree.
 std::vector<std::string> campaign_notices(const std::vector<SpecimenResult>& results);
 
 /// The default curve's plane-strain limit beside Keeler and Brazier's, if `steel_n` and the thickness were given.

@@ -18,8 +18,8 @@ constexpr double kMostAngleBetweenRepeats = 5 * std::numbers::pi / 180;
 /// turns them towards plane strain.
 constexpr double kComparedShare = 0.7;
 
-void mark_no_repeat(SpecimenResult& result, std::string reason) {
-  result.no_repeat = true;
+void mark_no_repeat(SpecimenResult& result, Fault fault, std::string reason) {
+  result.fault = fault;
   result.left_out = std::move(reason);
 }
 
@@ -36,7 +36,7 @@ bool same_recording(const StrainPath& a, const StrainPath& b) {
 }
 
 void mark_copies(Members members) {
-  std::erase_if(members, [](const SpecimenResult* result) { return result->no_repeat; });
+  std::erase_if(members, [](const SpecimenResult* result) { return result->no_repeat(); });
   // The whole recording stays, and of equal ones that whose name has no " - Copy".
   std::ranges::stable_sort(members, {}, [](const SpecimenResult* result) {
     return std::pair(-result->stages, result->entry.name.size());
@@ -47,7 +47,7 @@ void mark_copies(Members members) {
     });
     if (original != member)
       mark_no_repeat(
-          **member, text("it is a copy of {}: their strains are the same at every stage", (*original)->entry.name));
+          **member, Fault::copy, text("it is a copy of {}: their strains are the same at every stage", (*original)->entry.name));
   }
 }
 
@@ -93,7 +93,7 @@ void mark_unlike(Members members) {
     if (std::ranges::count(like, result, &Heading::result) > 0) continue;
     const Heading& other =
         angle - rivals.front().angle > rivals.back().angle - angle ? rivals.front() : rivals.back();
-    mark_no_repeat(*result,
+    mark_no_repeat(*result, Fault::unlike_path,
                    text("its strain path is unlike that of {}, although both are named as {}: minor strain is "
                         "{:.2f} of major, against {:.2f}. Rename it, or give its geometry in {}",
                         other.result->entry.name, result->entry.geometry, std::tan(angle), std::tan(other.angle),

@@ -88,11 +88,11 @@ void finish_paper(std::span<Draft> drafts) {
 }
 
 constexpr std::array kMethods{
-    Method{.name = kNetwork, .on_field = by_network, .recipe = &kRateRecipe},
-    Method{.name = kPaper, .on_field = by_paper, .finish = finish_paper, .recipe = &kDifferenceRecipe},
-    Method{.name = kLineFit, .on_field = classical<by_line_fit>, .on_history = by_line_fit},
+    Method{.name = kNetwork, .on_field = by_network, .recipe = &kRateRecipe, .main = true},
+    Method{.name = kPaper, .on_field = by_paper, .finish = finish_paper, .recipe = &kDifferenceRecipe, .main = true},
+    Method{.name = kLineFit, .on_field = classical<by_line_fit>, .on_history = by_line_fit, .main = true},
     Method{.name = kRateRatio, .on_field = classical<by_rate_ratio>},
-    Method{.name = kIso, .on_field = classical<by_iso>, .dates_onset = false},
+    Method{.name = kIso, .on_field = classical<by_iso>, .dates_onset = false, .main = true},
     Method{.name = "correlation", .on_field = classical<by_correlation>, .on_history = by_correlation},
     Method{.name = "height_difference", .on_field = classical<by_window<height_difference, kWindowMm>>},
     Method{.name = "two_zone", .on_field = classical<by_window<two_zone, kWindowMm>>},

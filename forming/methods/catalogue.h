@@ -34,6 +34,8 @@ struct Method {
   const FrameRecipe* recipe = nullptr;
   /// False if it reads its limit off the last stage.
   bool dates_onset = true;
+  /// Whether reports show it first. The others are for those who ask.
+  bool main = false;
 };
 
 /// The default comes first.

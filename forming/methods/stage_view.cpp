@@ -32,16 +32,18 @@ void measure_neck(StageView& view, const Specimen& specimen) {
 }
 
 std::set<int> film_stages(const Specimen& specimen, double onset_stage) {
-  constexpr int kBefore = 13, kAfter = 9;
+  // Every stage next to the onset, and beyond those a few at even steps of strain.
+  constexpr int kNext = 8, kBefore = 6, kAfter = 5;
   constexpr double kStrainBefore = 0.15;
   const std::vector<double>& clock = specimen.strain_clock;
   const double turn = std::isnan(onset_stage) ? clock.back() : stats::interpolate(clock, onset_stage);
   const double start = std::max(turn - kStrainBefore, stats::interpolate(clock, 1));
   std::set<int> stages{specimen.last()};
-  if (!std::isnan(onset_stage)) stages.insert(static_cast<int>(std::lround(onset_stage)));
+  const int middle = std::isnan(onset_stage) ? specimen.last() : static_cast<int>(std::lround(onset_stage));
+  for (int stage = std::max(middle - kNext, 1); stage <= std::min(middle + kNext, specimen.last()); ++stage) stages.insert(stage);
   for (int i = -kBefore; i < kAfter; ++i) {
     const double strain = i < 0 ? std::lerp(turn, start, -1.0 * i / kBefore)
-                                : std::lerp(turn, clock.back(), std::pow(1.0 * i / kAfter, 2));
+                                : std::lerp(turn, clock.back(), 1.0 * i / kAfter);
     stages.insert(static_cast<int>(std::lround(stats::index_reaching(clock, strain))));
   }
   return stages;

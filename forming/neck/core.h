@@ -26,6 +26,10 @@ struct NeckCore {
   [[nodiscard]] double along(Spot spot) const {
     return (spot.x - centre.x) * std::cos(angle_rad) + (spot.y - centre.y) * std::sin(angle_rad);
   }
+  /// How far from it.
+  [[nodiscard]] double across(Spot spot) const {
+    return (spot.y - centre.y) * std::cos(angle_rad) - (spot.x - centre.x) * std::sin(angle_rad);
+  }
 };
 
 /// Nodes that make up the core's area on a grid of this pitch.

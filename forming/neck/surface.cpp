@@ -1,5 +1,6 @@
 #include "forming/neck/surface.h"
 
+#include <Eigen/Cholesky>
 #include <Eigen/Geometry>
 #include <algorithm>
 
@@ -24,6 +25,35 @@ Position position_at(const Positions& positions, Spot spot) {
     return Position::Constant(NAN);
   return {sample(positions[0], spot), sample(positions[1], spot), sample(positions[2], spot)};
 }
+
+Position position_of(const Positions& positions, int node) { return {positions[0][node], positions[1][node], positions[2][node]}; }
+
+/// Least squares for position = origin + x * tangent + y * other tangent, in undeformed mm from `centre`.
+struct TangentPlane {
+  TangentPlane(const Positions& positions, const Region& nodes, Spot centre, double pitch_mm) {
+    Eigen::Matrix3d moments = Eigen::Matrix3d::Zero(), sums = Eigen::Matrix3d::Zero();
+    for (const int node : nodes) {
+      const Spot at = positions[0].spot(node);
+      const Position terms(1, (at.x - centre.x) * pitch_mm, (at.y - centre.y) * pitch_mm);
+      moments += terms * terms.transpose();
+      sums += position_of(positions, node) * terms.transpose();
+    }
+    const Eigen::Matrix3d fit = sums * moments.inverse();
+    origin = fit.col(0);
+    x = fit.col(1);
+    y = fit.col(2);
+  }
+
+  [[nodiscard]] Position normal() const { return x.cross(y).normalized(); }
+  /// NaN if the points do not move.
+  [[nodiscard]] double stretch_angle_rad() const {
+    constexpr double kLeastStretch = 1.01;
+    if (!(std::max(x.norm(), y.norm()) > kLeastStretch)) return NAN;
+    return std::atan2(2 * x.dot(y), x.squaredNorm() - y.squaredNorm()) / 2;
+  }
+
+  Position origin, x, y;
+};
 
 Profile profile_of(const Positions& positions, const NeckCore& core, double pitch_mm) {
   Profile profile;
@@ -89,24 +119,41 @@ std::vector<Profile> neck_profiles(const FieldSequence& fields, const NeckCore& 
 }
 
 Attitude attitude_at(const FieldSequence& fields, Spot spot, int stage) {
-  constexpr double kRadiusMm = 5, kLeastStretch = 1.01;
+  constexpr double kRadiusMm = 5;
   const MaterialGrid& grid = fields.grid();
   const Positions positions = fields.positions(stage);
-  // Least squares for position = origin + x * tangent + y * other tangent.
-  Eigen::Matrix3d moments = Eigen::Matrix3d::Zero(), sums = Eigen::Matrix3d::Zero();
-  for (const int node : disc(positions[0], spot, kRadiusMm / grid.pitch())) {
-    const Spot at = positions[0].spot(node);
-    const Position terms(1, (at.x - spot.x) * grid.pitch(), (at.y - spot.y) * grid.pitch());
-    moments += terms * terms.transpose();
-    sums += Position(positions[0][node], positions[1][node], positions[2][node]) * terms.transpose();
+  const TangentPlane plane(positions, disc(positions[0], spot, kRadiusMm / grid.pitch()), spot, grid.pitch());
+  return {.stretch_angle_rad = plane.stretch_angle_rad(),
+      .tilt_rad = std::acos(std::min(std::abs(plane.normal().dot(Position(grid.normal().data()))), 1.0))};
+}
+
+Curvature curvature_at(const FieldSequence& fields, const NeckCore& core, int stage) {
+  constexpr double kRadiusMm = 9, kGrooveMm = 2;
+  constexpr std::size_t kLeastPoints = 12;
+  const Positions positions = fields.positions(stage);
+  const double pitch = fields.grid().pitch();
+  Region around = disc(positions[0], core.centre, kRadiusMm / pitch);
+  std::erase_if(around, [&](int node) { return std::abs(core.across(positions[0].spot(node))) < kGrooveMm / pitch; });
+  if (around.size() < kLeastPoints) return {};
+  const TangentPlane plane(positions, around, core.centre, pitch);
+  const double angle = plane.stretch_angle_rad();
+  if (std::isnan(angle)) return {};
+  const Position normal = plane.normal(), major = (std::cos(angle) * plane.x + std::sin(angle) * plane.y).normalized(), minor = normal.cross(major);
+
+  // Height over deformed distances, since the neck stretches undeformed ones unevenly.
+  using Terms = Eigen::Matrix<double, 6, 1>;
+  Eigen::Matrix<double, 6, 6> products = Eigen::Matrix<double, 6, 6>::Zero();
+  Terms heights = Terms::Zero();
+  for (const int node : around) {
+    const Position offset = position_of(positions, node) - plane.origin;
+    const double u = offset.dot(major), v = offset.dot(minor);
+    const Terms terms(u * u / 2, v * v / 2, u * v, u, v, 1);
+    products += terms * terms.transpose();
+    heights += offset.dot(normal) * terms;
   }
-  const Eigen::Matrix3d fit = sums * moments.inverse();
-  const Position x = fit.col(1), y = fit.col(2);
-  Attitude attitude{
-      .tilt_rad = std::acos(std::min(std::abs(x.cross(y).normalized().dot(Position(grid.normal().data()))), 1.0))};
-  if (std::max(x.norm(), y.norm()) > kLeastStretch)
-    attitude.stretch_angle_rad = std::atan2(2 * x.dot(y), x.squaredNorm() - y.squaredNorm()) / 2;
-  return attitude;
+  const Terms fit = products.ldlt().solve(heights);
+  const double outwards = fit[0] + fit[1] < 0 ? -1 : 1;
+  return {outwards * fit[0], outwards * fit[1]};
 }
 
 }  // namespace neckline::forming

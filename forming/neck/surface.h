@@ -40,4 +40,13 @@ struct Attitude {
 
 Attitude attitude_at(const FieldSequence& fields, Spot spot, int stage);
 
+/// Of the measured surface, per mm, along the directions of major and minor strain. Positive on a dome, whose outside
+/// the cameras see. NaN if the points do not move.
+struct Curvature {
+  double major = NAN, minor = NAN;
+};
+
+/// Of the sheet around the neck, without its groove.
+Curvature curvature_at(const FieldSequence& fields, const NeckCore& core, int stage);
+
 }  // namespace neckline::forming

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "engine/base/error.h"
+#include "engine/base/platform.h"
 #include "engine/base/text.h"
 #include "forming/specimen/specimen_names.h"
 #include "io/dic/text_table.h"
@@ -63,6 +64,10 @@ class FolderSurvey {
       }
     }
     return contents;
+  }
+
+  [[nodiscard]] bool holds_stages(const io::Path& folder) const {
+    return stage_files_among(io::list_folder(folder)) >= kLeastStageFiles;
   }
 
  private:
@@ -145,8 +150,16 @@ FolderContents survey_folder(const io::Path& folder, const io::Settings& setting
   return FolderSurvey(settings, output).of_group(folder, "");
 }
 
+bool is_one_specimen(const io::Path& path, const io::Settings& settings) {
+  if (!is_folder(path)) return true;
+  const FolderSurvey survey(settings, {});
+  // A campaign may have a log of each test lying beside the tests.
+  const auto is_test = [](const FolderContents::Found& found) { return read_name(found.name).has_repeat; };
+  return survey.holds_stages(path) && std::ranges::none_of(survey.of_group(path, "").specimens, is_test);
+}
+
 io::Path named_path(const io::Path& path) {
-  const io::Path normal = std::filesystem::absolute(path).lexically_normal();
+  const io::Path normal = full_path(path);
   return normal.has_filename() ? normal : normal.parent_path();
 }
 

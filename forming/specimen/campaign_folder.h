@@ -30,6 +30,9 @@ struct FolderContents {
 /// program's outputs. The results will go to `output`.
 FolderContents survey_folder(const io::Path& folder, const io::Settings& settings, const io::Path& output);
 
+/// Whether it is a specimen, and no campaign.
+bool is_one_specimen(const io::Path& path, const io::Settings& settings);
+
 /// Without "." or a closing slash, so that it ends in its own name.
 io::Path named_path(const io::Path& path);
 /// The last part of a specimen's name.

@@ -27,6 +27,7 @@ struct Specimen : Timeline, Neck {
   std::string material;
   double thickness_mm;
   std::vector<std::string> assumptions;
+  std::map<int, io::SectionSettings> sections_by_hand;
 
   /// At the core, at the end.
   Attitude attitude;

@@ -84,7 +84,7 @@ Study::Study(const forming::Campaign& campaign, Raters given, int threads, const
     if (result.error.empty() && !result.has_field)
       result.error = "it needs a strain field, and a history has only one point";
     // A forest would be scored on what it has learnt, or learn from another geometry.
-    if (result.no_repeat) result.error = result.left_out;
+    if (result.no_repeat()) result.error = result.left_out;
     if (!result.error.empty()) continue;
     sequence.ratings = raters.ratings_of(result.entry.name, sequence.stages());
     if (!sequence.ratings.empty()) read_limits(sequence, majority_of(sequence.ratings), kByRaters);

@@ -46,7 +46,7 @@ Trial::Signal signal_in(const VirtualDic& source, const LoadedModel& model, cons
 }
 
 double number_in(const SpecimenResult& result) {
-  return fracture_limit(result).value_or(result.answer().limit).major;
+  return fracture_limit(result, result.default_method).value_or(result.answer().limit).major;
 }
 
 }  // namespace

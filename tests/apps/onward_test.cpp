@@ -2,6 +2,7 @@
 
 #include "io/gom_writer.h"
 #include "io/sequence_file.h"
+#include "io/settings.h"
 #include "tests/apps/program.h"
 #include "tests/support/repeats.h"
 
@@ -53,14 +54,17 @@ TEST_F(Onward, WritesEachSolversOrderAndMeasure) {
   write_result();
   EXPECT_THAT(card("--format abaqus"), HasSubstr("C cracked without a neck"));
   EXPECT_THAT(card("--format abaqus --fractures omit"),
-              EndsWith("CRITERION=FLD\n0.50000, -0.20000\n0.30000, 0.05000\n"));
-  EXPECT_THAT(
-      card("--format ls-dyna --fractures omit --margin 0.1 --id 7"),
-      EndsWith("\n         7         0       1.0       1.0       0.0       0.0         0         0\n"
-               "            -18.1269             49.1825\n              5.1271             22.1403\n*END\n"));
+              EndsWith("CRITERION=FLD\n0.50000, -0.20000\n0.30000, 0.05000\n0.30000, 0.10000\n"));
+  EXPECT_THAT(card("--format ls-dyna --fractures omit --margin 0.1 --id 7"),
+              EndsWith("\n         7         0       1.0       1.0       0.0       0.0         0         0\n"
+                       "            -18.1269             49.1825\n              5.1271             22.1403\n       "
+                       "      10.5171             22.1403\n*END\n"));
   const std::string radioss = card("--format radioss --fractures include");
-  EXPECT_THAT(radioss, HasSubstr("\n             0.30000             0.40000\n/FAIL/FLD/1\n"));
-  EXPECT_THAT(radioss, EndsWith("\n         1         1         1         0                 0.0                 "
+  EXPECT_THAT(
+      radioss,
+      HasSubstr(
+          "\n             0.30000             0.40000\n             0.35000             0.40000\n/FAIL/FLD/1\n"));
+  EXPECT_THAT(radioss, EndsWith("\n         1         3         1         0                 0.0                 "
                                 "0.0         0         0\n"));
   EXPECT_THAT(card("--fractures omit --quantile 0.05 --extend-left=-0.3 --extend-right 0.2"),
               EndsWith("\n-0.30000,0.55000\n-0.20000,0.45000\n0.05000,0.25000\n0.20000,0.25000\n"));
@@ -72,9 +76,66 @@ TEST_F(Onward, WritesEachSolversOrderAndMeasure) {
   EXPECT_THAT(card(""), HasSubstr("result.json: is not a whole result"));
 }
 
+TEST_F(Onward, CardsFollowTheEndingAndSayWhatTheyAre) {
+  write_result();
+  for (const auto [file, words] : {std::array{"a.K", "For LCFLD"},
+                                   {"a.inp", "*DAMAGE"},
+                                   {"a.rad", "/FAIL/FLD"},
+                                   {"a.fld", "$FORM LIMIT DIAGRAM\n"},
+                                   {"a.csv", "minor [true]"}}) {
+    // The second replaces the first.
+    for (int time = 0; time < 2; ++time)
+      ASSERT_EQ(run(text("export out --fractures omit -o {}", file)), 0) << errors();
+    EXPECT_THAT(scratch_.read(file),
+                ::testing::AllOf(HasSubstr(words), HasSubstr("Method: network"), HasSubstr("left out: C")));
+  }
+  EXPECT_THAT(card("--fractures omit --mid-surface"), HasSubstr("curvature"));
+  EXPECT_THAT(card("--fractures omit --lower"), HasSubstr("needs repeats"));
+}
+
+TEST_F(Onward, ACardStopsAtAGeometryWithoutALimit) {
+  write_campaign({"A-1", "A-2"});
+  io::write_sequence(scratch_ / "tests/B-1.nkseq", strip_repeat(0, -0.3));
+  scratch_.write("tests/C-1.nkseq", "cut short");
+  scratch_.write("tests/campaign.toml", "thickness = 1.2\nbatch = 'B 7'\nlower_share = 0.75");
+  ASSERT_EQ(run("flc tests -o out --methods line_fit --smooth --mid-surface"), 3);
+  const json result = json_in("out/result.json");
+  EXPECT_EQ(result["mid_surface_curves"]["line_fit"].size(), 2);
+  EXPECT_EQ(result["lowest"]["line_fit"]["major"],
+            std::min(result["curves"]["line_fit"][0]["major"], result["curves"]["line_fit"][1]["major"]));
+  EXPECT_THAT(card(""), HasSubstr("without a limit: C"));
+  EXPECT_FALSE(std::filesystem::exists(scratch_ / "card"));
+  EXPECT_THAT(card("--accept-gaps --lower --mid-surface"),
+              ::testing::AllOf(HasSubstr("CAUTION: Tested but without a limit: C"), HasSubstr("Thickness: 1.2 mm"),
+                               HasSubstr("Batch: B 7"), HasSubstr("mid-surface"), HasSubstr("75 % of specimens")));
+}
+
+TEST_F(Onward, WritesTheSettingsThatItReads) {
+  scratch_.write("a/logo.png", "\x89PNG");
+  scratch_.write(
+      "a/campaign.toml",
+      "thickness = 1.5\nsmooth = true\nexclude = ['A-2']\n[columns]\nmajor = 3\n[certificate]\ndate = 2027-01-05\n"
+      "logo = 'logo.png'\n[specimens.'A 1'.sections.2]\nwindows = [-9, -3, 2.5, 9]\nuse = false\nshift = 1\n");
+  const io::Settings read = io::with_settings_file({}, scratch_ / "a");
+  EXPECT_EQ(read.certificate.date, "2027-01-05");
+  EXPECT_EQ(read.of_specimen("A 1").sections.at(2).windows_mm, (std::array{-9.0, -3.0, 2.5, 9.0}));
+  io::write_settings_file(scratch_ / "a", read);
+  const json again = json::parse(io::settings_as_json(io::with_settings_file({}, scratch_ / "a")));
+  EXPECT_EQ(again, json::parse(io::settings_as_json(read)));
+  EXPECT_EQ(again["specimens"]["A 1"]["sections"]["2"].size(), 3);
+  for (const auto [entry, message] : {std::array{"[certificate]\nlogo = 'gone.png'", ":2: the logo"},
+                                      {"[certificate]\nlogo = 'campaign.toml'", ".png"},
+                                      {"[certificate]\nlanguage = 'fr'", "en or de"},
+                                      {"[specimens.A.sections.6]\nuse = true", "sections.1] to 5"},
+                                      {"[specimens.A.sections.1]\nwindows = [3, 2, 1, 0]", "four rising"}}) {
+    scratch_.write("a/campaign.toml", entry);
+    EXPECT_THAT([&] { io::with_settings_file({}, scratch_ / "a"); }, refuses(message));
+  }
+}
+
 TEST_F(Onward, KeepsNamesOutOfCardsAndFormulas) {
   write_result("=1\n*END\r/&<x>");
-  for (const char* format : {"ls-dyna", "abaqus", "radioss", "table"})
+  for (const char* format : {"ls-dyna", "ls-dyna-037", "abaqus", "radioss", "dynaform", "table"})
     EXPECT_THAT(card(text("--fractures omit --format {}", format)), HasSubstr("FLC of _1__END____x_ by network\n"));
   EXPECT_THAT(card("--format paths"), EndsWith("\"'=1\n*END\r/&<x>\",1,,0.10000,-0.05000\n"));
 }
@@ -116,7 +177,20 @@ TEST_F(Onward, ComparesWithAnEarlierResultOrATable) {
     EXPECT_EQ(run("flc tests -o now --methods line_fit --compare " + flags), 0) << errors();
     return number(json_in("now/result.json")["comparison"]["differences"][0]["other"]);
   };
-  EXPECT_EQ(other("out/result.json"), 0.5);
+  ASSERT_EQ(run("flc tests -o now --methods line_fit --compare out"), 0) << errors();
+  EXPECT_THAT(scratch_.read("stdout"), HasSubstr("no method has a curve in both"));
+  ASSERT_EQ(run("flc tests -o both --methods network,line_fit"), 0) << errors();
+  const double own = number(json_in("both/result.json")["curves"]["line_fit"][0]["major"]);
+  EXPECT_EQ(other("both"), own);
+  EXPECT_NEAR(other("both/flc.csv"), own, 1e-4);
+  scratch_.write("named.csv",
+                 "Geometry;Material;Major [true];Minor "
+                 "[true]\na;DC04;0,3;-0,2\nA;DC04;0,4;-0,2\nB;DC04;0,2;0,1\nTotal;;0,9;-0,3\nMittelwert\n");
+  scratch_.write("tests/campaign.toml", "thickness = 1.2\nmaterial = 'DP800'");
+  EXPECT_NEAR(other("named.csv"), 0.35, 1e-9);
+  EXPECT_EQ(json_in("now/result.json")["comparison"]["curve"].size(), 2);
+  EXPECT_THAT(scratch_.read("stdout"),
+              ::testing::AllOf(HasSubstr("materials differ"), HasSubstr("batch is undecided")));
   ASSERT_EQ(run("export out -o own.csv --fractures omit"), 0);
   EXPECT_NEAR(other("own.csv"), 0.34, 1e-3);
   scratch_.write("theirs.csv", "Our FLC\nMinor;Major\n10,0;30,0\n-10,0;30,0\n");

@@ -43,6 +43,7 @@ TEST_F(Outputs, NeverReplaceAFileOfTheUser) {
   for (const auto [file, command] : {std::array{"a/result.json", "flc tests -o a"},
                                      {"b/flc.csv", "flc tests -o b"},
                                      {"c/flc.svg", "flc tests -o c"},
+                                     {"g/certificate.html", "flc tests -o g"},
                                      {"d/necks/A_1.png", "flc tests --methods line_fit -o d"},
                                      {"e/report.html", "onset tests/A/1.nkseq -o e"},
                                      {"e/report.html", "stages agreement tests -o e"},

@@ -1,6 +1,7 @@
-// The classical methods and the campaign's rules, on curves and fields whose answer is known in closed form.
+// The classical methods and the rules of validity, on curves and fields whose answer is known in closed form.
 
-#include "forming/flc/notices.h"
+#include "engine/base/random.h"
+#include "forming/methods/catalogue.h"
 #include "forming/methods/classical/correlation.h"
 #include "forming/methods/classical/flat_valley.h"
 #include "forming/methods/classical/height_difference.h"
@@ -85,6 +86,27 @@ TEST(Correlation, FollowsTheClosedFormAndPeaksAsTheStrainRunsAway) {
   EXPECT_NEAR(onset.limit.stage, 258, 8);
 }
 
+TEST(Correlation, IsNotDelayedByNoiseOrByANeckThatLevelsOff) {
+  // The strain rate rises along a logistic curve, whose steepest moment is stage 128.
+  const auto stage_with = [](double noise) {
+    Timeline timeline;
+    StrainPath path;
+    Random random(3);
+    for (int stage = 0; stage <= 140; ++stage) {
+      const double t = 0.025 * stage;
+      timeline.time_s.push_back(t);
+      path.major.push_back(0.02 * t + 0.004 * t * t + 0.1 * std::log1p(std::exp(6 * (t - 3.2))) +
+                           noise * random.normal());
+      path.minor.push_back(0);
+    }
+    timeline.travel.mm = timeline.time_s;
+    return correlation(timeline, path).limit.stage;
+  };
+  EXPECT_LT(stage_with(0), 120);
+  EXPECT_LT(stage_with(0.001), 120);
+  EXPECT_GT(stage_with(0.001), 95);
+}
+
 TEST(TwoZone, FindsWhereTheZonesPart) {
   const Onset onset = two_zone(strip(81, [](double x, double y, int stage) {
     const double late = std::max(stage - 60, 0);
@@ -136,8 +158,10 @@ TEST(FlatValley, FindsTheFlatMoment) {
 }
 
 /// 0.3 / (1 + x² / 200) in major strain and 0.7 of that in thinning, under a narrow neck.
-Section bell(const std::function<double(double)>& extra = [](double) { return 0; }, int reach_mm = 25) {
-  Section section;
+Section bell(
+    const std::function<double(double)>& extra = [](double) { return 0; }, int reach_mm = 25,
+    const io::SectionSettings& by_hand = {}) {
+  Section section{.by_hand = by_hand};
   for (int mm = -reach_mm; mm <= reach_mm; ++mm) {
     const double x = mm - 0.3, major = 0.3 / (1 + x * x / 200) + 0.3 * std::exp(-x * x) + extra(x);
     section.distance_mm.push_back(mm);
@@ -155,8 +179,51 @@ TEST(Iso, RecoversTheInverseParabolaUnderANeck) {
   EXPECT_NEAR(section.limit_major(), 0.3, 0.006);
   EXPECT_NEAR(1 / section.thinning_fit.at(section.crack_mm), 0.21, 0.005);
   EXPECT_EQ(section.windows_mm[3] - section.windows_mm[2], 7);
-  EXPECT_THAT(bell([](double x) { return 0.1 * std::exp(-std::pow(x - 8, 2)); }).refusal, HasSubstr("two peaks"));
+  EXPECT_THAT(section.doubts, ::testing::IsEmpty());
   EXPECT_THAT(bell([](double) { return 0; }, 8).refusal, HasSubstr("runs off"));
+}
+
+TEST(Iso, EndsAWindowBeforeASecondPeakAndSaysSo) {
+  const Section section = bell([](double x) { return 0.1 * std::exp(-std::pow(x - 10, 2)); });
+  ASSERT_EQ(section.refusal, "");
+  EXPECT_EQ(section.windows_mm[3], 8);
+  EXPECT_NEAR(section.limit_major(), 0.3, 0.01);
+  EXPECT_THAT(section.doubts, ::testing::ElementsAre(HasSubstr("second peak")));
+}
+
+TEST(Iso, FlagsANeckTooWideForItsShoulders) {
+  const Section section = bell([](double x) { return 0.1 * std::exp(-x * x / 60) - 0.3 * std::exp(-x * x); });
+  ASSERT_EQ(section.refusal, "");
+  EXPECT_EQ(section.windows_mm[2], 6);
+  EXPECT_THAT(section.doubts, ::testing::ElementsAre(HasSubstr("no shoulder")));
+}
+
+TEST(Iso, TakesWindowsAndVerdictsFromAPerson) {
+  const auto flat = [](double) { return 0; };
+  // Clear of the neck's foot, the parabola is exact.
+  EXPECT_NEAR(bell(flat, 25, {.windows_mm = {{-15, -5, 6, 16}}}).limit_major(), 0.3, 1e-4);
+  EXPECT_THAT(bell(flat, 25, {.windows_mm = {{2, 5, 6, 16}}}).refusal, HasSubstr("not between"));
+  EXPECT_THAT(bell(flat, 25, {.windows_mm = {{-6, -5, 6, 16}}, .use = true}).refusal, HasSubstr("under 3 points"));
+  EXPECT_EQ(bell(flat, 25, {.use = false}).refusal, "dropped by hand");
+  const Section accepted = bell(flat, 8, {.use = true});
+  EXPECT_EQ(accepted.refusal, "");
+  EXPECT_NEAR(accepted.limit_major(), 0.3, 0.015);
+}
+
+TEST(Iso, MovesASectionAlongTheNeck) {
+  Specimen specimen = strip();
+  specimen.sections_by_hand[2].shift_mm = 25;
+  const std::vector<Section> sections = iso_sections(specimen);
+  EXPECT_THAT(sections[1].major, ::testing::IsEmpty());
+  EXPECT_THAT(sections[2].major, ::testing::Not(::testing::IsEmpty()));
+}
+
+TEST(Curvature, IsThatOfThePunchAlongTheMajorStrain) {
+  const Specimen bent = strip(81, on_a_punch(0, [](double, int) { return 0; })), flat = strip();
+  const Curvature curvature = curvature_at(bent.fields, bent.core, bent.last());
+  EXPECT_NEAR(curvature.major, 1.0 / 50, 5e-4);
+  EXPECT_NEAR(curvature.minor, 0, 1e-5);
+  EXPECT_NEAR(curvature_at(flat.fields, flat.core, flat.last()).major, 0, 1e-6);
 }
 
 TEST(Iso, ReadsTheStrainBesideTheNeckOfAField) {
@@ -225,43 +292,6 @@ TEST(Validity, RefusesACrackFromTheEdge) {
                                 })),
               HasSubstr("edge"));
   EXPECT_EQ(at_the_edge(strip()), "");
-}
-
-SpecimenResult limit_of(const char* geometry, double major, double minor, double by_line_fit = NAN) {
-  return {.entry = {.geometry = geometry},
-          .methods = {{kNetwork, {.status = Status::necked, .limit = {0, major, minor}, .uncertainty = 0.005}},
-                      {kLineFit,
-                       {.status = Status::necked,
-                        .limit = {0, std::isnan(by_line_fit) ? major : by_line_fit, minor},
-                        .uncertainty = 0.01}}}};
-}
-
-TEST(Curve, AveragesOnlyValidNeckedSpecimensByAscendingMinorStrain) {
-  std::vector results{limit_of("A", 0.3, 0.1), limit_of("B", 0.5, -0.2), limit_of("A", 0.4, 0.1),
-                      limit_of("A", 9, 9),     limit_of("C", 9, 9),      limit_of("A", 9, 9)};
-  results[3].left_out = "edge";
-  results[4].methods[kNetwork].status = Status::no_neck;
-  results[5].methods[kNetwork].status = Status::invalid;
-  const Curve curve = limit_curve(results, kNetwork);
-  ASSERT_EQ(curve.size(), 2);
-  EXPECT_EQ(curve[0].geometry, "B");
-  EXPECT_NEAR(curve[1].major, 0.35, 1e-12);
-  EXPECT_EQ(curve[1].specimens, 2);
-  EXPECT_NEAR(curve[1].confidence, 12.706 * 0.05, 1e-9);
-  EXPECT_NEAR(major_at(curve, 0), 0.4, 1e-12);
-  EXPECT_TRUE(std::isnan(major_at(curve, 0.11)));
-}
-
-TEST(Notices, NameThinCampaignsAndDisagreement) {
-  const std::vector results{limit_of("A", 0.3, 0.1, 0.314), limit_of("B", 0.5, -0.2, 0.484)};
-  EXPECT_THAT(disagreeing_methods(results[0]), ::testing::IsEmpty());
-  EXPECT_THAT(campaign_notices(results),
-              ::testing::ElementsAre(HasSubstr("2 of the 5"), HasSubstr("for B, A"), HasSubstr("line_fit -0.016")));
-}
-
-TEST(KeelerBrazier, GivesItsKnownValue) {
-  EXPECT_NEAR(keeler_brazier(1, 0.21), 0.3179, 1e-4);
-  EXPECT_EQ(keeler_brazier(1, 0.3), keeler_brazier(1, 0.21));
 }
 
 }  // namespace

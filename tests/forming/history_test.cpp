@@ -19,14 +19,8 @@ using HistoryRows = std::vector<HistoryRow>;
 
 class Surfalex : public ::testing::Test {
  protected:
-  void SetUp() override {
-    const std::string unpack =
-        text("tar -xf '{}/examples/surfalex.tar.xz' -C '{}'", NECKLINE_SOURCE_DIR, scratch_.path().string());
-    ASSERT_EQ(std::system(unpack.c_str()), 0);
-  }
-
-  [[nodiscard]] std::vector<io::Path> files(const std::string& place) const {
-    return io::list_folder(scratch_ / ("surfalex/" + place));
+  static std::vector<io::Path> files(const std::string& place) {
+    return io::list_folder(NECKLINE_BUILD_DIR "/examples/surfalex/" + place);
   }
 
   static HistoryRows rows_of(const io::Path& file) {

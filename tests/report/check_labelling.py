@@ -3,95 +3,21 @@
 Usage: check_labelling.py PROGRAM
 """
 
-import json
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from browser import Browser, wait_until
 
 NAME = '=<b>"a",b-1'
 
 
-class Browser:
-    """One tab, driven over the DevTools protocol on a pair of pipes."""
-
-    def __init__(self, folder):
-        command = (
-            "exec chromium --headless --no-sandbox --disable-gpu --disable-background-networking "
-            f'--window-size=1250,900 --remote-debugging-pipe --user-data-dir="{folder}/profile" '
-            "3<&0 4>&1 >/dev/null 2>&1"
-        )
-        self.process = subprocess.Popen(
-            command, shell=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
-        )
-        self.unread, self.session, self.count, self.faults, self.asked = b"", {}, 0, [], 0
-        self.call("Browser.setDownloadBehavior", behavior="allow", downloadPath=f"{folder}/saved")
-        tab = self.call("Target.createTarget", url="about:blank")
-        self.session = self.call("Target.attachToTarget", flatten=True, **tab)
-        self.call("Runtime.enable")
-        self.call("Page.enable")
-
-    def send(self, method, **params):
-        self.count += 1
-        message = {"id": self.count, "method": method, "params": params} | self.session
-        self.process.stdin.write(json.dumps(message).encode() + b"\0")
-        return self.count
-
-    def call(self, method, **params):
-        number = self.send(method, **params)
-        while True:
-            while b"\0" not in self.unread:
-                more = self.process.stdout.read(1 << 16)
-                assert more, "Chromium has ended"
-                self.unread += more
-            text, self.unread = self.unread.split(b"\0", 1)
-            message = json.loads(text)
-            if message.get("id") == number:
-                return message["result"]
-            if message.get("method") == "Runtime.exceptionThrown":
-                self.faults.append(message["params"])
-            if message.get("method") == "Page.javascriptDialogOpening":
-                self.asked += 1
-                self.send("Page.handleJavaScriptDialog", accept=True)
-
-    def value(self, expression):
-        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
-        assert "exceptionDetails" not in answer, answer
-        return answer["result"].get("value")
-
-    def text(self, selector):
-        return self.value(f"document.querySelector('{selector}').textContent")
-
-    def open(self, page):
-        self.value("document.body.removeAttribute('data-ready')")
-        self.call("Page.navigate", url=page.as_uri())
-        wait_until(lambda: self.faults or self.value("document.body?.hasAttribute('data-ready')"))
-        assert not self.faults, self.faults
-
-    def press(self, *keys, shift=False):
-        for key in keys:
-            self.call("Input.dispatchKeyEvent", type="keyDown", key=key, modifiers=8 * shift)
-
-    def drag(self, selector, start, end):
-        """Between two places given as shares of the element's box."""
-        box = self.value(f"document.querySelector('{selector}').getBoundingClientRect().toJSON()")
-        for kind, (x, y) in (("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end)):
-            x, y = box["x"] + x * box["width"], box["y"] + y * box["height"]
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", buttons=1, clickCount=1)
-
-    def give_name(self, name):
-        self.drag("#rater", (0.5, 0.5), (0.5, 0.5))
-        self.value("byId('rater').select()")
-        self.call("Input.insertText", text=name)
-        self.press("Enter")
-
-
-def wait_until(holds):
-    deadline = time.monotonic() + 30
-    while not holds():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
+def give_name(browser, name):
+    browser.drag("#rater", (0.5, 0.5), (0.5, 0.5))
+    browser.value("byId('rater').select()")
+    browser.call("Input.insertText", text=name)
+    browser.press("Enter")
 
 
 def label(browser, page):
@@ -100,7 +26,7 @@ def label(browser, page):
     assert NAME in browser.text("#specimens") and browser.value("document.querySelector('b')") is None
     browser.press("1")
     assert "name" in browser.text("#message")
-    browser.give_name("Kim")
+    give_name(browser, "Kim")
 
     picture = "document.querySelector('canvas').toDataURL()"
     early = browser.value(picture)
@@ -118,9 +44,9 @@ def label(browser, page):
     # Closing the page asks first, and loses nothing. Another rater sees none of it.
     browser.open(page)
     assert browser.asked == 1
-    browser.give_name("Lee")
+    give_name(browser, "Lee")
     assert browser.text("#saved").startswith("0 of 2")
-    browser.give_name("Kim")
+    give_name(browser, "Kim")
     assert "not saved" in browser.text("#saved")
     browser.press(*["ArrowRight"] * 4, "3", shift=True)
     wait_until(lambda: browser.value("viewer.strains[0].filter(Number.isNaN).length") > 20)
@@ -141,8 +67,7 @@ def main():
         )
         (scratch / "tests/S020-1.nkseq").rename(scratch / f"tests/{NAME}.nkseq")
         run("stages label tests -o label.html")
-        browser = Browser(folder)
-        try:
+        with Browser(folder) as browser:
             label(browser, scratch / "label.html")
             wait_until((scratch / "saved/Kim.csv").exists)
             assert (scratch / "saved/Kim.csv").read_text().endswith(",11,37,41\n")
@@ -157,9 +82,6 @@ def main():
             assert "Recall" in browser.text("#confusion") and "homogeneity" in browser.text("#ranking")
             assert "NaN" not in browser.value("document.querySelector('main').innerHTML")
             assert not browser.faults, browser.faults
-        finally:
-            browser.process.terminate()
-            browser.process.wait()
     print("all hold")
 
 

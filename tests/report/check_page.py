@@ -1,58 +1,97 @@
-"""Opens a report in headless Chromium and works its controls: check_page.py PROGRAM"""
+"""Works a report in headless Chromium, and evaluates with the settings that it saves: check_page.py PROGRAM"""
 
-import html
-import re
+import json
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 
+from browser import Browser, wait_until
+
 NAMES = ["<img src=x onerror=alert(1)>-1", "<!--<script>@DATA@-1", "=1+1-1"]
+SETTINGS = """
+operator = '</script><b>Kim'
+[certificate]
+customer = "Müller \\"Press\\" <b>"
+[specimens.'=1+1-1']
+onset_stage = 70
+"""
+
+
+def decide(browser, ends):
+    """By mouse and keys: leaves out the second specimen, and changes the first one's onset and sections."""
+
+    def click(selector):
+        browser.value(f"document.querySelector('{selector}').scrollIntoView({{block: 'center'}})")
+        browser.drag(selector, (0.5, 0.5), (0.5, 0.5))
+
+    assert browser.value("byId('changes').hidden")
+    click("#specimen-1 [name=reason]")
+    browser.call("Input.insertText", text='a "scratch"')
+    click("#specimen-0 [name=onset_stage] + button")
+    places = browser.value(
+        "[...byId('specimen-0').querySelectorAll('.handle rect')].map((r) => r.getBoundingClientRect().toJSON())"
+    )
+    widths_per_mm = (places[3]["x"] - places[0]["x"]) / (ends[3] - ends[0]) / places[3]["width"]
+    click("#specimen-0 .handle:last-child rect")
+    browser.drag("#specimen-0 .handle:last-child rect", (0.5, 0.5), (0.5 + 3 * widths_per_mm, 0.5))
+    click("#specimen-0 .sections button")
+    browser.value("document.querySelector('#specimen-0 [name=use]').focus()")
+    browser.call("Input.dispatchKeyEvent", type="char", text="d")
+    click("#changes button")
 
 
 def main():
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
 
-        def run(*command):
-            return subprocess.run(command, cwd=scratch, check=True, stdout=subprocess.PIPE, text=True).stdout
+        def run(*arguments):
+            subprocess.run([sys.argv[1], *arguments], cwd=scratch, check=True, stdout=subprocess.PIPE)
 
-        run(
-            sys.argv[1],
-            "simulate",
-            "-o",
-            "tests",
-            "--widths",
-            "20,30,40",
-            "--repeats",
-            "1",
-            "--frame-rate",
-            "15",
-            "--stages",
-            "90",
-        )
+        few = ["--widths", "20,30,40", "--repeats", "1", "--frame-rate", "15", "--stages", "90"]
+        run("simulate", "-o", "tests", *few)
         for file, name in zip(sorted(Path(scratch, "tests").glob("*.nkseq")), NAMES, strict=True):
             file.rename(file.with_name(f"{name}.nkseq"))
-        with Path(scratch, "tests/campaign.toml").open("a") as settings:
-            settings.write("\noperator = '</script><b>Kim'\n[specimens.'=1+1-1']\nonset_stage = 70\n")
+        settings = Path(scratch, "tests/campaign.toml")
+        settings.write_text(settings.read_text() + SETTINGS)
         Path(scratch, "other.csv").write_text("minor [true],major [true]\n-0.5,0.8\n0,0.3\n")
-        run(sys.argv[1], "flc", "tests", "-o", "out", "--compare", "other.csv")
 
-        page = Path(scratch, "out/report.html")
-        checks = Path(__file__).with_name("checks.js").read_text()
-        page.write_text(page.read_text().replace("</body>", f"<script>{checks}</script></body>"))
-        browser = [
-            "chromium",
-            "--headless",
-            "--no-sandbox",
-            "--disable-gpu",
-            "--disable-background-networking",
-            f"--user-data-dir={scratch}/profile",
-        ]
-        dom = run(*browser, "--virtual-time-budget=20000", "--dump-dom", page.as_uri())
-    verdict = re.search(r'<pre id="verdict">(.*?)</pre>', dom, re.DOTALL)
-    print(html.unescape(verdict[1]) if verdict else "the page's script did not finish")
-    return 0 if verdict and verdict[1] == "all hold" else 1
+        def evaluate(*flags):
+            run("flc", "tests", "-o", "out", *flags)
+            return json.loads(Path(scratch, "out/result.json").read_text())
+
+        before = evaluate("--compare", "other.csv")
+        assert "<b>" not in Path(scratch, "out/certificate.html").read_text()
+        download = Path(scratch, "saved/campaign.toml")
+        with Browser(scratch) as browser:
+            # What a browser's own bars leave of a laptop's 1366 x 768.
+            browser.call(
+                "Emulation.setDeviceMetricsOverride", width=1366, height=640, deviceScaleFactor=1, mobile=False
+            )
+            browser.open(Path(scratch, "out/report.html"))
+            faults = browser.value(Path(__file__).with_name("checks.js").read_text())
+            assert faults == [], faults
+            shown = browser.value("views[0].stages[document.querySelector('.slider input').value]")
+            decide(browser, before["specimens"][0]["methods"]["iso"]["sections"][2]["windows_mm"])
+            wait_until(download.exists)
+            assert not browser.faults, browser.faults
+
+        earlier, saved = tomllib.loads(settings.read_text()), tomllib.loads(download.read_text())
+        assert {**saved, "specimens": None} == {**earlier, "specimens": None}
+        download.replace(settings)
+        after = evaluate("--methods", "line_fit,iso")
+
+    assert after["excluded"] == [{"name": before["specimens"][1]["name"], "reason": 'a "scratch"'}]
+    assert len(after["curves"]["line_fit"]) == 2
+    old, new = (result["specimens"][0]["methods"]["iso"] for result in (before, after))
+    wanted = old["sections"][2]["windows_mm"]
+    wanted[3] += 3
+    assert new["sections"][2]["windows_mm"] == wanted
+    assert new["sections"][0]["reason"] == "dropped by hand"
+    assert abs(new["sections"][2]["limit"] - old["sections"][2]["limit"]) > 1e-4
+    assert after["specimens"][0]["methods"]["line_fit"]["stage"] == shown
+    assert after["specimens"][1]["methods"]["line_fit"]["stage"] == 70
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,4 +1,4 @@
-// Added to a report by check_page.py, which reads the verdict.
+// Run in a report by check_page.py. Gives the faults that it finds.
 
 async function faultsOfPage() {
   await Promise.all(painting);
@@ -25,6 +25,17 @@ async function faultsOfPage() {
     !byId("specimens").innerHTML.includes("NaN") && !byId("diagram").innerHTML.includes("NaN"),
   );
 
+  expect(
+    "the diagram and the notices fit the screen",
+    ["diagram", "notices"].every((id) => byId(id).lastElementChild.getBoundingClientRect().bottom <= innerHeight),
+  );
+  expect("the other methods are folded away", all("#specimen-0 > table tbody tr").length === 4);
+  const { stage } = result.specimens[0].methods.network;
+  expect(
+    "the slider reaches each stage near the onset",
+    [-5, -4, -3, -2, -1, 0, 1, 2].every((step) => views[0].stages.includes(stage + step)),
+  );
+
   const curve = () => document.querySelector("#diagram .curve.network").points;
   const [first, , last] = result.curves.network;
   const slope = (curve()[0].y - curve()[2].y) / (curve()[2].x - curve()[0].x);
@@ -34,16 +45,19 @@ async function faultsOfPage() {
   );
   set(form["method-line_fit"], "checked", false);
   expect("a method switches off", all("#diagram .line_fit").length === 0 && all("#diagram .paper").length === 1);
+  set(form.chosen, "value", "line_fit");
+  expect("the headline follows the curve", byId("facts").textContent.includes(fixed(result.lowest.line_fit.major)));
+  set(form.chosen, "value", "network");
   set(form.margin, "value", 0.1);
   expect("the margin lies below", document.querySelector("#diagram .margin").points[0].y > curve()[0].y);
   set(form.measure, "value", "engineering");
   expect("the measure switches", byId("diagram").textContent.includes("Major engineering strain"));
 
   const section = byId("specimen-0"),
-    slider = section.querySelector("input");
+    slider = section.querySelector("input[type=range]");
   expect(
-    "there are four maps and six charts",
-    all("#specimen-0 canvas").length === 4 && all("#specimen-0 .charts figure").length === 6,
+    "there are four maps and five charts",
+    all("#specimen-0 canvas").length === 4 && all("#specimen-0 .charts figure").length === 5,
   );
   const shown = async (index) => {
     set(slider, "value", index);
@@ -58,9 +72,8 @@ async function faultsOfPage() {
     "the slider moves every map and the cursors",
     early.every((picture, i) => picture !== late[i]),
   );
+  await shown(12);
   return faults;
 }
 
-faultsOfPage()
-  .catch((error) => [String(error)])
-  .then((faults) => document.body.append(html("pre", { id: "verdict" }, faults.join("\n") || "all hold")));
+faultsOfPage();

@@ -4,6 +4,7 @@
 #include "engine/base/random.h"
 #include "stats/curves.h"
 #include "stats/pca.h"
+#include "stats/student.h"
 #include "stats/student_mixture.h"
 #include "stats/summary.h"
 
@@ -28,12 +29,17 @@ TEST(Curves, FitAParabolaFarFromTheOrigin) {
   EXPECT_NEAR(fit.at(103), 19, 1e-9);
 }
 
-TEST(Summary, ConfidenceFollowsStudentsTable) {
-  for (const auto& [count, t] : {std::pair(3, 4.303), {8, 2.365}, {31, 2.042}}) {
-    Row values(count);
-    values[0] = 1;
-    EXPECT_NEAR(confidence_95(values) * count, t, 2e-3);
-  }
+TEST(Student, FollowsItsTable) {
+  for (const auto& [freedom, t] : {std::pair(1, 12.706), {2, 4.303}, {7, 2.365}, {30, 2.042}, {1000, 1.962}})
+    EXPECT_NEAR(student_quantile(0.975, freedom), t, 1e-3);
+  EXPECT_NEAR(student_below(-1, 1), 0.25, 1e-6);
+  EXPECT_TRUE(std::isnan(student_quantile(0.975, 0)));
+}
+
+TEST(Student, ToleranceFactorsFollowTheirTable) {
+  for (const auto& [count, factor] : {std::pair(2, 20.581), {3, 6.155}, {10, 2.355}, {30, 1.777}})
+    EXPECT_NEAR(tolerance_factor(0.9, 0.95, count, count - 1), factor, 2e-3);
+  EXPECT_NEAR(tolerance_factor(0.99, 0.95, 10, 9), 3.981, 2e-3);
 }
 
 TEST(Summary, PercentilesInterpolateAndSkipMissingValues) {

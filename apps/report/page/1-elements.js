@@ -16,6 +16,7 @@ const byId = (id) => document.getElementById(id);
 
 const known = (value) => Number.isFinite(value);
 const fixed = (value, digits = 3) => (known(value) ? value.toFixed(digits).replace(/^-(?=0\.0*$)/, "") : "–");
+const signed = (value) => (value >= 0.0005 ? "+" : "") + fixed(value);
 const pairs = (xs, ys) => xs.map((x, i) => [x, ys[i]]);
 const sentence = (words) => `${words[0].toUpperCase()}${words.slice(1)}.`;
 
@@ -180,6 +181,8 @@ const list = (title, items) =>
     ),
   ];
 
+const folded = (words, ...content) => html("details", {}, html("summary", {}, words), content);
+
 function provenance() {
   const rows = (entries, prefix = "") =>
     Object.entries(entries).flatMap(([name, value]) =>
@@ -200,6 +203,7 @@ function provenance() {
 }
 
 function showFacts(facts) {
+  byId("facts").replaceChildren();
   fill(
     byId("facts"),
     {},

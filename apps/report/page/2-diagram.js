@@ -1,41 +1,60 @@
 // The forming limit diagram and its switches.
 
-const mainMethod = result.default_method;
-const counted = result.specimens.filter((specimen) => !specimen.error && !specimen.left_out);
+const evaluated = result.specimens.filter((specimen) => !specimen.error);
+const counted = evaluated.filter((specimen) => !specimen.left_out);
 const methodsWithLimits = Object.keys(result.curves).filter((method) => result.curves[method].length);
+/** A history suits only a few. */
+const shownMethods = Object.keys(result.curves).filter(
+  (method) => styles[method].onHistory || method === result.default_method || evaluated.some(({ neck }) => neck),
+);
+const isMain = (method) => method === result.default_method || styles[method].main;
 
+/** What `show` makes of the main methods, and folded away of the others. */
+function mainFirst(methods, show) {
+  const others = methods.filter((method) => !isMain(method));
+  return [show(methods.filter(isMain)), others.length > 0 && folded("Other methods", show(others))];
+}
+
+const percent = (share) => `${+(100 * share).toPrecision(6)} %`;
+const purple = "#6a3d9a";
 const layers = [
-  { name: "paths", words: "strain paths", style: { colour: "#c3cad4", width: 1 }, on: true },
-  { name: "specimens", words: "single specimens", on: true },
+  { name: "confidence", words: "95 % confidence of the mean", style: { colour: "#77777730", width: 10 }, on: true },
   {
-    name: "confidence",
-    words: "95 % confidence",
-    style: { colour: `${styles[mainMethod].colour}30`, width: 10 },
+    name: "lower",
+    words: `lower curve: ${percent(result.lower.share)} exceed it, with ${percent(result.lower.confidence)} confidence`,
+    style: { colour: "#777", dashes: "7 3 1 3" },
     on: true,
-    there: result.curves[mainMethod].some((point) => known(point.confidence_95)),
   },
+  {
+    name: "mid",
+    words: "mid-surface",
+    style: { colour: purple, dashes: "3 2" },
+    on: true,
+    there: Boolean(result.mid_surface_curves),
+  },
+  { name: "smooth", words: "smooth", style: { colour: purple, width: 2 }, on: true, there: Boolean(result.smooth_curves) },
+  { name: "fractures", words: "× crack, no neck", on: true, there: result.fractures.length > 0 },
+  { name: "steel", words: "Keeler and Brazier", style: { colour: "#bbb", width: 3 }, on: true, there: steelCurve.length > 0 },
+  {
+    name: "comparison",
+    words: "compared curve",
+    style: { colour: "#b8860b", width: 2.5, dashes: "6 3" },
+    on: true,
+    there: Boolean(result.comparison),
+  },
+  { name: "specimens", words: "single specimens", on: true, more: true },
+  { name: "paths", words: "strain paths", style: { colour: "#c3cad4", width: 1 }, on: true, more: true },
   {
     name: "quantiles",
     words: "quantiles of paper",
     style: { colour: `${styles.paper.colour}40`, width: 10 },
     there: methodsWithLimits.includes("paper"),
-  },
-  { name: "fractures", words: "× fracture, no neck", on: true, there: result.fractures.length > 0 },
-  {
-    name: "steel",
-    words: "Keeler and Brazier",
-    style: { colour: "#aaa", width: 3 },
-    on: true,
-    there: steelCurve.length > 0,
-  },
-  {
-    name: "comparison",
-    words: "compared curve",
-    style: { colour: "#6a3d9a", width: 2.5, dashes: "6 3" },
-    on: true,
-    there: Boolean(result.comparison),
+    more: true,
   },
 ].filter((layer) => layer.there ?? true);
+
+/** The one whose curve is in front, in the headline and in the table. */
+const chosenMethod = () => byId("controls").elements.chosen.value;
 
 function drawDiagram() {
   const form = byId("controls").elements;
@@ -45,19 +64,21 @@ function drawDiagram() {
   const strain = (value) => (engineering ? 100 * Math.expm1(value) : value);
   const place = (limit, shift = 0) => [strain(limit.minor), strain(limit.major + shift)];
   const places = (curve, shift = () => 0) => curve.map((point) => place(point, shift(point)));
-  const methods = methodsWithLimits.filter((method) => shown(`method-${method}`));
+  const chosen = chosenMethod(),
+    fractures = data.fractures[chosen];
+  const methods = [...methodsWithLimits.filter((method) => method !== chosen && shown(`method-${method}`)), chosen];
   const necked = (method) => counted.filter((specimen) => specimen.methods[method].status === "necked");
 
   const everything = places([
     { minor: -0.1, major: 0.3 },
     { minor: 0.1, major: 0 },
-    ...result.fractures,
+    ...fractures,
     ...(result.comparison?.curve ?? []),
-    ...methodsWithLimits.flatMap((method) => necked(method).map((specimen) => specimen.methods[method])),
+    ...methods.flatMap((method) => necked(method).map((specimen) => specimen.methods[method])),
   ]);
   const plot = limitPlot(everything, engineering ? "engineering strain, %" : "true strain");
 
-  const main = result.curves[mainMethod],
+  const main = result.curves[chosen],
     spread = main.filter((point) => known(point.confidence_95));
   const draw = {
     paths: (style) =>
@@ -68,7 +89,7 @@ function drawDiagram() {
       plot.band(
         places(spread, (point) => -point.confidence_95),
         places(spread, (point) => point.confidence_95),
-        styles[mainMethod].colour,
+        styles[chosen].colour,
       ),
     quantiles: () =>
       [
@@ -77,34 +98,38 @@ function drawDiagram() {
       ].forEach((levels) =>
         plot.band(...levels.map((level) => places(result.paper_curves[`quantile_${level}`])), styles.paper.colour),
       ),
+    lower: (style) =>
+      plot.line(places(result.lower_curves[chosen]), { ...style, colour: styles[chosen].colour }, { class: "lower" }),
+    mid: (style) => plot.line(places(result.mid_surface_curves[chosen] ?? []), style),
+    smooth: (style) => plot.line(places(result.smooth_curves[chosen] ?? []), style),
     steel: (style) => plot.line(places(steelCurve), style),
     comparison: (style) => plot.line(places(result.comparison.curve), style, { class: "comparison" }),
   };
-  for (const layer of layers) if (shown(layer.name)) draw[layer.name]?.(layer.style);
+  for (const layer of [...layers].reverse()) if (shown(layer.name)) draw[layer.name]?.(layer.style);
 
   const name = (point, colour, below) => {
     const [at, height] = place(point);
     plot.add("text", { x: plot.x(at) + 8, y: plot.y(height) + (below ? 15 : -6), fill: colour }, point.geometry);
   };
-  for (const method of [...methods].reverse()) {
+  for (const method of methods) {
     const curve = result.curves[method],
       { colour } = styles[method],
-      isMain = method === mainMethod;
-    plot.line(places(curve), { ...styles[method], width: isMain ? 2.6 : 1.4 }, { class: `curve ${method}` });
-    for (const specimen of shown("specimens") ? necked(method) : [])
-      plot.dot(place(specimen.methods[method]), colour, isMain ? 2.6 : 1.6, false, `${specimen.name}, ${method}`);
+      inFront = method === chosen;
+    plot.line(places(curve), inFront ? { colour, width: 2.6 } : styles[method], { class: `curve ${method}` });
+    for (const specimen of shown("specimens") && inFront ? necked(method) : [])
+      plot.dot(place(specimen.methods[method]), colour, 2.6, false, specimen.name);
     curve.forEach((point, i) => {
-      plot.dot(place(point), colour, isMain ? 3.6 : 1.8, true, `${point.geometry}, ${method}`);
-      if (isMain) name(point, colour, curve[i + 1]?.major > point.major);
+      plot.dot(place(point), colour, inFront ? 3.6 : 1.8, true, `${point.geometry}, ${method}`);
+      if (inFront) name(point, colour, curve[i + 1]?.major > point.major);
     });
   }
   if (margin > 0)
     plot.line(
       places(main, () => -margin),
-      { ...styles[mainMethod], dashes: "2 3" },
+      { ...styles[chosen], dashes: "2 3" },
       { class: "margin" },
     );
-  for (const point of shown("fractures") ? result.fractures : []) {
+  for (const point of shown("fractures") ? fractures : []) {
     const [at, height] = place(point);
     plot.add("path", {
       d: `M${plot.x(at) - 5} ${plot.y(height) - 5}l10 10m0 -10l-10 10`,
@@ -115,55 +140,51 @@ function drawDiagram() {
   byId("diagram").replaceChildren(plot.node);
 }
 
-function setUpDiagram() {
-  const box = (name, on, style, words) =>
+/** `changed` is called now, and whenever a switch moves. */
+function setUpDiagram(changed) {
+  const box = (name, on, style, words, title = "") =>
     html(
       "label",
-      {},
+      { title },
       html("input", { type: "checkbox", name, ...(on && { checked: "" }) }),
       style && key(style),
       words,
     );
-  const group = (title, ...items) => html("fieldset", {}, html("legend", {}, title), items);
+  const group = (...items) => html("fieldset", {}, items);
+  const methodBoxes = (methods) =>
+    methods.map((method) => box(`method-${method}`, isMain(method), styles[method], method, styles[method].title));
+  const layerBoxes = (more) =>
+    layers.filter((layer) => Boolean(layer.more) === more).map(({ name, on, style, words }) => box(name, on, style, words));
+  const choice = (name, options) => html("select", { name, "aria-label": name }, options.map((words) => html("option", {}, words)));
   const form = fill(byId("controls"), {}, [
     group(
-      "Methods",
-      methodsWithLimits.map((method) =>
-        box(`method-${method}`, [mainMethod, "paper", "line_fit", "iso"].includes(method), styles[method], method),
-      ),
+      html("label", {}, key({}), choice("chosen", [...new Set([result.default_method, ...methodsWithLimits])])),
+      methodBoxes(methodsWithLimits.filter(isMain)),
     ),
-    group(
-      "Also show",
-      layers.map(({ name, on, style, words }) => box(name, on, style, words)),
-    ),
-    group(
-      "Strain, and safety margin in true major strain",
-      html(
-        "label",
-        {},
+    group(layerBoxes(false)),
+    folded(
+      "Other methods and views",
+      group(methodBoxes(methodsWithLimits.filter((method) => !isMain(method)))),
+      group(layerBoxes(true)),
+      group(
+        html("label", {}, "Strain", choice("measure", ["true", "engineering"])),
         html(
-          "select",
-          { name: "measure", "aria-label": "Strain measure" },
-          ["true", "engineering"].map((words) => html("option", {}, words)),
+          "label",
+          {},
+          "Safety margin in true major strain",
+          html("input", { type: "number", name: "margin", value: 0, min: 0, max: 0.5, step: 0.01 }),
         ),
-      ),
-      html(
-        "label",
-        {},
-        html("input", {
-          type: "number",
-          name: "margin",
-          value: 0,
-          min: 0,
-          max: 0.5,
-          step: 0.01,
-          "aria-label": "Safety margin",
-        }),
-        key({ ...styles[mainMethod], dashes: "2 3" }),
       ),
     ),
   ]);
-  form.addEventListener("input", drawDiagram);
+  const update = () => {
+    for (const method of methodsWithLimits)
+      form.elements[`method-${method}`].parentNode.style.display = method === chosenMethod() ? "none" : "";
+    form.querySelector(".key").replaceWith(key({ colour: styles[chosenMethod()].colour, width: 3 }));
+    drawDiagram();
+    changed();
+  };
+  form.addEventListener("input", update);
   form.addEventListener("submit", (event) => event.preventDefault());
-  drawDiagram();
+  update();
 }

@@ -1,57 +1,109 @@
 #include "forming/methods/classical/correlation.h"
 
 #include <algorithm>
+#include <array>
 
 #include "engine/base/text.h"
 #include "stats/curves.h"
 
 namespace neckline::forming {
+namespace {
 
-Onset correlation(const Timeline& timeline, const StrainPath& path, double window_mm) {
-  constexpr int kLeastPoints = 8;
-  // Each derivative is that of a parabola through this share of the window on either side.
-  constexpr double kSmoothingShare = 0.04;
-  const Timeline::Span span = timeline.final_span(window_mm);
-  std::vector<double> running, time, major;
-  for (int stage = span.first; stage < std::ssize(timeline.time_axis()); ++stage) {
-    if (timeline.rests_before(stage)) continue;
-    running.push_back(stage);
-    time.push_back(timeline.time_axis()[stage]);
-    major.push_back(path.major[stage]);
+constexpr int kLeastPoints = 8;
+/// Each derivative is that of a parabola through one of these shares of the window on either side. Noise holds the
+/// coefficient down until the neck is mature, and so delays its peak, while smoothing brings it forward. So the
+/// least smoothing is taken with which the peak is clear.
+constexpr std::array kSmoothingShares{0.045, 0.065, 0.1, 0.15};
+constexpr double kClearPeak = 0.7, kLeastPeak = 0.5;
+
+/// The stages in which the test runs.
+struct RunningStages {
+  std::vector<double> stage, time, major;
+};
+
+struct Regression {
+  /// For each range, by the stage at which it ends.
+  std::vector<double> stage, coefficient;
+  double peak = 0, peak_stage = NAN;
+};
+
+/// Twice the leading coefficient of a parabola through the stages within `reach` of time, and at least the
+/// neighbours.
+double acceleration_at(const RunningStages& running, int i, double reach) {
+  const std::vector<double>& time = running.time;
+  int side = 1;
+  while (i - side > 0 && i + side + 1 < std::ssize(time) && time[i + side + 1] - time[i - side - 1] <= 2 * reach)
+    ++side;
+  // Just after the start of a recording, or a gap in it, the few stages give only noise.
+  if (time[i + side] - time[i - side] < reach && time.back() - time[i] > reach) return NAN;
+  return 2 * stats::fit_parabola(std::span(time).subspan(i - side, 2 * side + 1),
+                                 std::span(running.major).subspan(i - side, 2 * side + 1))
+                 .a;
+}
+
+/// Over the stages from `first` on. Those before it only serve the smoothing.
+Regression regress(const RunningStages& running, int first, double reach) {
+  std::vector<double> stages, moments, accelerations;
+  for (int i = std::max(first, 1); i + 1 < std::ssize(running.time); ++i) {
+    const double acceleration = acceleration_at(running, i, reach);
+    if (!std::isfinite(acceleration)) continue;
+    stages.push_back(running.stage[i]);
+    moments.push_back(running.time[i]);
+    accelerations.push_back(acceleration);
   }
-  const int end = static_cast<int>(time.size());
-  const double reach = kSmoothingShare * (timeline.time_axis().back() - timeline.time_axis()[span.first]);
-  Onset onset{.window = span.basis};
-  std::vector<double> moments, accelerations, stages;
-  for (int i = 1; i + 1 < end; ++i) {
-    int side = 1;
-    while (i - side > 0 && i + side + 1 < end && time[i + side + 1] - time[i - side - 1] <= 2 * reach) ++side;
-    const double bend = stats::fit_parabola(std::span(time).subspan(i - side, 2 * side + 1),
-                                            std::span(major).subspan(i - side, 2 * side + 1))
-                            .a;
-    if (!std::isfinite(bend)) continue;
-    moments.push_back(time[i]);
-    accelerations.push_back(2 * bend);
-    stages.push_back(running[i]);
-  }
-  if (std::ssize(moments) < kLeastPoints) {
-    onset.reason = text("its window holds {} second derivatives; {} are needed", moments.size(), kLeastPoints);
-    return onset;
-  }
+  Regression regression;
+  if (std::ssize(moments) < kLeastPoints) return regression;
   // Over a few points, chance alone gives a high coefficient.
-  std::vector<double>& coefficients = onset.series["coefficient"];
-  for (std::size_t count = std::max<std::size_t>(kLeastPoints - 2, moments.size() / 3); count <= moments.size();
-       ++count) {
+  const std::size_t fewest = std::max<std::size_t>(kLeastPoints - 2, moments.size() / 3);
+  for (std::size_t count = fewest; count <= moments.size(); ++count) {
     const double coefficient =
         stats::correlation(std::span(moments).first(count), std::span(accelerations).first(count));
-    coefficients.push_back(std::isnan(coefficient) ? 0 : coefficient);
-    onset.series["stage"].push_back(stages[count - 1]);
+    regression.coefficient.push_back(std::isnan(coefficient) ? 0 : coefficient);
+    regression.stage.push_back(stages[count - 1]);
   }
-  const auto peak = std::ranges::max_element(coefficients);
-  if (peak == coefficients.begin() || peak + 1 == coefficients.end() || !(*peak > 0)) {
-    onset.reason = "the correlation coefficient has no peak within the window";
+  // A mature neck outruns the points' spacing, so its measured acceleration levels off. The coefficient then rises
+  // a second time, which is no onset. So a peak counts only if the acceleration is still to grow.
+  const std::span late = std::span(accelerations).last(regression.stage.size());
+  const std::ptrdiff_t fastest = std::ranges::max_element(late) - late.begin();
+  const std::vector<double>& r = regression.coefficient;
+  for (std::ptrdiff_t i = 1; i < fastest; ++i) {
+    if (r[i] >= r[i - 1] && r[i] > r[i + 1] && r[i] > regression.peak) {
+      regression.peak = r[i];
+      regression.peak_stage = regression.stage[i];
+    }
+  }
+  return regression;
+}
+
+}  // namespace
+
+Onset correlation(const Timeline& timeline, const StrainPath& path, double window_mm) {
+  const Timeline::Span span = timeline.final_span(window_mm);
+  const std::vector<double>& axis = timeline.time_axis();
+  RunningStages running;
+  for (int stage = 0; stage < std::ssize(axis); ++stage) {
+    if (timeline.rests_before(stage)) continue;
+    running.stage.push_back(stage);
+    running.time.push_back(axis[stage]);
+    running.major.push_back(path.major[stage]);
+  }
+  const auto first = static_cast<int>(std::ranges::lower_bound(running.stage, span.first) - running.stage.begin());
+  Regression best;
+  for (const double share : kSmoothingShares) {
+    Regression regression = regress(running, first, share * (axis.back() - axis[span.first]));
+    if (regression.peak >= best.peak) best = std::move(regression);
+    if (best.peak >= kClearPeak) break;
+  }
+  Onset onset{.window = span.basis};
+  if (best.stage.empty()) {
+    onset.reason = text("its window holds under {} second derivatives", kLeastPoints);
+    return onset;
+  }
+  onset.series = {{"stage", best.stage}, {"coefficient", best.coefficient}};
+  if (best.peak >= kLeastPeak) {
+    onset.settle(path, best.peak_stage);
   } else {
-    onset.settle(path, onset.series["stage"][peak - coefficients.begin()]);
+    onset.reason = text("the correlation coefficient has no peak above {} within the window", kLeastPeak);
   }
   return onset;
 }

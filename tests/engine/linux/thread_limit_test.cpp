@@ -32,7 +32,7 @@ namespace {
 }
 
 TEST(ThreadPool, ThrowsAndDoesNotHangIfAThreadCannotStart) {
-  EXPECT_EXIT(start_too_many_threads(), testing::ExitedWithCode(0), "only [2-4] of 64 threads");
+  EXPECT_EXIT(start_too_many_threads(), ::testing::ExitedWithCode(0), "only [2-4] of 64 threads");
 }
 
 }  // namespace

@@ -1,24 +1,40 @@
 // The evidence for one specimen's limit.
 
 function methodTable(specimen) {
-  return table(
-    ["Method", "Major", "±", "Minor", "Stage", "Neck depth, %", "µm", "Remark"],
-    Object.entries(specimen.methods).map(([method, onset]) => [
-      [key(styles[method]), " ", method],
+  const answer = specimen.methods[specimen.default_method];
+  const row = (method) => {
+    const onset = specimen.methods[method],
+      difference = onset.major - answer.major;
+    return [
+      [key(styles[method]), " ", html("span", { title: styles[method].title }, method)],
       fixed(onset.major),
       fixed(onset.uncertainty),
+      onset !== answer &&
+        known(difference) &&
+        html(
+          "span",
+          specimen.disagreeing.includes(method) && isMain(method)
+            ? { class: "flag", title: "More than the two uncertainties" }
+            : {},
+          signed(difference),
+        ),
       fixed(onset.minor),
       fixed(onset.fractional_stage, 1),
-      fixed(onset.neck_depth_percent, 1),
-      fixed(onset.neck_depth_um, 0),
+      known(onset.neck_depth_percent) ? `${fixed(onset.neck_depth_percent, 1)} %, ${fixed(onset.neck_depth_um, 0)} µm` : "–",
       [
         onset.set_by_hand && html("span", { class: "flag" }, "Set by hand. "),
-        specimen.disagreeing.includes(method) && html("span", { class: "flag" }, "Disagrees. "),
         onset.status === "necked"
-          ? html("span", { class: "soft" }, onset.window)
+          ? html("span", { class: "soft" }, [onset.window, ...(onset.doubts ?? [])].filter(Boolean).join("; "))
           : `${onset.status === "invalid" ? "Invalid" : "No neck"}: ${onset.reason}`,
       ],
-    ]),
+    ];
+  };
+  return mainFirst(shownMethods, (methods) =>
+    fill(
+      table(["Method", "Major", "±", "Difference", "Minor", "Stage", "Neck depth", "Remark"], methods.map(row)),
+      { class: "methods" },
+      [],
+    ),
   );
 }
 
@@ -47,41 +63,12 @@ const phases = [
   ["necking", { colour: "#882255" }],
 ];
 
-function sectionChart(sections) {
-  const measured = { colour: "#aab2bd", width: 1 },
-    fitted = { colour: "#222" },
-    between = { colour: "#222", width: 1, dashes: "2 2" };
-  const plot = new Plot({
-    x: extent(sections.flatMap((section) => section.distance_mm)),
-    y: [0, 1.05 * extent(sections.flatMap((section) => section.major))[1]],
-    xName: "Distance across the neck, mm",
-    yName: "Major strain",
-  });
-  for (const section of sections) plot.line(pairs(section.distance_mm, section.major), measured);
-  for (const {
-    reciprocal_fit: [a, b, c],
-    windows_mm: ends,
-  } of sections.filter((section) => section.reciprocal_fit)) {
-    [fitted, between, fitted].forEach((style, part) =>
-      plot.line(
-        Array.from({ length: 9 }, (_, i) => {
-          const x = ends[part] + ((ends[part + 1] - ends[part]) * i) / 8;
-          return [x, 1 / (a * x * x + b * x + c)];
-        }),
-        style,
-      ),
-    );
-  }
-  return figureOf("iso: sections before the crack", plot, [
-    ["measured", measured],
-    ["fit in its windows", fitted],
-  ]);
-}
-
 /** `followers` gets a function for each chart, which moves its cursor to a stage. */
 function charts(specimen, view, followers) {
   const { methods, strain_path: path, last_valid_stage: last } = specimen;
-  const onsets = Object.entries(methods).filter(([method, onset]) => onset.status === "necked" && method !== "iso");
+  const onsets = Object.entries(methods).filter(
+    ([method, onset]) => onset.status === "necked" && isMain(method) && method !== "iso",
+  );
   const first = Math.floor(
     Math.min(
       view?.stages[0] ?? last,
@@ -149,8 +136,7 @@ function charts(specimen, view, followers) {
         "paper",
       ),
     paper?.pc1 && pcaChart(paper, followers),
-    methods.iso?.sections?.some((section) => section.major.length) && sectionChart(methods.iso.sections),
-  ];
+  ].filter(Boolean);
 }
 
 function specimenSection(specimen, index) {
@@ -175,7 +161,8 @@ function specimenSection(specimen, index) {
     specimen.set_by_hand.map((words) => html("p", { class: "banner" }, sentence(`set by hand: ${words}`))),
     methodTable(specimen),
   );
-  const figures = html("div", { class: "charts" }, charts(specimen, view, followers));
+  const figures = charts(specimen, view, followers);
+  let shownStage;
   if (view) {
     const maps = fieldMaps(view),
       readout = html("output");
@@ -193,10 +180,16 @@ function specimenSection(specimen, index) {
       return maps.show(slider.valueAsNumber);
     };
     slider.addEventListener("input", update);
+    shownStage = () => view.stages[slider.value];
     painting.push(update());
     section.append(html("div", { class: "slider" }, readout, slider), ...maps.nodes);
   }
-  section.append(figures);
-  return section;
+  const { sections } = specimen.methods.iso ?? {};
+  return fill(section, {}, [
+    editable && specimenTools(specimen, shownStage),
+    html("div", { class: "charts" }, figures.slice(0, 3)),
+    figures.length > 3 && folded("The clusters of paper", html("div", { class: "charts" }, figures.slice(3))),
+    sections?.some(({ major }) => major.length) && sectionsFigure(specimen.name, sections),
+  ]);
 }
 const painting = [];

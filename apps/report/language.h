@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+namespace neckline::report {
+
+/// English or German.
+struct Language {
+  bool german = false;
+
+  [[nodiscard]] const char* operator()(const char* in_english, const char* in_german) const { return german ? in_german : in_english; }
+  /// With its decimal mark and a true minus; a dash for NaN.
+  [[nodiscard]] std::string figure(double value, int digits = 3) const;
+  /// With as many decimals as it has.
+  [[nodiscard]] std::string shortest(double value) const;
+};
+
+}  // namespace neckline::report

@@ -1,0 +1,34 @@
+#include "forming/flc/scatter.h"
+
+#include "stats/student.h"
+
+namespace neckline::forming {
+
+Scatter::Scatter(const Curve& curve) {
+  double squares = 0;
+  for (const CurvePoint& point : curve) {
+    if (point.specimens < 2 || std::isnan(point.major_deviation)) continue;
+    squares += (point.specimens - 1) * point.major_deviation * point.major_deviation;
+    freedom_ += point.specimens - 1;
+  }
+  if (freedom_ > 0) pooled_ = std::sqrt(squares / freedom_);
+}
+
+void set_confidence(Curve& curve) {
+  const Scatter scatter(curve);
+  const double t = stats::student_quantile(0.975, scatter.freedom());
+  for (CurvePoint& point : curve) point.confidence = t * scatter.error_at(point);
+}
+
+Curve lower_curve(Curve curve, const Assurance& assurance) {
+  const Scatter scatter(curve);
+  if (scatter.freedom() == 0) return {};
+  for (CurvePoint& point : curve) {
+    const double factor = stats::tolerance_factor(assurance.share, assurance.confidence, point.specimens, scatter.freedom());
+    point = {.geometry = point.geometry, .major = std::fmax(point.major - factor * scatter.deviation_at(point), 0),
+             .minor = point.minor, .specimens = point.specimens};
+  }
+  return curve;
+}
+
+}  // namespace neckline::forming

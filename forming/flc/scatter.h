@@ -1,0 +1,40 @@
+#pragma once
+
+// How far specimens scatter about a curve. Two or three repeats say little on their own, so all geometries are pooled.
+
+#include "forming/flc/curve.h"
+
+namespace neckline::forming {
+
+/// Of major strain between repeats.
+class Scatter {
+ public:
+  explicit Scatter(const Curve& curve);
+
+  /// 0 if no geometry has a repeat.
+  [[nodiscard]] int freedom() const { return freedom_; }
+  /// The pooled one, or the geometry's own if that is larger: pooling must not hide a geometry that scatters.
+  [[nodiscard]] double deviation_at(const CurvePoint& point) const { return std::fmax(pooled_, point.major_deviation); }
+  /// Of the point's mean.
+  [[nodiscard]] double error_at(const CurvePoint& point) const { return deviation_at(point) / std::sqrt(point.specimens); }
+
+ private:
+  double pooled_ = NAN;
+  int freedom_ = 0;
+};
+
+void set_confidence(Curve& curve);
+
+/// With this `confidence`, at least this `share` of a geometry's specimens necks above the lower curve.
+struct Assurance {
+  double share = 0.9, confidence = 0.95;
+
+  [[nodiscard]] Assurance changed_by(const io::Settings& settings) const {
+    return {settings.lower_share.value_or(share), settings.lower_confidence.value_or(confidence)};
+  }
+};
+
+/// One-sided normal tolerance limits, and never below 0. Empty if no geometry has a repeat.
+Curve lower_curve(Curve curve, const Assurance& assurance);
+
+}  // namespace neckline::forming

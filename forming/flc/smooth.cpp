@@ -1,0 +1,87 @@
+#include "forming/flc/smooth.h"
+
+#include <algorithm>
+
+namespace neckline::forming {
+namespace {
+
+struct Shape {
+  /// The minimum.
+  double minor, major;
+  /// The line's fall, and the right branch's rise at its start, for a unit of minor strain.
+  double fall, rise;
+  /// The minor strain within which that rise dies down to 1 / e.
+  double reach;
+
+  [[nodiscard]] double left_part(double at) const { return std::max(minor - at, 0.0); }
+  [[nodiscard]] double right_part(double at) const { return -reach * std::expm1(-std::max(at - minor, 0.0) / reach); }
+  [[nodiscard]] double at(double x) const { return major + fall * left_part(x) + rise * right_part(x); }
+};
+
+/// Sets the slopes and height of `shape`, whose place and reach are given, and returns the summed squared misfit.
+double fit_branches(const Curve& curve, Shape& shape) {
+  constexpr int kSlopes = 100;
+  constexpr double kSteepest = 3;
+  struct Point {
+    double major, allowance, left, right;
+  };
+  std::vector<Point> points;
+  for (const CurvePoint& point : curve)
+    points.push_back({point.major, std::fmax(point.uncertainty, 0), shape.left_part(point.minor), shape.right_part(point.minor)});
+  const auto count = static_cast<double>(points.size());
+  double least = HUGE_VAL;
+  for (int i = 0; i <= kSlopes; ++i) {
+    for (int j = 0; j <= kSlopes; ++j) {
+      const double fall = kSteepest * i / kSlopes, rise = kSteepest * j / kSlopes;
+      double sum = 0, squares = 0, highest = HUGE_VAL;
+      for (const auto [major, allowance, left, right] : points) {
+        const double height = major - fall * left - rise * right;
+        sum += height;
+        squares += height * height;
+        highest = std::min(highest, height + allowance);
+      }
+      const double major = std::min(sum / count, highest), misfit = squares - 2 * major * sum + count * major * major;
+      if (misfit >= least) continue;
+      least = misfit;
+      shape = {.minor = shape.minor, .major = major, .fall = fall, .rise = rise, .reach = shape.reach};
+    }
+  }
+  return least;
+}
+
+Shape best_shape(const Curve& curve) {
+  constexpr int kPlaces = 6;
+  // Few points fit many shapes equally well. Of those, the minimum stays nearest to the measured one.
+  constexpr double kPull = 0.01;
+  const auto lowest = curve.begin() + (&lowest_point(curve) - curve.data());
+  const double left = (lowest == curve.begin() ? lowest : lowest - 1)->minor, right = (lowest + 1 == curve.end() ? lowest : lowest + 1)->minor;
+  Shape best{};
+  double least = HUGE_VAL;
+  for (int place = 1 - kPlaces; place < kPlaces; ++place) {
+    for (const double reach : {0.1, 0.2, 0.4}) {
+      Shape shape{.minor = std::lerp(lowest->minor, place < 0 ? left : right, 1.0 * std::abs(place) / kPlaces), .reach = reach};
+      const double misfit = fit_branches(curve, shape) + kPull * std::pow(shape.minor - lowest->minor, 2);
+      if (misfit >= least) continue;
+      least = misfit;
+      best = shape;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+Curve smooth_curve(const Curve& curve) {
+  constexpr double kStep = 0.02;
+  if (curve.size() < 3) return curve;
+  const Shape shape = best_shape(curve);
+  Curve smooth;
+  const auto add = [&](double minor) { smooth.push_back({.major = shape.at(minor), .minor = minor}); };
+  if (curve.front().minor < shape.minor) add(curve.front().minor);
+  add(shape.minor);
+  const auto steps = static_cast<int>(std::ceil((curve.back().minor - shape.minor) / kStep));
+  for (int step = 1; step <= steps; ++step) add(std::lerp(shape.minor, curve.back().minor, 1.0 * step / steps));
+  return smooth;
+}
+
+}  // namespace neckline::forming
