@@ -88,7 +88,7 @@ TEST(Correlation, FollowsTheClosedFormAndPeaksAsTheStrainRunsAway) {
 
 TEST(Correlation, IsNotDelayedByNoiseOrByANeckThatLevelsOff) {
   // The strain rate rises along a logistic curve, whose steepest moment is stage 128.
-  const auto stage_with = [](double noise) {
+  const auto limit_with = [](double noise) {
     Timeline timeline;
     StrainPath path;
     Random random(3);
@@ -100,11 +100,10 @@ TEST(Correlation, IsNotDelayedByNoiseOrByANeckThatLevelsOff) {
       path.minor.push_back(0);
     }
     timeline.travel.mm = timeline.time_s;
-    return correlation(timeline, path).limit.stage;
+    return correlation(timeline, path).limit;
   };
-  EXPECT_LT(stage_with(0), 120);
-  EXPECT_LT(stage_with(0.001), 120);
-  EXPECT_GT(stage_with(0.001), 95);
+  EXPECT_LT(limit_with(0).stage, 120);
+  EXPECT_NEAR(limit_with(0.001).major, limit_with(0).major, 0.025);
 }
 
 TEST(TwoZone, FindsWhereTheZonesPart) {

@@ -5,6 +5,7 @@
 
 #include "engine/base/text.h"
 #include "stats/curves.h"
+#include "stats/summary.h"
 
 namespace neckline::forming {
 namespace {
@@ -34,10 +35,14 @@ double acceleration_at(const RunningStages& running, int i, double reach) {
   int side = 1;
   while (i - side > 0 && i + side + 1 < std::ssize(time) && time[i + side + 1] - time[i - side - 1] <= 2 * reach)
     ++side;
-  // Just after the start of a recording, or a gap in it, the few stages give only noise.
-  if (time[i + side] - time[i - side] < reach && time.back() - time[i] > reach) return NAN;
-  return 2 * stats::fit_parabola(std::span(time).subspan(i - side, 2 * side + 1),
-                                 std::span(running.major).subspan(i - side, 2 * side + 1))
+  const int first = i - side;
+  int last = i + side;
+  // Just after the start of a recording, or a gap in it, later stages make up for the earlier ones.
+  while (time.back() - time[i] > 2 * reach && last + 1 < std::ssize(time) &&
+         time[last + 1] - time[first] <= 2 * reach)
+    ++last;
+  return 2 * stats::fit_parabola(std::span(time).subspan(first, last + 1 - first),
+                                 std::span(running.major).subspan(first, last + 1 - first))
                  .a;
 }
 
@@ -61,12 +66,12 @@ Regression regress(const RunningStages& running, int first, double reach) {
     regression.coefficient.push_back(std::isnan(coefficient) ? 0 : coefficient);
     regression.stage.push_back(stages[count - 1]);
   }
-  // A mature neck outruns the points' spacing, so its measured acceleration levels off. The coefficient then rises
-  // a second time, which is no onset. So a peak counts only if the acceleration is still to grow.
+  // A peak must lie on the acceleration's last rise. Earlier ones are chance. And a mature neck outruns the points'
+  // spacing, so that its measured acceleration levels off and the coefficient rises a second time.
   const std::span late = std::span(accelerations).last(regression.stage.size());
-  const std::ptrdiff_t fastest = std::ranges::max_element(late) - late.begin();
   const std::vector<double>& r = regression.coefficient;
-  for (std::ptrdiff_t i = 1; i < fastest; ++i) {
+  for (std::ptrdiff_t i = std::ranges::max_element(late) - late.begin() - 1; i > 0; --i) {
+    if (late[i] < stats::mean(std::span(accelerations).first(fewest + i))) break;
     if (r[i] >= r[i - 1] && r[i] > r[i + 1] && r[i] > regression.peak) {
       regression.peak = r[i];
       regression.peak_stage = regression.stage[i];
