@@ -31,6 +31,7 @@ std::string digest_of_inputs(const Results& results) {
 
 std::vector<std::string> unevaluated_names(const Context& context) {
   std::vector<std::string> names;
+  names.reserve(context.settings.exclude.size());
   for (const auto& [name, reason] : context.settings.exclude) names.push_back(name);
   for (const forming::LeftOut& entry : context.left_out) {
     if (entry.missed) names.push_back(entry.name);

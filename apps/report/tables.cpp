@@ -81,7 +81,7 @@ std::string reference_rows(const Results& results, const Context& context, std::
     table += text("{:<{}}{:>10}{:>8}{:>12}{:>8}\n", "geometry", width, comparison.method, "theirs", "difference", "p");
   for (const auto& [geometry, major, other, p_value, verdict] : comparison.differences) {
     table += text("{:<{}}{:10.3f}{}\n", geometry, width, major, std::isnan(other) ? "  beyond its ends"
-                  : text("{:8.3f}{:+12.3f}{:>8}  {}", other, major - other, optional_figure(p_value, 3), name_of(verdict)));
+                  : text("{:8.3f}{:+12.3f}{:>8}  {}", other, rounded(major - other) + 0.0, optional_figure(p_value, 3), name_of(verdict)));
   }
   for (const std::string& caution : comparison.cautions) table += text("Note: {}.\n", caution);
   return table + text("With a tolerance of {:g}, the batch is {}.\n", comparison.tolerance, name_of(comparison.verdict));

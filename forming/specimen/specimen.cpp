@@ -38,7 +38,9 @@ double known_thickness(const io::Recording& recording, const io::Settings& setti
 
 Specimen::Specimen(std::shared_ptr<const io::StageSource> source, const io::Settings& settings,
                    const FieldSequence::Resources& resources)
-    : fields(specimen_points(std::move(source)), resources), sections_by_hand(settings.sections) {
+    : fields(specimen_points(std::move(source)), resources),
+      sections_by_hand(settings.sections),
+      kept_by_hand(settings.keep) {
   const io::Recording& recording = fields.recording();
   check_scale(fields);
   check_reference(fields.grid(), recording.reference, *fields.measured(0));

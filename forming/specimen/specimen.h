@@ -28,6 +28,8 @@ struct Specimen : Timeline, Neck {
   double thickness_mm;
   std::vector<std::string> assumptions;
   std::map<int, io::SectionSettings> sections_by_hand;
+  /// Whether the user lets it count although it breaks a rule of validity.
+  bool kept_by_hand;
 
   /// At the core, at the end.
   Attitude attitude;

@@ -16,14 +16,22 @@ function mainFirst(methods, show) {
 }
 
 const percent = (share) => `${+(100 * share).toPrecision(6)} %`;
+const hasRepeats = Object.values(result.lower_curves).some((curve) => curve.length > 0);
 const purple = "#6a3d9a";
 const layers = [
-  { name: "confidence", words: "95 % confidence of the mean", style: { colour: "#77777730", width: 10 }, on: true },
+  {
+    name: "confidence",
+    words: "95 % confidence of the mean",
+    style: { colour: "#77777730", width: 10 },
+    on: true,
+    there: hasRepeats,
+  },
   {
     name: "lower",
     words: `lower curve: ${percent(result.lower.share)} exceed it, with ${percent(result.lower.confidence)} confidence`,
     style: { colour: "#777", dashes: "7 3 1 3" },
     on: true,
+    there: hasRepeats,
   },
   {
     name: "mid",

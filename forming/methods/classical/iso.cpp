@@ -53,7 +53,8 @@ std::vector<Section> cut_sections(const Specimen& specimen, int stage) {
   std::vector<Section> sections;
   for (int number = 1; number <= io::kSections; ++number) {
     const auto set = specimen.sections_by_hand.find(number);
-    const io::SectionSettings by_hand = set == specimen.sections_by_hand.end() ? io::SectionSettings() : set->second;
+    const io::SectionSettings by_hand =
+        set == specimen.sections_by_hand.end() ? io::SectionSettings() : set->second;
     const double along = ((number - kMiddleSection) * kSectionGapMm + by_hand.shift_mm.value_or(0)) /
                          std::exp(specimen.core_path.minor.back()) / std::abs(std::cos(angle - across));
     sections.push_back(cut_section(*specimen.fields.filled(stage),
@@ -101,7 +102,8 @@ std::vector<Section> iso_sections(const Specimen& specimen) {
 }
 
 Onset iso(const Specimen& specimen) {
-  if (std::string fault = off_the_apex(specimen); !fault.empty()) return Onset::invalid(std::move(fault));
+  if (std::string fault = off_the_apex(specimen); !fault.empty() && !specimen.kept_by_hand)
+    return Onset::invalid(std::move(fault));
   const std::vector<Section> sections = cut_sections(specimen, specimen.last());
   Onset onset = with_window_uncertainty([&](double scale) { return mean_of_sections(sections, scale); });
   if (onset.status != Status::necked) return onset;
