@@ -12,6 +12,9 @@ from pathlib import Path
 
 # The digest of each file as it last passed. A clean clone has none, so there everything is linted.
 PASSED = Path("build/linted.json")
+# The sources that only the build for Windows compiles, as one unit. They find fmt and GoogleTest after its own headers.
+WINDOWS_UNIT = "build/windows_unit.cpp"
+WINDOWS_FLAGS = ["--", "--target=x86_64-w64-mingw32", "-std=c++20", "-I.", "-idirafter", "/usr/include"]
 
 
 def all_files() -> list[str]:
@@ -36,6 +39,10 @@ def units_covering(wanted: set[str], files: list[str]) -> dict[str, set[str]]:
     # clang-tidy 19 cannot read CUDA 13. The one .cu file only launches kernels, which are linted as host code.
     units = [unit for unit in units if not unit.endswith(".cu")]
 
+    for_windows = [file for file in files if "/windows/" in file and file.endswith(".cpp")]
+    Path(WINDOWS_UNIT).write_text("".join(f'#include "{Path(file).resolve()}"\n' for file in for_windows))
+    units.append(WINDOWS_UNIT)
+
     includes = {
         relpath(file): set(map(relpath, re.findall(r'^#include "(.+)"', Path(file).read_text(), re.MULTILINE)))
         for file in files + units
@@ -57,6 +64,8 @@ def tidy(source: str) -> bool:
     # Warnings are the compiler's job. Kernels are linted for one instruction set; the others are the same text.
     extra = ["--extra-arg=-w", "--extra-arg=-DHWY_COMPILE_ONLY_STATIC"]
     command = ["clang-tidy-19", "-p", "build", "--config-file=.clang-tidy", "--quiet", *extra, source]
+    if source == WINDOWS_UNIT:
+        command += WINDOWS_FLAGS
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)

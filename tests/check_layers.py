@@ -1,4 +1,4 @@
-"""Fails on an include that points against the order of the layers."""
+"""Fails on an include that points against the order of the layers, and on code that would not travel."""
 
 import re
 import sys
@@ -25,6 +25,12 @@ MAY_USE = {
     "apps/cli": LIBRARIES | FORMING | {"apps/report"},
 }
 
+# Only for the folders of one system.
+UNPORTABLE = (
+    r"^#\s*(?:if|elif).*(?:_WIN32|_MSC_VER|__MINGW|__linux|__unix|__ELF__)|^#include <(?:windows.h|unistd.h|sys/)"
+    r"|filesystem::(?:absolute|canonical|weakly_canonical|relative|proximate)\b|lexically_normal\("
+)
+
 
 def layer_of(path):
     return next((layer for layer in MAY_USE if path.startswith(layer + "/")), None)
@@ -42,6 +48,9 @@ def main():
         if own is None:
             faults.append(f"{name}: lies in no layer")
             continue
+        if file.parent.name not in ("linux", "windows"):
+            found = re.findall(UNPORTABLE, file.read_text(), re.MULTILINE)
+            faults += [f"{name}: {words} belongs in the platform's own files" for words in found]
         for included in re.findall(r'^#include "(.+)"', file.read_text(), re.MULTILINE):
             seen += 1
             if layer_of(included) not in MAY_USE[own] | {own}:

@@ -22,7 +22,10 @@ std::vector<std::string> reversed(const std::vector<std::string>& arguments) {
 }  // namespace
 
 Command::Command(CLI::App& program, const std::string& name, const std::string& help, Exit& status)
-    : parser_(program.add_subcommand(name, help)), status_(&status) {}
+    : parser_(program.add_subcommand(name, help)), status_(&status) {
+  // On Windows it would take /data/dp800 for a flag.
+  parser_->allow_windows_style_options(false);
+}
 
 Command Command::subcommand(const std::string& name, const std::string& help) {
   return {*parser_->require_subcommand(1), name, help, *status_};

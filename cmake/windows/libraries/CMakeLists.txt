@@ -22,14 +22,14 @@ ExternalProject_Add(googletest SOURCE_DIR /usr/src/googletest CMAKE_ARGS ${for_w
   EXCLUDE_FROM_ALL ON)
 
 # Of Crypto++'s 200 files, only SHA-256, Base64 and what they refer to; the latter as one unit.
-set(shared allocate algparam asn base64 basecode cpu cryptlib filters fips140 integer iterhash misc mqueue nbtheory
+set(shared allocate algparam asn base64 basecode cpu cryptlib filters fips140 hmac integer iterhash misc mqueue nbtheory
   pubkey queue sse_simd)
 list(TRANSFORM shared REPLACE .+ ${SOURCES}/libcrypto++/\\0.cpp)
 set(hashing ${SOURCES}/libcrypto++/sha.cpp ${SOURCES}/libcrypto++/sha_simd.cpp)
 add_library(crypto++ STATIC ${shared} ${hashing})
 set_target_properties(crypto++ PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_definitions(crypto++ PRIVATE CRYPTOPP_MANUALLY_INSTANTIATE_TEMPLATES=)
-target_compile_options(crypto++ PRIVATE -O1 -ffile-prefix-map=${SOURCES}/=)
+target_compile_definitions(crypto++ PRIVATE CRYPTOPP_MANUALLY_INSTANTIATE_TEMPLATES= NO_OS_DEPENDENCE)
+target_compile_options(crypto++ PRIVATE -O1 -ffunction-sections -ffile-prefix-map=${SOURCES}/=)
 set_source_files_properties(${hashing} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3)
 # Used only where the processor has them.
 set_property(SOURCE ${SOURCES}/libcrypto++/sha_simd.cpp APPEND PROPERTY COMPILE_OPTIONS -msse4.2 -msha)
@@ -38,8 +38,10 @@ file(CONFIGURE OUTPUT stb.c CONTENT [[
 #define STBI_ONLY_PNG
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_TRUETYPE_IMPLEMENTATION
 #include <stb/stb_image.h>
 #include <stb/stb_image_write.h>
+#include <stb/stb_truetype.h>
 ]])
 add_library(stb STATIC ${PROJECT_BINARY_DIR}/stb.c)
 target_include_directories(stb PRIVATE ${CMAKE_INSTALL_PREFIX}/include)
