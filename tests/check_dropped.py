@@ -10,13 +10,15 @@ import sys
 import tarfile
 import tempfile
 import time
+import tty
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = sys.argv[1:]
 QUICK = ["--methods", "line_fit"]
-# Under Wine it is alone on its console, as it is after a drop.
-CLOSING = [("Press Enter to close", "")] if PROGRAM[-1].endswith(".exe") else []
+UNDER_WINE = PROGRAM[0] == "wine"
+# There it is alone on its console, as it is after a drop.
+CLOSING = [("Press Enter to close", "")] if UNDER_WINE else []
 
 
 def squeezed(text):
@@ -28,6 +30,9 @@ def at_terminal(arguments, dialogue):
     """Types each reply once its words have been shown. Gives the exit status and all that was shown."""
     pid, terminal = pty.fork()
     if pid == 0:
+        if UNDER_WINE:
+            # Its console does so only once it reads, which a quick reply comes before.
+            tty.setraw(0)
         os.execvp(PROGRAM[0], [*PROGRAM, *arguments])
     shown, answered, waiting = b"", 0, dialogue + CLOSING
     try:
@@ -69,6 +74,9 @@ def main():
     browser.chmod(0o755)
     Path("opened").touch()
     os.environ["PATH"] = f"{Path.cwd()}:{os.environ['PATH']}"
+    if UNDER_WINE:
+        # As on any Windows. Wine hands that kind to xdg-open.
+        subprocess.run(["wine", "reg", "add", r"HKCR\.html", "/ve", "/d", "htmlfile", "/f"], check=True)
     campaign = Path("Prüf stand 试样")
     with tarfile.open(ROOT / "examples/dogbone.tar.xz") as archive:
         archive.extractall(campaign)

@@ -3,7 +3,7 @@
 # engine/base/windows/file_calls.cpp says why. It is asked for by name, since only later libraries refer to it.
 set(file_calls CreateFileW DeleteFileW MoveFileExW RemoveDirectoryW _wfopen _wmkdir _wopen _wstat64)
 list(TRANSFORM file_calls PREPEND __imp_)
-list(APPEND file_calls fopen64 _wopendir _wreaddir _wclosedir)
+list(APPEND file_calls fopen64 _wopendir _wreaddir _wclosedir _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
 list(TRANSFORM file_calls PREPEND LINKER:--wrap=)
 target_link_options(neckline_options INTERFACE ${file_calls} LINKER:--undefined=__wrap__wopendir
   # As much as Linux gives.

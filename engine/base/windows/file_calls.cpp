@@ -1,5 +1,6 @@
 // The calls by which the C++ library and HDF5 reach files. The linker sends each here (see cmake/windows.cmake), so
 // that `std::filesystem` and the streams, wherever they are used,
+// - take names in UTF-8;
 // - take paths of over 260 characters, with no setting that needs an administrator;
 // - give the present size of a file that is being written, and not the one that its folder last noted;
 // - let another program rename or remove a file while it is being read.
@@ -9,8 +10,10 @@
 #include <io.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <locale>
 #include <memory>
 #include <utility>
 
@@ -111,6 +114,17 @@ NECKLINE_REPLACE(_wfopen, open_stream)
 NECKLINE_REPLACE(_wmkdir, make_folder)
 NECKLINE_REPLACE(_wopen, open_descriptor)
 NECKLINE_REPLACE(_wstat64, status_of)
+
+// `std::codecvt<wchar_t, char>::do_in`. GCC 12.2 gives a path's string as UTF-8, but reads one with this, as Latin-1.
+extern "C" std::codecvt_base::result __wrap__ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_(
+    const void*, std::mbstate_t&, const char* from, const char* from_end, const char*& from_next, wchar_t* to,
+    wchar_t* to_end, wchar_t*& to_next) {
+  const std::wstring units = wide({from, from_end});
+  const bool fits = std::ssize(units) <= to_end - to;
+  from_next = fits ? from_end : from;
+  to_next = fits ? std::ranges::copy(units, to).out : to;
+  return fits ? std::codecvt_base::ok : std::codecvt_base::partial;
+}
 
 // These are MinGW's own.
 
