@@ -59,6 +59,13 @@ add_test(NAME Report.WorksInChromium
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/report/check_page.py $<TARGET_FILE:neckline>)
 add_test(NAME Stages.AreLabelledInChromium
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/report/check_labelling.py $<TARGET_FILE:neckline>)
+add_test(NAME Certificate.PrintsOnTwoPages
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/report/check_certificate.py $<TARGET_FILE:neckline>)
+# `./run test` installs PyDYNA there.
+if(EXISTS ${PROJECT_SOURCE_DIR}/.venv)
+  add_test(NAME Cards.AreReadByPyDyna
+    COMMAND ${PROJECT_SOURCE_DIR}/.venv/bin/python ${CMAKE_CURRENT_SOURCE_DIR}/report/check_cards.py $<TARGET_FILE:neckline>)
+endif()
 add_test(NAME DroppedFolder.AsksOnlyAtATerminal
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_dropped.py $<TARGET_FILE:neckline>)
 if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
