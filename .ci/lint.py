@@ -12,7 +12,7 @@ from pathlib import Path
 
 # The digest of each file as it last passed. A clean clone has none, so there everything is linted.
 PASSED = Path("build/linted.json")
-# The sources that only the build for Windows compiles, as one unit. They find fmt and GoogleTest after its own headers.
+# What only the build for Windows compiles, as one unit. It finds fmt and GoogleTest after its own headers.
 WINDOWS_UNIT = "build/windows_unit.cpp"
 WINDOWS_FLAGS = ["--", "--target=x86_64-w64-mingw32", "-std=c++20", "-I.", "-idirafter", "/usr/include"]
 

@@ -27,9 +27,7 @@ std::string digest_of_stream(std::istream&& stream, const Path& source) {
 
 }  // namespace
 
-std::string digest_of_file(const Path& file) {
-  return digest_of_stream(open_to_read(file), file);
-}
+std::string digest_of_file(const Path& file) { return digest_of_stream(open_to_read(file), file); }
 
 std::string digest_of_text(const std::string& content) { return digest_of_stream(std::istringstream(content), {}); }
 

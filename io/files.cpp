@@ -73,8 +73,10 @@ std::ifstream open_to_read(const Path& file) {
 
 void require_closed(const Path& file) {
   if (is_held_open(file))
-    throw OutputError(text("{}: is open in another program, such as Excel or a virus scanner, and was left as it is. "
-                           "Close it there, and try again", file.string()));
+    throw OutputError(
+        text("{}: is open in another program, such as Excel or a virus scanner, and was left as it is. "
+             "Close it there, and try again",
+             file.string()));
 }
 
 std::string read_bytes(const Path& file, std::size_t most_bytes) {

@@ -17,7 +17,7 @@ function(take folder)
 endfunction()
 
 take(. neckline neckline.exe)
-take(. libneckline*.so libneckline.dll)
+take(. libneckline*.so neckline.dll)
 take(weights *.safetensors)
 file(GLOB_RECURSE licences LIST_DIRECTORIES ON ${staged}/licences)
 list(FILTER licences INCLUDE REGEX "/licences$")

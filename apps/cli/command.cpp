@@ -106,15 +106,17 @@ template void Command::required(const std::string&, std::vector<std::string>&, c
 template void Command::list(const std::string&, std::vector<int>&, const std::string&, bool);
 template void Command::list(const std::string&, std::vector<std::string>&, const std::string&, bool);
 
-void read_flags(const std::vector<std::string>& arguments, const std::function<void(Command&)>& define) {
+bool read_flags(const std::vector<std::string>& arguments, const std::function<void(Command&)>& define) {
   CLI::App program;
   Exit unused = Exit::done;
   Command command(program, "flags", "", unused);
   define(command);
   try {
     program.get_subcommand("flags")->allow_extras()->parse(reversed(arguments));
-  } catch (const CLI::ParseError&) {  // NOLINT(bugprone-empty-catch): the subcommand will report it
+  } catch (const CLI::ParseError&) {
+    return false;
   }
+  return true;
 }
 
 Exit reporting_failure(const std::function<Exit()>& work) {
@@ -157,7 +159,8 @@ Exit run_program(const std::vector<std::string>& arguments) {
   if (arguments.empty() && has_own_window()) return explain_dropping();
   const auto is_first = [&](const CLI::App* command) { return command->check_name(arguments.front()); };
   std::error_code absent;
-  if (!arguments.empty() && program.get_subcommands(is_first).empty() && std::filesystem::exists(arguments.front(), absent))
+  if (!arguments.empty() && program.get_subcommands(is_first).empty() &&
+      std::filesystem::exists(arguments.front(), absent))
     return evaluate_dropped(arguments);
   return reporting_failure([&] {
     try {

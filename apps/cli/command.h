@@ -59,8 +59,8 @@ void define_simulate(Command command);
 void define_validate(Command command);
 void define_bench(Command command);
 
-/// Takes those flags that `define` names, and passes over all else, faults included.
-void read_flags(const std::vector<std::string>& arguments, const std::function<void(Command&)>& define);
+/// Takes those flags that `define` names, and passes over all else. False if one is wrong, or help is asked for.
+bool read_flags(const std::vector<std::string>& arguments, const std::function<void(Command&)>& define);
 
 /// Turns what `work` throws into a line on standard error, and a status.
 Exit reporting_failure(const std::function<Exit()>& work);

@@ -35,9 +35,7 @@ std::string duration_text(double seconds) {
 
 void print(std::string_view lines) { std::cout << harmless(lines) << std::flush; }
 
-void complain(std::string_view message) {
-  std::cerr << text("{}neckline: {}\n", in_place(), harmless(message));
-}
+void complain(std::string_view message) { std::cerr << text("{}neckline: {}\n", in_place(), harmless(message)); }
 
 std::optional<std::string> ask(std::string_view question) {
   print(text("{} ", question));

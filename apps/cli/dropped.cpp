@@ -14,7 +14,8 @@ namespace {
 /// Within what was dropped, so that the results move with the tests. A file has them beside it.
 io::Path results_of(const io::Path& input) {
   const std::string name = "neckline-results";
-  return std::filesystem::is_directory(input) ? input / name : input.parent_path() / (name + '-' + input.stem().string());
+  return std::filesystem::is_directory(input) ? input / name
+                                              : input.parent_path() / (name + '-' + input.stem().string());
 }
 
 Exit evaluate_one(std::vector<std::string> arguments) {
@@ -23,7 +24,7 @@ Exit evaluate_one(std::vector<std::string> arguments) {
   const io::Path input = arguments.front();
   io::Settings flags;
   std::optional<std::string> given_output;
-  read_flags(arguments, [&](Command& command) {
+  const bool will_run = read_flags(arguments, [&](Command& command) {
     add_settings(command, flags);
     command.option("-o,--output", given_output, "");
   });
@@ -32,7 +33,7 @@ Exit evaluate_one(std::vector<std::string> arguments) {
 
   arguments.insert(arguments.begin(), alone ? "onset" : "flc");
   if (!given_output) arguments.push_back("--output=" + output.string());
-  if (!is_interactive()) return run_program(arguments);
+  if (!will_run || !is_interactive()) return run_program(arguments);
   std::ranges::copy(ask_for_missing(input, alone, flags), std::back_inserter(arguments));
   const Exit status = run_program(arguments);
   if (status == Exit::done || status == Exit::incomplete) open_for_user(output / report::kReportFile);

@@ -39,7 +39,8 @@ constexpr std::array kQuestions{
     Question{"encoding", "Encoding of the files, such as windows-1252 or utf-16:"},
     Question{"length_unit", "Unit of the lengths (mm, cm, m, um, in or px):"},
     Question{"positions", "Are x, y and z deformed or undeformed?"},
-    Question{"strain", "Measure of the strains (true, engineering or green, with -percent if need be; or positions):"},
+    Question{"strain",
+             "Measure of the strains (true, engineering or green, with -percent if need be; or positions):"},
     Question{"shear", "Is the shear strain tensor or engineering?"}};
 
 /// Each is safe as it is in a flag and, in quotes unless it is a number, in TOML.
@@ -111,7 +112,8 @@ std::optional<Refusal> refusal_of(const forming::Campaign& campaign, const Answe
     }
     for (const Question& question : kQuestions) {
       const bool open = answers.contains(&question) || !settings.listed().contains(std::string(question.key));
-      if (open && refusal.message.find(question.flag()) != std::string::npos) refusal.questions.push_back(&question);
+      if (open && refusal.message.find(question.flag()) != std::string::npos)
+        refusal.questions.push_back(&question);
     }
     if (!refusal.questions.empty()) break;
   }
@@ -126,12 +128,14 @@ void keep(const Answers& answers, const io::Path& file) {
     lines += text("{0} = {1}{2}{1}\n", question->key, question->is_number ? "" : "\"", answer);
   std::string content = std::filesystem::exists(file) ? io::read_bytes(file, std::string::npos) : "";
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  io::write_atomically(file, content.insert(content.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0, lines));
+  io::write_atomically(file,
+                       content.insert(content.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0, lines));
 }
 
 void offer_to_keep(const Answers& answers, const io::Path& input) {
   const io::Path file = (std::filesystem::is_directory(input) ? input : input.parent_path()) / io::kSettingsFile;
-  const std::string reply = lower_case(ask(text("Keep this in {} for next time? [Y/n]", file.string())).value_or("n"));
+  const std::string reply =
+      lower_case(ask(text("Keep this in {} for next time? [Y/n]", file.string())).value_or("n"));
   if (!reply.empty() && reply != "y" && reply != "yes") return;
   try {
     keep(answers, file);
@@ -147,8 +151,8 @@ std::vector<std::string> ask_for_missing(const io::Path& input, bool alone, cons
   print(text("Reading {}\n", input.string()));
   for (Answers answers;;) {
     const io::Settings settings = with_answers(flags, answers);
-    const std::optional<Refusal> refusal =
-        refusal_of(alone ? forming::open_specimen(input, settings) : forming::open_campaign(input, settings), answers);
+    const std::optional<Refusal> refusal = refusal_of(
+        alone ? forming::open_specimen(input, settings) : forming::open_campaign(input, settings), answers);
     if (!refusal) {
       if (!answers.empty()) offer_to_keep(answers, input);
       return as_flags(answers);

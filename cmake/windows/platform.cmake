@@ -10,7 +10,7 @@ target_link_options(neckline_options INTERFACE ${file_calls} LINKER:--undefined=
   LINKER:--stack,8388608)
 # Else toml++ brings windows.h and its macros into a whole layer.
 target_compile_definitions(toml_headers INTERFACE TOML_ENABLE_WINDOWS_COMPAT=0)
-set_target_properties(neckline_library PROPERTIES IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
+set_target_properties(neckline_library PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
 
 # The program lies at the top of the archive, where a folder can be dropped on it.
 set(CMAKE_INSTALL_BINDIR .)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 NATIVE = Path(__file__).resolve().parent / "native"
 PROGRAM = NATIVE / ("neckline.exe" if sys.platform == "win32" else "neckline")
-LIBRARY = NATIVE / ("libneckline.dll" if sys.platform == "win32" else "libneckline.so")
+LIBRARY = NATIVE / ("neckline.dll" if sys.platform == "win32" else "libneckline.so")
 
 FilePath = str | os.PathLike[str]
 

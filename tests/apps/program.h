@@ -22,8 +22,9 @@ class Program : public ::testing::Test {
  protected:
   /// In `command`, $N is the program and $SOURCE the project's folder.
   [[nodiscard]] int shell(const std::string& command) const {
-    const std::string line = text("cd '{}' && N='{}' SOURCE='{}' && ({}) >stdout 2>stderr",
-                                  scratch_.path().string(), windows_program() ? windows_program() : NECKLINE_PROGRAM, NECKLINE_SOURCE_DIR, command);
+    const std::string line =
+        text("cd '{}' && N='{}' SOURCE='{}' && ({}) >stdout 2>stderr", scratch_.path().string(),
+             windows_program() ? windows_program() : NECKLINE_PROGRAM, NECKLINE_SOURCE_DIR, command);
     const int status = std::system(line.c_str());
     return WEXITSTATUS(status);
   }

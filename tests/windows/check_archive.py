@@ -1,4 +1,4 @@
-"""Unpacks the archive for Windows and uses it under Wine, beside the Linux program: check_archive.py BUILD [CAMPAIGN]
+"""Unpacks the archive for Windows and uses it under Wine, beside Linux: check_archive.py BUILD [CAMPAIGN]
 
 `./run` has started Wine. Without a campaign, a small one is simulated.
 """
@@ -30,7 +30,9 @@ def run(*command):
 def check_binary(file):
     headers = run(TOOLS + "objdump", "-p", file)
     needed = {name.lower() for name in re.findall(r"DLL Name: (\S+)", headers)}
-    assert "kernel32.dll" in needed and needed <= {"kernel32.dll", "msvcrt.dll", "shell32.dll", "advapi32.dll"}, needed
+    assert "kernel32.dll" in needed and needed <= {"kernel32.dll", "msvcrt.dll", "shell32.dll", "advapi32.dll"}, (
+        needed
+    )
     exported = re.findall(r"^\t\[ *\d+\] (\w+)$", headers, re.MULTILINE)
     assert all(name.startswith("neckline_") for name in exported), exported
     # Also for the instruction set that this machine may lack: an aligned move would crash on Windows' stack.
@@ -106,8 +108,11 @@ def main():
     [home] = Path("Prüf stand").resolve().iterdir()
     for name in ("README.md", "LICENSE", "docs/windows.md", "licences/libcrypto++-dev.txt"):
         assert (home / name).stat().st_size > 0, name
-    for name in ("neckline.exe", "libneckline.dll"):
+    for name in ("neckline.exe", "neckline.dll"):
         check_binary(home / name)
+    [wheel] = BUILD.glob("*-win_amd64.whl")
+    for name in ("neckline.exe", "neckline.dll", "weights/network.safetensors"):
+        assert zipfile.ZipFile(wheel).read(f"neckline/native/{name}") == (home / name).read_bytes(), name
     windows = ["wine", home / "neckline.exe"]
     check_jobs([BUILD / "neckline"], windows)
     check_library(home)

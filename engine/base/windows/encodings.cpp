@@ -14,11 +14,23 @@ namespace {
 constexpr UINT kUtf16Little = 1200, kUtf16Big = 1201, kIso8859 = 28590;
 
 std::optional<UINT> code_page_of(const std::string& encoding) {
-  constexpr std::array<std::pair<std::string_view, UINT>, 17> kNames{
-      {{"utf8", CP_UTF8}, {"utf16", kUtf16Little}, {"utf16le", kUtf16Little}, {"utf16be", kUtf16Big},
-       {"ascii", 20127}, {"latin1", kIso8859 + 1}, {"latin2", kIso8859 + 2}, {"latin9", kIso8859 + 15},
-       {"shiftjis", 932}, {"sjis", 932}, {"gbk", 936}, {"gb2312", 936}, {"gb18030", 54936}, {"big5", 950},
-       {"euckr", 949}, {"eucjp", 20932}, {"koi8r", 20866}}};
+  constexpr std::array<std::pair<std::string_view, UINT>, 17> kNames{{{"utf8", CP_UTF8},
+                                                                      {"utf16", kUtf16Little},
+                                                                      {"utf16le", kUtf16Little},
+                                                                      {"utf16be", kUtf16Big},
+                                                                      {"ascii", 20127},
+                                                                      {"latin1", kIso8859 + 1},
+                                                                      {"latin2", kIso8859 + 2},
+                                                                      {"latin9", kIso8859 + 15},
+                                                                      {"shiftjis", 932},
+                                                                      {"sjis", 932},
+                                                                      {"gbk", 936},
+                                                                      {"gb2312", 936},
+                                                                      {"gb18030", 54936},
+                                                                      {"big5", 950},
+                                                                      {"euckr", 949},
+                                                                      {"eucjp", 20932},
+                                                                      {"koi8r", 20866}}};
   constexpr std::array<std::pair<std::string_view, UINT>, 4> kFamilies{
       {{"windows", 0}, {"cp", 0}, {"ibm", 0}, {"iso8859", kIso8859}}};
   std::string name = lower_case(encoding);

@@ -22,8 +22,10 @@
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's names
 
 /// `function` takes the place of `name`, which a DLL has, and which stays within reach as `__real___imp_name`.
-#define NECKLINE_REPLACE(name, function) \
-  extern "C" { decltype(name)* __wrap___imp_##name = function; }
+#define NECKLINE_REPLACE(name, function)          \
+  extern "C" {                                    \
+  decltype(name)* __wrap___imp_##name = function; \
+  }
 #define NECKLINE_ORIGINAL(name) extern "C" decltype(name)* __real___imp_##name;
 
 NECKLINE_ORIGINAL(CreateFileW)
@@ -92,8 +94,9 @@ int status_of(const wchar_t* path, struct _stat64* status) {
   status->st_mode = (has(FILE_ATTRIBUTE_DIRECTORY) ? _S_IFDIR : _S_IFREG) | _S_IREAD |
                     (has(FILE_ATTRIBUTE_READONLY) ? 0 : _S_IWRITE);
   status->st_size = joined(facts.nFileSizeHigh, facts.nFileSizeLow);
-  status->st_mtime = joined(facts.ftLastWriteTime.dwHighDateTime, facts.ftLastWriteTime.dwLowDateTime) / kTicksPerSecond -
-                     kSecondsBefore1970;
+  status->st_mtime =
+      joined(facts.ftLastWriteTime.dwHighDateTime, facts.ftLastWriteTime.dwLowDateTime) / kTicksPerSecond -
+      kSecondsBefore1970;
   return 0;
 }
 
@@ -115,7 +118,8 @@ NECKLINE_REPLACE(_wmkdir, make_folder)
 NECKLINE_REPLACE(_wopen, open_descriptor)
 NECKLINE_REPLACE(_wstat64, status_of)
 
-// `std::codecvt<wchar_t, char>::do_in`. GCC 12.2 gives a path's string as UTF-8, but reads one with this, as Latin-1.
+// `std::codecvt<wchar_t, char>::do_in`. GCC 12.2 gives a path's string as UTF-8, but reads one with this, as
+// Latin-1.
 extern "C" std::codecvt_base::result __wrap__ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_(
     const void*, std::mbstate_t&, const char* from, const char* from_end, const char*& from_next, wchar_t* to,
     wchar_t* to_end, wchar_t*& to_next) {
@@ -133,11 +137,13 @@ extern "C" FILE* __wrap_fopen64(const char* path, const char* mode) {
 }
 
 extern "C" void* __wrap__wopendir(const wchar_t* path) {
-  std::wstring pattern = unlimited(path);
-  if (pattern.empty()) {
-    errno = ENOENT;
+  struct _stat64 status{};
+  if (status_of(path, &status) != 0) return nullptr;
+  if (!S_ISDIR(status.st_mode)) {
+    errno = ENOTDIR;
     return nullptr;
   }
+  std::wstring pattern = unlimited(path);
   pattern += pattern.ends_with(L'\\') ? L"*" : L"\\*";
   auto listing = std::make_unique<Listing>();
   listing->search = FindFirstFileW(pattern.c_str(), &listing->found);

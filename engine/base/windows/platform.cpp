@@ -87,9 +87,11 @@ void* find_symbol(const std::filesystem::path& library, const char* name) {
 }
 
 std::filesystem::path library_holding(const void* symbol) {
-  constexpr DWORD kByAddress = GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
+  constexpr DWORD kByAddress =
+      GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
   HMODULE module = nullptr;
-  const bool found = symbol != nullptr && GetModuleHandleExW(kByAddress, static_cast<LPCWSTR>(symbol), &module) != 0;
+  const bool found =
+      symbol != nullptr && GetModuleHandleExW(kByAddress, static_cast<LPCWSTR>(symbol), &module) != 0;
   return found ? file_of(module) : "";
 }
 

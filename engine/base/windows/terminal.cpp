@@ -54,7 +54,9 @@ std::vector<std::string> start_program(int, char**) {
 
 bool stderr_is_terminal() { return is_console(STD_ERROR_HANDLE); }
 
-bool is_interactive() { return is_console(STD_INPUT_HANDLE) && is_console(STD_OUTPUT_HANDLE) && stderr_is_terminal(); }
+bool is_interactive() {
+  return is_console(STD_INPUT_HANDLE) && is_console(STD_OUTPUT_HANDLE) && stderr_is_terminal();
+}
 
 bool has_own_window() {
   DWORD first = 0;
@@ -87,11 +89,13 @@ void open_for_user(const std::filesystem::path& file) {
 
 std::string shell_word(const std::string& word) {
   const auto plain = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 || std::string_view(R"(-_./,\:)").find(c) != std::string_view::npos;
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view(R"(-_./,\:)").find(c) != std::string_view::npos;
   };
   if (!word.empty() && std::ranges::all_of(word, plain)) return word;
   const std::wstring units = win32::wide(word);
-  // Double quotes serve both cmd and PowerShell, but for these. PowerShell also takes typographic quotes as its own.
+  // Double quotes serve both cmd and PowerShell, but for these. PowerShell also takes typographic quotes as its
+  // own.
   if (units.find_first_of(L"\"$`%!\u201C\u201D\u201E") == std::wstring::npos && !word.ends_with('\\'))
     return '"' + word + '"';
   std::wstring quoted = L"'";

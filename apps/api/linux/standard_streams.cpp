@@ -1,7 +1,6 @@
 // Debian's static HDF5 is compiled for programs, so it expects `stdout` and `stderr` within the same file. The
 // linker's --wrap points it to these copies, which lets a shared library hold it.
 
-#ifdef __ELF__
 #include <cstdio>
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's names
@@ -10,4 +9,3 @@ extern FILE *__real_stdout, *__real_stderr;
 FILE *__wrap_stdout = __real_stdout, *__wrap_stderr = __real_stderr;
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
-#endif
