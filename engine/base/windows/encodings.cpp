@@ -78,10 +78,11 @@ std::optional<std::string> to_utf8(std::string_view bytes, const std::string& en
   if (page == kUtf16Little || page == kUtf16Big) return from_utf16(bytes, page == kUtf16Big);
   std::wstring units(bytes.size(), L'\0');
   for (std::size_t cut = 0; cut < kLongestCharacter && cut <= bytes.size(); ++cut) {
-    const int size = static_cast<int>(bytes.size() - cut);
-    if (cut > 0 && !is_cut_off(bytes.substr(size), *page)) continue;
-    const int count = MultiByteToWideChar(*page, MB_ERR_INVALID_CHARS, bytes.data(), size, units.data(), size);
-    if (count > 0 || size == 0) return win32::narrow(std::wstring_view(units).substr(0, count));
+    const std::string_view whole = bytes.substr(0, bytes.size() - cut);
+    if (cut > 0 && !is_cut_off(bytes.substr(whole.size()), *page)) continue;
+    const int count = MultiByteToWideChar(*page, MB_ERR_INVALID_CHARS, whole.data(), static_cast<int>(whole.size()),
+                                          units.data(), static_cast<int>(units.size()));
+    if (count > 0 || whole.empty()) return win32::narrow(std::wstring_view(units).substr(0, count));
   }
   return std::nullopt;
 }

@@ -40,7 +40,7 @@ namespace {
 
 /// In the form to which no limit of length applies.
 std::wstring unlimited(const wchar_t* path) {
-  const std::wstring name = full_name(path);
+  std::wstring name = full_name(path);
   if (name.empty() || name.starts_with(LR"(\\?\)") || name.starts_with(LR"(\\.\)")) return name;
   return name.starts_with(LR"(\\)") ? LR"(\\?\UNC)" + name.substr(1) : LR"(\\?\)" + name;
 }
@@ -154,7 +154,8 @@ extern "C" _wdirent* __wrap__wreaddir(void* opened) {
   Listing& listing = *static_cast<Listing*>(opened);
   if (std::exchange(listing.begun, true) && FindNextFileW(listing.search, &listing.found) == 0)
     return GetLastError() == ERROR_NO_MORE_FILES ? nullptr : failure(nullptr);
-  lstrcpynW(listing.entry.d_name, listing.found.cFileName, std::size(listing.entry.d_name));
+  static_assert(sizeof listing.entry.d_name == sizeof listing.found.cFileName);
+  std::ranges::copy(listing.found.cFileName, listing.entry.d_name);
   return &listing.entry;
 }
 

@@ -6,15 +6,15 @@ namespace neckline::win32 {
 
 std::wstring wide(std::string_view utf8) {
   std::wstring utf16(utf8.size(), L'\0');
-  const int size = static_cast<int>(utf8.size());
-  utf16.resize(MultiByteToWideChar(CP_UTF8, 0, utf8.data(), size, utf16.data(), size));
+  utf16.resize(MultiByteToWideChar(CP_UTF8, 0, utf8.data(), static_cast<int>(utf8.size()), utf16.data(),
+                                   static_cast<int>(utf16.size())));
   return utf16;
 }
 
 std::string narrow(std::wstring_view utf16) {
   std::string utf8(3 * utf16.size(), '\0');
-  const int size = static_cast<int>(utf16.size());
-  utf8.resize(WideCharToMultiByte(CP_UTF8, 0, utf16.data(), size, utf8.data(), 3 * size, nullptr, nullptr));
+  utf8.resize(WideCharToMultiByte(CP_UTF8, 0, utf16.data(), static_cast<int>(utf16.size()), utf8.data(),
+                                  static_cast<int>(utf8.size()), nullptr, nullptr));
   return utf8;
 }
 
