@@ -11,6 +11,11 @@ target_link_options(neckline_options INTERFACE ${file_calls} LINKER:--undefined=
 # Else toml++ brings windows.h and its macros into a whole layer.
 target_compile_definitions(toml_headers INTERFACE TOML_ENABLE_WINDOWS_COMPAT=0)
 set_target_properties(neckline_library PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
+# By the linker, since `strip` would put the time of day into them.
+set(CMAKE_STRIP "")
+foreach(target neckline neckline_library)
+  target_link_options(${target} PRIVATE LINKER:--strip-all)
+endforeach()
 
 # The program lies at the top of the archive, where a folder can be dropped on it.
 set(CMAKE_INSTALL_BINDIR .)
