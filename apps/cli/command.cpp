@@ -3,7 +3,6 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <iostream>
 #include <optional>
 
 #include "apps/cli/console.h"
@@ -125,8 +124,7 @@ Exit reporting_failure(const std::function<Exit()>& work) {
     return status;
   };
   try {
-    const Exit status = work();
-    return std::cout.flush() ? status : fail("the output could not be written", Exit::failed);
+    return work();
   } catch (const UsageError& error) {
     return fail(error.what(), Exit::usage);
   } catch (const std::bad_alloc&) {
@@ -162,14 +160,12 @@ Exit run_program(const std::vector<std::string>& arguments) {
   if (!arguments.empty() && program.get_subcommands(is_first).empty() &&
       std::filesystem::exists(arguments.front(), absent))
     return evaluate_dropped(arguments);
-  return reporting_failure([&] {
-    try {
-      program.parse(reversed(arguments));
-    } catch (const CLI::ParseError& error) {
-      return program.exit(error) == 0 ? Exit::done : Exit::usage;
-    }
-    return status;
-  });
+  try {
+    program.parse(reversed(arguments));
+  } catch (const CLI::ParseError& error) {
+    return program.exit(error) == 0 ? Exit::done : Exit::usage;
+  }
+  return status;
 }
 
 }  // namespace neckline::cli

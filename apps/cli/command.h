@@ -65,7 +65,8 @@ bool read_flags(const std::vector<std::string>& arguments, const std::function<v
 /// Turns what `work` throws into a line on standard error, and a status.
 Exit reporting_failure(const std::function<Exit()>& work);
 
-/// Parses the arguments and runs their subcommand, or evaluates the folder that stands in its place.
+/// Parses the arguments and runs their subcommand, or evaluates the folder that stands in its place. Wrong usage
+/// is reported here; other failures are thrown.
 Exit run_program(const std::vector<std::string>& arguments);
 
 }  // namespace neckline::cli
