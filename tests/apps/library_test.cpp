@@ -62,7 +62,7 @@ TEST(Library, IsBlindUnderGlareWhileTheSheetStrainsOn) {
                             return stage >= 20 && stage < 32 && std::hypot(x, y) < 2.5 ? mark
                                                                                        : diffuse_strip(x, y, stage);
                           }),
-                ::testing::MatchesRegex("t{20}b{12}t{8}"));
+                std::string(20, 't') + std::string(12, 'b') + std::string(8, 't'));
   }
 }
 
@@ -72,7 +72,7 @@ TEST(Library, SeesACrackWithoutANeckAndGivesNoSignalFromItsFalseStrains) {
                           return stage >= 30 && std::abs(x) < 2 ? io::kLostPoint
                                                                 : diffuse_strip(x, y, std::min(stage, 29));
                         }),
-              ::testing::MatchesRegex("t{30}b{1,7}c+"));
+              ::testing::MatchesRegex(std::string(30, 't') + "bb?b?b?b?b?b?c+"));
   // The correlation carries on across the gap, which opens ever wider.
   EXPECT_THAT(phases_of(45,
                         [](double x, double y, int stage) {
@@ -80,7 +80,7 @@ TEST(Library, SeesACrackWithoutANeckAndGivesNoSignalFromItsFalseStrains) {
                           return point(sound[0] + (stage < 30 ? 0 : (0.2 + 0.01 * (stage - 30)) * std::tanh(2 * x)),
                                        sound[1]);
                         }),
-              ::testing::MatchesRegex("t{30}b{1,7}c+"));
+              ::testing::MatchesRegex(std::string(30, 't') + "bb?b?b?b?b?b?c+"));
 }
 
 TEST(Library, GivesNoSignalForPointsThatSlipFarFromTheCore) {
