@@ -17,6 +17,10 @@ Pose random_pose(Random& random) {
           .shift_y = random.below(2 * kMostShift + 1) - kMostShift};
 }
 
+Pose mirrored_pose(Random& random) {
+  return {.mirror_x = random.chance(0.5), .mirror_y = random.chance(0.5), .transpose = random.chance(0.5)};
+}
+
 Pose aligned_pose(Random& random) { return {.mirror_x = random.chance(0.5), .mirror_y = random.chance(0.5)}; }
 
 Frame moved(const Frame& frame, int side, const Pose& pose) {

@@ -30,6 +30,9 @@ using engine::Pose;
 /// it.
 Pose random_pose(Random& random);
 
+/// Only the moves that keep every pixel: mirrored and transposed.
+Pose mirrored_pose(Random& random);
+
 /// For frames that are centred on the neck and turned along it: only mirrored.
 Pose aligned_pose(Random& random);
 

@@ -70,10 +70,11 @@ add_test(NAME DroppedFolder.AsksOnlyAtATerminal
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_dropped.py $<TARGET_FILE:neckline>)
 if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
   add_test(NAME Package.RunsAndLinksElsewhere COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_package.sh ${PROJECT_BINARY_DIR})
+  add_test(NAME Python.WheelInstallsAndPasses COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/check_wheel.sh ${PROJECT_BINARY_DIR})
 endif()
 
-# So that the linter sees the example, which is built only against an installed library.
+# So that the linter sees the examples, which are built only against an installed library.
 enable_language(C)
-add_library(c_example OBJECT ../apps/api/examples/follow.c)
+add_library(c_example OBJECT ../apps/api/examples/follow.c ../apps/api/examples/evaluate.c)
 target_link_libraries(c_example PRIVATE neckline::neckline)
 target_compile_definitions(c_example PRIVATE MODEL="")

@@ -29,4 +29,6 @@ examples=archive/share/doc/neckline/examples
 cmake -S $examples -B consumer -DCMAKE_PREFIX_PATH="$work/archive" -DCMAKE_C_FLAGS='-std=c99 -Wall -Wextra -Wpedantic -Werror' >/dev/null
 cmake --build consumer >/dev/null
 "${as_user[@]}" consumer/follow | grep "$signal"
-python3 $examples/follow.py "$work/$library" archive/share/neckline/weights/network.safetensors | grep "$signal"
+mkdir campaign
+mv dogbone campaign/S012-1
+"${as_user[@]}" consumer/evaluate campaign mm-per-px=0.055 thickness=1.2 methods=network | grep 'major 0.3'

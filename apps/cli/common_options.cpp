@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "apps/cli/console.h"
+#include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/cuda/open_device.h"
 #include "nn/device_choice.h"
@@ -45,6 +46,13 @@ std::filesystem::path shipped_file(const std::filesystem::path& beside, const st
     if (std::filesystem::exists(place)) return place;
   }
   return home / beside;
+}
+
+io::Path shipped_model(const std::string& method) {
+  io::Path file = shipped_file("weights/" + method + ".safetensors", "share/neckline/weights");
+  if (!std::filesystem::exists(file))
+    throw InputError(text("{} is missing. Put the shipped model there, or give --model", file.string()));
+  return file;
 }
 
 void add_settings(Command& command, io::Settings& settings) {

@@ -32,6 +32,9 @@ std::filesystem::path own_file();
 /// prefix. It may be in neither.
 std::filesystem::path shipped_file(const std::filesystem::path& beside, const std::filesystem::path& installed);
 
+/// The file of that method's shipped model. Throws `InputError` if it is missing.
+io::Path shipped_model(const std::string& method);
+
 /// The flags that say what an export leaves open.
 void add_settings(Command& command, io::Settings& settings);
 

@@ -26,7 +26,7 @@ void save_folds(const std::vector<nn::Model>& models, const CrossvalOptions& opt
   std::size_t fold = 0;
   for (const nn::Model& model : models) nn::save_model(fold_file(options, fold++), model);
   for (; io::output_kind(fold_file(options, fold)) == io::Output::model; ++fold) {
-    if (std::error_code absent; !std::filesystem::equivalent(fold_file(options, fold), options.init, absent))
+    if (std::error_code absent; !std::filesystem::equivalent(fold_file(options, fold), options.plan.init, absent))
       std::filesystem::remove(fold_file(options, fold));
   }
 }
@@ -91,7 +91,7 @@ Exit run(const CrossvalOptions& options) {
     }
     others.insert(others.end(), always.begin(), always.end());
     const io::Path file = fold_file(options, models.size());
-    models.push_back(train_for(others, options, file, *backend, pool));
+    models.push_back(train_for(others, options, file, *backend, pool).model);
     const forming::LoadedModel model(*backend, models.back(), *forming::method_named(options.plan.method).recipe);
     for (const std::size_t i : held_out) {
       sheets.push_back(score_sheet(forming::entry_for(options.campaigns[i]).name, campaigns[i], options, model));
@@ -117,7 +117,10 @@ void define_crossval(Command command) {
   command.required("-o,--output", options->output, "Folder for crossval.json and the models");
   options->add_to(command);
   command.list("--also-train-on", options->always, "A campaign of another material that every fold trains on");
-  command.action([options] { return run(*options); });
+  command.action([options] {
+    options->complete_plan();
+    return run(*options);
+  });
 }
 
 }  // namespace neckline::cli

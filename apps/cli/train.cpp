@@ -1,21 +1,50 @@
 #include "apps/cli/console.h"
 #include "apps/cli/training.h"
 #include "engine/base/text.h"
+#include "forming/study/scoring.h"
 
 namespace neckline::cli {
 namespace {
 
+std::string improvement_table(const forming::Improvement& improvement, const std::string& init) {
+  if (improvement.rows.empty()) return "No held-out specimen shows a neck, so the two models cannot be compared.\n";
+  std::string table = text("{} on held-out specimens\n{:<24}{:>8}{:>8}\n",
+                           improvement.higher_is_better ? "Dice's coefficient" : "Distance from the true limit", "",
+                           "before", "after");
+  std::vector<forming::Improvement::Row> rows = improvement.rows;
+  rows.push_back(improvement.mean());
+  for (const auto& [name, before, after] : rows) table += text("{:<24}{:>8.3f}{:>8.3f}\n", name, before, after);
+  return table + text("The new model is {} than {}: it gains on {} of {} specimens.\n",
+                      improvement.is_better() ? "better" : "no better", init, improvement.gaining(),
+                      improvement.rows.size());
+}
+
+/// Notes the outcome in the model, and returns it as a table.
+std::string compare_with_start(Trained& trained, const TrainOptions& options, engine::Backend& backend) {
+  const forming::FrameRecipe& recipe = *forming::method_named(options.plan.method).recipe;
+  const forming::Improvement improvement =
+      improvement_of({backend, nn::load_model(options.plan.init), recipe}, {backend, trained.model, recipe},
+                     options.plan.method, trained.held_out);
+  trained.model.provenance.insert({{"held_out_before", text("{:.4f}", improvement.mean().before)},
+                                   {"held_out_after", text("{:.4f}", improvement.mean().after)}});
+  return improvement_table(improvement, options.init);
+}
+
 Exit run(const TrainOptions& options) {
   require_model_place(options.output, options);
   ThreadPool pool(options.common.threads);
-  const nn::Model model =
-      train_for(options.open_campaigns(), options, options.output, *options.common.backend(pool), pool);
+  const std::vector<forming::Campaign> campaigns = options.open_campaigns();
+  const auto backend = options.common.backend(pool);
+  Trained trained = train_for(campaigns, options, options.output, *backend, pool);
+  const std::string comparison = options.fine_tunes ? compare_with_start(trained, options, *backend) : "";
+  const nn::Model& model = trained.model;
   nn::save_model(options.output, model);
   std::filesystem::remove(checkpoint_of(options.output));
   if (!options.common.quiet) {
     print(text("Wrote {}: step {} of {}; lowest validation loss {}\n", options.output,
                model.provenance.at("best_step"), model.provenance.at("steps"),
                model.provenance.at("lowest_validation_loss")));
+    print(comparison);
   }
   return Exit::done;
 }
@@ -26,7 +55,10 @@ void define_train(Command command) {
   const auto options = std::make_shared<TrainOptions>();
   command.required("-o,--output", options->output, "The model's file, NAME.safetensors");
   options->add_to(command);
-  command.action([options] { return run(*options); });
+  command.action([options] {
+    options->complete_plan();
+    return run(*options);
+  });
 }
 
 }  // namespace neckline::cli

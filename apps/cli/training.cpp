@@ -14,7 +14,10 @@ namespace neckline::cli {
 namespace {
 
 /// The paper's rate, which presumes ImageNet weights.
-constexpr double kFineTuningRate = 1e-5;
+constexpr double kImageNetRate = 1e-5;
+/// From a model of the same method, which need only adapt.
+constexpr double kFineTuningRate = 3e-4;
+constexpr int kFineTuningSteps = 1000;
 
 /// While one lives, Ctrl-C or a request to terminate only raises a flag. A second one ends the program at once.
 class StopRequest {
@@ -42,19 +45,37 @@ class StopRequest {
 
 void TrainOptions::add_to(Command& command) {
   command.required("campaigns", campaigns, "Folders of specimens");
-  command.choice("--method", plan.method, {forming::kNetwork, forming::kPaper},
-                 "`network` needs simulated tests; `paper` takes any, unlabelled");
+  command.choice(
+      "--method", plan.method, {forming::kNetwork, forming::kPaper},
+      "`network` needs simulated tests; `paper` takes any, unlabelled. That of --init, or else `network`");
   command.count("--width", plan.width, 1, 128, "Channels of the first block; the paper's network has 64");
-  command.option("--init", init,
-                 "A model to start from, whose width is taken; or ImageNet VGG16 weights in torchvision's naming, "
-                 "which need --width 64");
-  command.count("--steps", plan.options.steps, 1, 10'000'000, "Most training steps");
+  command.option(
+      "--init", init,
+      "A model to start from, whose width is taken: a file, or the shipped `paper` or `network`. Or ImageNet "
+      "VGG16 weights in torchvision's naming, which need --width 64");
+  command.count("--steps", plan.options.steps, 0, 10'000'000,
+                "Most training steps; 0 takes 3000, or 1000 to fine-tune");
   command.count("--pairs", plan.options.pairs, 1, 1024, "Pairs per step");
-  command.option("--learning-rate", learning_rate, "Adam's peak rate: 0.001, or 0.00001 from ImageNet weights");
+  command.option("--learning-rate", learning_rate,
+                 "Adam's peak rate: 0.001, or 0.0003 to fine-tune, or 0.00001 from ImageNet weights");
   command.count("--views", plan.views, 1, 64,
                 "Ways in which each test is seen: other crops, and for `network` other cameras");
   add_settings(command, settings);
   common.add_to(command);
+}
+
+void TrainOptions::complete_plan() {
+  plan.init = init == forming::kNetwork || init == forming::kPaper ? shipped_model(init) : io::Path(init);
+  const bool ours = !init.empty() && nn::is_model_file(plan.init);
+  const std::string recipe = ours ? nn::load_model(plan.init).recipe : "";
+  if (plan.method.empty())
+    plan.method = recipe == forming::kDifferenceRecipe.name ? forming::kPaper : forming::kNetwork;
+  fine_tunes = recipe == forming::method_named(plan.method).recipe->name;
+  const nn::TrainingOptions usual;
+  if (plan.options.steps == 0) plan.options.steps = fine_tunes ? kFineTuningSteps : usual.steps;
+  const double rate = fine_tunes ? kFineTuningRate : usual.learning_rate;
+  plan.options.learning_rate = learning_rate.value_or(init.empty() || ours ? rate : kImageNetRate);
+  plan.options.seed = common.seed;
 }
 
 std::vector<forming::Campaign> TrainOptions::open_campaigns() const {
@@ -72,20 +93,16 @@ io::Path checkpoint_of(const io::Path& model_file) { return model_file.string() 
 void require_model_place(const io::Path& file, const TrainOptions& options) {
   if (file.extension() != ".safetensors")
     throw UsageError(text("{}: a model's name must end in .safetensors", file.string()));
-  if (std::error_code absent; std::filesystem::equivalent(file, options.init, absent)) {
+  if (std::error_code absent; std::filesystem::equivalent(file, options.plan.init, absent)) {
     throw UsageError(text("{}: is the file of --init; give the model another name", file.string()));
   }
   io::require_replaceable(file, {io::Output::model});
   io::require_replaceable(checkpoint_of(file), {io::Output::checkpoint});
 }
 
-nn::Model train_for(const std::vector<forming::Campaign>& campaigns, const TrainOptions& options,
-                    const io::Path& file, engine::Backend& backend, ThreadPool& pool) {
+Trained train_for(const std::vector<forming::Campaign>& campaigns, const TrainOptions& options,
+                  const io::Path& file, engine::Backend& backend, ThreadPool& pool) {
   forming::TrainingPlan plan = options.plan;
-  plan.init = options.init;
-  plan.options.seed = options.common.seed;
-  plan.options.learning_rate = options.learning_rate.value_or(
-      plan.init.empty() || nn::is_model_file(plan.init) ? plan.options.learning_rate : kFineTuningRate);
   plan.options.checkpoint = checkpoint_of(file);
   nn::Model start = forming::starting_model(plan);
 
@@ -108,7 +125,7 @@ nn::Model train_for(const std::vector<forming::Campaign>& campaigns, const Train
         return !StopRequest::raised();
       });
   if (!model) throw Error(text("stopped. The same command resumes from {}", plan.options.checkpoint.string()));
-  return *model;
+  return {*model, set.held_out};
 }
 
 }  // namespace neckline::cli

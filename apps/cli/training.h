@@ -11,20 +11,30 @@ struct TrainOptions {
   std::vector<std::string> campaigns;
   std::string output, init;
   io::Settings settings;
-  forming::TrainingPlan plan{.method = "network"};
+  /// Without a method or steps where none were given.
+  forming::TrainingPlan plan{.options = {.steps = 0}};
   std::optional<double> learning_rate;
+  /// Whether it starts from a model that could serve its method as it is.
+  bool fine_tunes = false;
 
   void add_to(Command& command);
+  /// Fills in the plan, whose defaults depend on what it starts from.
+  void complete_plan();
   [[nodiscard]] std::vector<forming::Campaign> open_campaigns() const;
 };
 
 /// Throws `UsageError` unless a model and its checkpoint may be written there.
 void require_model_place(const io::Path& file, const TrainOptions& options);
 
+struct Trained {
+  nn::Model model;
+  std::vector<forming::HeldOut> held_out;
+};
+
 /// Trains, with progress on show, the model that is to be saved as `file`. Its checkpoint is `file` +
 /// ".checkpoint", which is resumed if it is there. After Ctrl-C it throws, with the checkpoint written.
-nn::Model train_for(const std::vector<forming::Campaign>& campaigns, const TrainOptions& options,
-                    const io::Path& file, engine::Backend& backend, ThreadPool& pool);
+Trained train_for(const std::vector<forming::Campaign>& campaigns, const TrainOptions& options,
+                  const io::Path& file, engine::Backend& backend, ThreadPool& pool);
 
 io::Path checkpoint_of(const io::Path& model_file);
 

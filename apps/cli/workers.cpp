@@ -11,13 +11,6 @@
 namespace neckline::cli {
 namespace {
 
-io::Path shipped_model(const std::string& method) {
-  io::Path file = shipped_file("weights/" + method + ".safetensors", "share/neckline/weights");
-  if (!std::filesystem::exists(file))
-    throw InputError(text("{} is missing. Put the shipped model there, or give --model", file.string()));
-  return file;
-}
-
 /// By method. A model given by --model serves the method whose frames it was trained on.
 std::map<std::string, nn::Model> load_models(const std::vector<std::string>& files,
                                              const std::vector<std::string>& methods,

@@ -24,23 +24,29 @@ double error_on(const std::shared_ptr<const io::StageSource>& source, const io::
 
 }  // namespace
 
-Calibration calibration_of(const LoadedModel& model, const std::vector<HeldOut>& specimens, Random random) {
+std::vector<double> onset_errors(const LoadedModel& model, const HeldOut& specimen, Random random) {
   constexpr int kCameras = 6;
+  const auto source = with_true_onset(io::open_source(specimen.path, specimen.settings));
+  const bool surface = is_surface(source->recording());
+  std::vector<double> errors;
+  for (int view = 0; view < (surface ? kCameras : 1); ++view) {
+    const Random stream = random.fork(view);
+    const double error = error_on(
+        surface
+            ? std::make_shared<VirtualDic>(source, draw_camera(source->recording(), stream.fork(0)), stream.fork(1))
+            : source,
+        specimen.settings, model);
+    if (!std::isnan(error)) errors.push_back(error);
+  }
+  return errors;
+}
+
+Calibration calibration_of(const LoadedModel& model, const std::vector<HeldOut>& specimens, Random random) {
   constexpr std::size_t kLeastNecks = 20;
   std::vector<float> errors;
   for (std::size_t item = 0; item < specimens.size(); ++item) {
-    const auto& [path, settings] = specimens[item];
-    const auto source = with_true_onset(io::open_source(path, settings));
-    const bool surface = is_surface(source->recording());
-    for (int view = 0; view < (surface ? kCameras : 1); ++view) {
-      const Random stream = random.fork(item).fork(view);
-      const double error =
-          error_on(surface ? std::make_shared<VirtualDic>(source, draw_camera(source->recording(), stream.fork(0)),
-                                                          stream.fork(1))
-                           : source,
-                   settings, model);
-      if (!std::isnan(error)) errors.push_back(static_cast<float>(error));
-    }
+    for (const double error : onset_errors(model, specimens[item], random.fork(item)))
+      errors.push_back(static_cast<float>(error));
   }
   if (errors.size() < kLeastNecks) return {};
   const float bias = stats::median(errors);

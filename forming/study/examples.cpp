@@ -135,12 +135,14 @@ Camera training_camera(const io::Recording& surface, Random random) {
 
 Examples weakly_labelled(const std::shared_ptr<const io::StageSource>& source, const io::Settings& settings,
                          int views, Random random) {
-  const Specimen specimen(
-      is_surface(source->recording())
-          ? std::make_shared<VirtualDic>(with_true_onset(source), Camera{.frame_rate_hz = 20, .stages = 125},
-                                         random.fork(0))
-          : source,
-      settings);
+  // Up to a noise that hides a weak neck, as a faster camera's would.
+  const Camera camera{.noise_mm = Camera().noise_mm * std::pow(2, random.fork(1).uniform(-1, 2.5)),
+                      .frame_rate_hz = 20,
+                      .stages = 125};
+  const Specimen specimen(is_surface(source->recording())
+                              ? std::make_shared<VirtualDic>(with_true_onset(source), camera, random.fork(0))
+                              : source,
+                          settings);
   const DifferenceFrames frames(specimen);
   const int homogeneous = std::min(kHomogeneousFrames, frames.count() / 4);
   const bool necks = homogeneous >= kNeckingFrames && !refuse_without_neck(specimen);
@@ -169,7 +171,7 @@ Examples labelled_by_truth(const std::shared_ptr<const io::StageSource>& stored,
     throw InputError(
         "it has no true onset by the present rule. `network` trains on the native files that this version's "
         "`neckline simulate` writes; for measured "
-        "tests use --method paper");
+        "tests use --init paper, or --method paper");
   }
   Examples examples;
   if (!is_surface(source->recording())) {

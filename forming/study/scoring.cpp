@@ -9,12 +9,13 @@
 
 namespace neckline::forming {
 
-DiceScore dice_score(const Campaign& campaign, const std::string& method, const LoadedModel& model) {
+namespace {
+
+DiceScore dice_on(const std::vector<HeldOut>& specimens, const std::string& method, const LoadedModel& model) {
   std::vector<double> foreground, background;
-  for (const SpecimenEntry& entry : campaign.specimens) {
-    const Examples examples =
-        examples_for(method, io::open_source(entry.path, campaign.settings), campaign.settings, 1, Random(0));
-    for (const nn::Example& example : examples) {
+  for (const auto& [name, path, settings] : specimens) {
+    for (const nn::Example& example :
+         examples_for(method, io::open_source(path, settings), settings, 1, Random(0))) {
       if (!example.necked) continue;
       nn::Overlap overlap;
       overlap.add(nn::predict(model.network, {&example.frame, 1}).front().probability, example.mask);
@@ -24,6 +25,55 @@ DiceScore dice_score(const Campaign& campaign, const std::string& method, const 
   }
   return {stats::mean(foreground), stats::mean(background), static_cast<int>(foreground.size())};
 }
+
+double held_out_score(const HeldOut& specimen, const std::string& method, const LoadedModel& model, Random random) {
+  if (method == kPaper) return dice_on({specimen}, method, model).foreground;
+  std::vector<double> distances = onset_errors(model, specimen, random);
+  for (double& distance : distances) distance = std::abs(distance);
+  return stats::mean(distances);
+}
+
+}  // namespace
+
+DiceScore dice_score(const Campaign& campaign, const std::string& method, const LoadedModel& model) {
+  std::vector<HeldOut> specimens;
+  specimens.reserve(campaign.specimens.size());
+  for (const SpecimenEntry& entry : campaign.specimens)
+    specimens.push_back({entry.name, entry.path, campaign.settings.of_specimen(entry.name)});
+  return dice_on(specimens, method, model);
+}
+
+Improvement improvement_of(const LoadedModel& before, const LoadedModel& after, const std::string& method,
+                           const std::vector<HeldOut>& specimens) {
+  Improvement improvement{.higher_is_better = method == kPaper};
+  for (std::size_t item = 0; item < specimens.size(); ++item) {
+    const Improvement::Row row{specimens[item].name, held_out_score(specimens[item], method, before, Random(item)),
+                               held_out_score(specimens[item], method, after, Random(item))};
+    // A neck that only one of them dates is kept, so that a model cannot gain by refusing.
+    if (!std::isnan(row.before) || !std::isnan(row.after)) improvement.rows.push_back(row);
+  }
+  return improvement;
+}
+
+Improvement::Row Improvement::mean() const {
+  std::vector<double> befores, afters;
+  for (const Row& row : rows) {
+    if (std::isnan(row.before + row.after)) continue;
+    befores.push_back(row.before);
+    afters.push_back(row.after);
+  }
+  return {"mean", stats::mean(befores), stats::mean(afters)};
+}
+
+bool Improvement::gains(const Row& row) const {
+  return !std::isnan(row.after) && !(higher_is_better ? row.after <= row.before : row.after >= row.before);
+}
+
+int Improvement::gaining() const {
+  return static_cast<int>(std::ranges::count_if(rows, [this](const Row& row) { return gains(row); }));
+}
+
+bool Improvement::is_better() const { return gains(mean()) && 2 * gaining() > std::ssize(rows); }
 
 TruthScore truth_score(const std::vector<SpecimenResult>& results, const std::string& method) {
   std::vector<std::pair<TrueOnset, Trial::Answer>> cases;

@@ -66,7 +66,8 @@ TrainingSet gather_examples(const std::vector<Campaign>& campaigns, const Traini
   const int period = plan.method == kPaper ? 3 : 10;
   for (int item = 0; item < set.specimens; ++item) {
     Examples& part = item % period == 1 ? set.validation : set.training;
-    if (item % period == 1) set.held_out.push_back({specimens[item].first->path, *specimens[item].second});
+    const auto [entry, settings] = specimens[item];
+    if (item % period == 1) set.held_out.push_back({entry->name, entry->path, settings->of_specimen(entry->name)});
     std::ranges::move(examples[item], std::back_inserter(part));
   }
   return set;
@@ -87,6 +88,13 @@ std::optional<nn::Model> fit_model(engine::Backend& backend, nn::Model start, co
     options.dropout = false;
     // Where the true onset is ill defined, a label may be far off, and must not outweigh the rest.
     options.loss = {.pixel_share = 0.03F, .tolerance = 0.03F};
+  } else {
+    // The crops are turned and shifted already. Turning a finished mask, which is a pixel or two wide, would fray
+    // it.
+    options.draw_pose = nn::mirrored_pose;
+    // A neck is a hundredth of the pixels. At the paper's equal shares the contrastive loss draws each class to one
+    // point: the embedding then jumps from one to the other, and tells the decoder nothing of the neck's extent.
+    options.loss.pixel_share = 0.99F;
   }
   std::optional<nn::Model> model =
       nn::train(backend, std::move(start), set.training, set.validation, options, observer);

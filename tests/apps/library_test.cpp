@@ -125,5 +125,60 @@ TEST(Library, ReportsFaultsAsStatusAndMessage) {
   EXPECT_THAT([&] { api::Test(shipped, flat, 1).push(std::vector<float>(30)); }, refuses<api::Failure>("not 10"));
 }
 
+/// `necking_strip` as a caller would hold it.
+class StripInMemory {
+ public:
+  StripInMemory() {
+    const Motion strip(kStages, necking_strip);
+    for (int stage = 0; stage < kStages; ++stage) {
+      for (const io::Point& place : strip.read(stage).position) {
+        x_.push_back(place[0]);
+        y_.push_back(place[1]);
+      }
+    }
+    columns_ = {{"x [mm]", x_.data(), x_.size()}, {"y [mm]", y_.data(), y_.size()}};
+  }
+
+  [[nodiscard]] neckline_specimen named(const char* name) const {
+    return {name, kStages, 1, x_.size() / kStages, columns_.data(), columns_.size()};
+  }
+
+ private:
+  static constexpr int kStages = 81;
+  std::vector<double> x_, y_;
+  std::vector<neckline_column> columns_;
+};
+
+TEST(Library, EvaluatesAFinishedTestWithItsOwnModels) {
+  const StripInMemory strip;
+  const api::Request request{.specimens = {strip.named("A-1")}, .settings = {"thickness=1.2", "methods=network"}};
+  const api::Result result = api::flc(request);
+  EXPECT_THAT(std::string(result.text("result.json")), ::testing::HasSubstr(R"("model.network": "shipped")"));
+  const api::Result::Array curve = result.array("curve/network");
+  ASSERT_THAT(curve.shape, ::testing::ElementsAre(1, 2));
+  EXPECT_NEAR(curve.values[1], 0.25, 0.025);
+  EXPECT_THAT([&] { return result.array("major"); }, refuses<api::Failure>("holds no \"major\""));
+
+  const api::Result fields = api::fields(request);
+  ASSERT_THAT(fields.array("major").shape, ::testing::ElementsAre(81, 31, 61));
+  EXPECT_NEAR(fields.array("major").values[(50 * 31 + 15) * 61 + 30], 0.2, 1e-4);
+}
+
+TEST(Library, StopsAndRefusesWithoutAResult) {
+  const StripInMemory strip;
+  const neckline_specimen specimen = strip.named("A-1");
+  const neckline_request request{
+      .specimens = &specimen, .specimen_count = 1, .progress = [](double, void*) { return 1; }};
+  neckline_result* result = nullptr;
+  EXPECT_EQ(neckline_onset(&request, &result, nullptr), NECKLINE_STOPPED);
+  EXPECT_EQ(result, nullptr);
+  EXPECT_THROW(api::fields({.specimens = {specimen}, .progress = [](double) { throw std::range_error("mine"); }}),
+               std::range_error);
+  EXPECT_EQ(neckline_flc(nullptr, &result, nullptr), NECKLINE_BAD_ARGUMENT);
+  EXPECT_THAT([] { api::flc({}); }, refuses<api::Failure>("either a path or"));
+  EXPECT_THAT([&] { api::flc({.specimens = {specimen, specimen}}); }, refuses<api::Failure>("name of its own"));
+  EXPECT_THAT([&] { api::frames({.specimens = {specimen}}); }, refuses<api::Failure>("one method"));
+}
+
 }  // namespace
 }  // namespace neckline::testing

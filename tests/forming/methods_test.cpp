@@ -73,6 +73,37 @@ TEST(PixelNeck, BeginsWithTheAreaThatLasts) {
   EXPECT_GT(neck.pixels[11], neck.pixels[7]);
 }
 
+TEST(PixelNeck, StaysProbableAsItNarrows) {
+  std::vector<Image> frames(9, Image(20, 20, 0));
+  for (int frame = 0; frame < 9; ++frame) {
+    for (int pixel = 0; pixel < 400; ++pixel)
+      frames[frame][pixel] = std::abs(pixel % 20 - 10) < 3 - frame / 3 ? 0.9F : 0;
+  }
+  EXPECT_THAT(trace_pixel_neck(frames, {10 * 20 + 10}).peak, ::testing::Each(::testing::DoubleNear(0.9, 1e-6)));
+}
+
+TEST(PaperClusters, CountTheShiftWithNoiseAsUncertainty) {
+  const auto uncertainty_with = [](int frames_sooner) {
+    PaperTrack track;
+    Random random(2);
+    for (int frame = 0; frame < 100; ++frame) {
+      const auto at = [&](int moment) {
+        return stats::Row{std::clamp((moment - 60) / 20.0, 0.0, 1.0) + 0.01 * random.normal(),
+                          0.01 * random.normal()};
+      };
+      track.embeddings.push_back(at(frame));
+      track.quieter.push_back(at(frame + frames_sooner));
+      track.onset.series["stage"].push_back(frame);
+      track.path.major.push_back(0.004 * frame);
+      track.path.minor.push_back(0);
+    }
+    cluster_paper({&track, 1});
+    return track.onset.uncertainty;
+  };
+  EXPECT_LT(uncertainty_with(0), 0.01);
+  EXPECT_GT(uncertainty_with(10), 0.035);
+}
+
 TEST(PaperClusters, NameThePhasesByTimeAndKeepQuantilesInOrder) {
   std::vector<PaperTrack> tracks(3);
   Random random(2);

@@ -29,17 +29,24 @@ DifferenceFrames::DifferenceFrames(const Specimen& specimen)
 
 nn::Frame DifferenceFrames::random_crop(int stage, Random& random) const {
   constexpr double kMostShiftMm = 5, kMostZoom = 1.5, kMostAngle = 0.26;
+  // Blending nodes blurs the neck and the noise. So shifts are by whole nodes, and half of the crops are spared
+  // each zoom, and the turn.
   const auto shifted = [&](double place) {
-    return place + random.uniform(-kMostShiftMm, kMostShiftMm) / specimen_.pitch_mm();
+    return std::round(place + random.uniform(-kMostShiftMm, kMostShiftMm) / specimen_.pitch_mm());
   };
-  const Spot centre{shifted(specimen_.core.centre.x), shifted(specimen_.core.centre.y)};
-  const double step = kPitchMm / specimen_.pitch_mm() * std::pow(kMostZoom, random.uniform(-1, 1));
-  return frame(stage, {kDifferenceRecipe.side, centre, {step, step}, random.uniform(-kMostAngle, kMostAngle)});
+  const auto step = [&] {
+    return kPitchMm / specimen_.pitch_mm() * (random.chance(0.5) ? 1 : std::pow(kMostZoom, random.uniform(-1, 1)));
+  };
+  return frame(stage - 1, stage,
+               {kDifferenceRecipe.side,
+                {shifted(specimen_.core.centre.x), shifted(specimen_.core.centre.y)},
+                {step(), step()},
+                random.chance(0.5) ? 0 : random.uniform(-kMostAngle, kMostAngle)});
 }
 
-nn::Frame DifferenceFrames::frame(int stage, const Window& window) const {
-  const FieldSequence::Field before = specimen_.fields.filled(stage - 1);
-  const FieldSequence::Field after = specimen_.fields.filled(stage);
+nn::Frame DifferenceFrames::frame(int from, int to, const Window& window) const {
+  const FieldSequence::Field before = specimen_.fields.filled(from);
+  const FieldSequence::Field after = specimen_.fields.filled(to);
   const Image major = window.crop(after->major - before->major);
   const Image minor = window.crop(after->minor - before->minor);
   Image thinning = major;

@@ -74,23 +74,36 @@ std::array<int, 3> order_in_time(const stats::Table& memberships, const std::vec
   return order;
 }
 
+/// From which the membership stays at `level` or above. NaN if it always or never does.
+double stage_reaching(const Onset& onset, const std::vector<double>& necking, double level) {
+  const double index = final_run_start(necking, level);
+  return index > 0 ? stats::interpolate(onset.series.at("stage"), index) : NAN;
+}
+
 void read_onset(PaperTrack& track) {
   Onset& onset = track.onset;
-  const auto stage_reaching = [&](double level) {
-    const double index = final_run_start(onset.series.at(kPhases[kNecking]), level);
-    return index > 0 ? stats::interpolate(onset.series.at("stage"), index) : NAN;
-  };
-  const double stage = stage_reaching(0.5);
+  const std::vector<double>& necking = onset.series.at(kPhases[kNecking]);
+  const double stage = stage_reaching(onset, necking, 0.5);
   if (std::isnan(stage)) {
-    onset.reason = onset.series.at(kPhases[kNecking]).back() < 0.5 ? "its last frame is not in the necking cluster"
-                                                                   : "all its frames are in the necking cluster";
+    onset.reason = necking.back() < 0.5 ? "its last frame is not in the necking cluster"
+                                        : "all its frames are in the necking cluster";
     return;
   }
   onset.settle(track.path, stage);
   for (const double quantile : kQuantiles) {
-    if (const double at = stage_reaching(quantile); !std::isnan(at))
+    if (const double at = stage_reaching(onset, necking, quantile); !std::isnan(at))
       onset.other_limits[quantile_name(quantile)] = limit_at(track.path, at);
   }
+}
+
+/// The method fires when the neck rises above the camera's noise, so its limit moves with that noise.
+void widen_for_noise(PaperTrack& track, const stats::Table& quieter_memberships, int necking_cluster) {
+  std::vector<double> necking;
+  for (const stats::Row& row : quieter_memberships) necking.push_back(row[necking_cluster]);
+  Onset quieter;
+  if (const double stage = stage_reaching(track.onset, necking, 0.5); !std::isnan(stage))
+    quieter.settle(track.path, stage - 0.5);
+  track.onset.widen_for({quieter});
 }
 
 void fit_clusters(const std::vector<PaperTrack*>& tracks) {
@@ -100,15 +113,17 @@ void fit_clusters(const std::vector<PaperTrack*>& tracks) {
     embedded.add(track->augmented, track->embeddings.size());
   }
   const stats::Pca pca = stats::fit_pca(embedded.points);
-  const int components = std::max(2, pca.components_for(kExplainedShare));
+  // No more than the paper's rule asks. Where one is enough, the second holds only the bend of the unit sphere,
+  // along which the clusters are thin lines that a frame leaves in one step.
+  const int components = pca.components_for(kExplainedShare);
   const stats::Table points = pca.project(embedded.points, components);
   const stats::StudentMixture mixture =
       stats::fit_student_mixture(points, first_clusters(points, embedded.time), {.ridge = kRidge});
   const std::array<int, 3> order = order_in_time(mixture.memberships(points), embedded.time);
 
   for (PaperTrack* track : tracks) {
-    const stats::Table own = pca.project(track->embeddings, components);
-    const stats::Table memberships = mixture.memberships(own);
+    const stats::Table own = pca.project(track->embeddings, 2);
+    const stats::Table memberships = mixture.memberships(pca.project(track->embeddings, components));
     for (std::size_t frame = 0; frame < own.size(); ++frame) {
       track->onset.series["pc1"].push_back(own[frame][0]);
       track->onset.series["pc2"].push_back(own[frame][1]);
@@ -116,6 +131,8 @@ void fit_clusters(const std::vector<PaperTrack*>& tracks) {
         track->onset.series[kPhases[phase]].push_back(memberships[frame][order[phase]]);
     }
     read_onset(*track);
+    if (!track->quieter.empty())
+      widen_for_noise(*track, mixture.memberships(pca.project(track->quieter, components)), order[kNecking]);
   }
 }
 
@@ -153,23 +170,30 @@ std::vector<Image> run_network(const Specimen& specimen, const DifferenceFrames&
   const Image measured = frames.window().crop(specimen.final_increment);
   std::vector<Image> probabilities;
   track.augmented.resize(static_cast<std::size_t>(kAugmentedCopies) * frames.count());
+  track.quieter.resize(frames.count());
   for (int done = 0; done < frames.count(); done += kFramesPerBatch) {
-    std::vector<nn::Frame> batch;
-    for (int i = done; i < std::min(done + kFramesPerBatch, frames.count()); ++i)
-      batch.push_back(frames.frame(frames.first() + i));
-    for (const nn::Prediction& prediction : nn::predict(model.network, batch)) {
+    const auto batch_of = [&](const std::function<nn::Frame(int stage)>& frame_at) {
+      std::vector<nn::Frame> batch;
+      for (int i = done; i < std::min(done + kFramesPerBatch, frames.count()); ++i)
+        batch.push_back(frame_at(frames.first() + i));
+      return batch;
+    };
+    const auto embed_into = [&](stats::Table& table, int row, const std::vector<nn::Frame>& batch) {
+      for (const nn::Embedding& embedding : nn::embed(model.network, batch))
+        table[row++].assign(embedding.begin(), embedding.end());
+    };
+    for (const nn::Prediction& prediction :
+         nn::predict(model.network, batch_of([&](int stage) { return frames.frame(stage); }))) {
       track.embeddings.emplace_back(prediction.embedding.begin(), prediction.embedding.end());
       probabilities.push_back(probability_image(prediction.probability, measured));
     }
+    embed_into(track.quieter, done, batch_of([&](int stage) { return frames.quieter_frame(stage); }));
     for (int copy = 0; copy < kAugmentedCopies; ++copy) {
-      Random poses = random.fork(copy).fork(done);
-      std::vector<nn::Frame> moved;
-      moved.reserve(batch.size());
-      for (const nn::Frame& frame : batch)
-        moved.push_back(nn::moved(frame, kDifferenceRecipe.side, nn::random_pose(poses)));
-      int row = copy * frames.count() + done;
-      for (const nn::Embedding& embedding : nn::embed(model.network, moved))
-        track.augmented[row++].assign(embedding.begin(), embedding.end());
+      Random draws = random.fork(copy).fork(done);
+      embed_into(track.augmented, copy * frames.count() + done, batch_of([&](int stage) {
+                   const nn::Frame crop = frames.random_crop(stage, draws);
+                   return nn::moved(crop, kDifferenceRecipe.side, nn::mirrored_pose(draws));
+                 }));
     }
   }
   return probabilities;

@@ -25,6 +25,8 @@ struct PaperTrack {
   Onset onset;
   /// One per frame, and the same for each of several augmented copies of the sequence.
   stats::Table embeddings, augmented;
+  /// One per frame, as a camera with half the noise would give it. May be empty.
+  stats::Table quieter;
   /// Of the segmented neck.
   StrainPath path;
   /// What the recording's quality adds to the uncertainty.

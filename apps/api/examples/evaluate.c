@@ -1,0 +1,22 @@
+/* Prints the default forming limit curve of a campaign: evaluate FOLDER [SETTING=VALUE ...] */
+
+#include <neckline.h>
+#include <stdio.h>
+
+int main(int count, const char* const* arguments) {
+  if (count < 2) return 2;
+  const neckline_request request = {
+      .path = arguments[1], .settings = arguments + 2, .setting_count = (size_t)count - 2};
+  neckline_error error;
+  neckline_result* result = NULL;
+  neckline_array curve = {0};
+
+  neckline_status status = neckline_flc(&request, &result, &error);
+  if (status == NECKLINE_OK) status = neckline_result_array(result, "curve/network", &curve, &error);
+  for (size_t point = 0; point < curve.shape[0]; ++point)
+    printf("minor %.3f, major %.3f\n", curve.values[2 * point], curve.values[2 * point + 1]);
+  neckline_result_close(result);
+
+  if (status != NECKLINE_OK) fprintf(stderr, "%s\n", error.message);
+  return status != NECKLINE_OK;
+}

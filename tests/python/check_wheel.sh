@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Packs a build as a wheel, and tests it in a fresh environment outside the checkout: check_wheel.sh BUILD_FOLDER
+set -euo pipefail
+source=$(realpath "$(dirname "$0")/../..")
+build=$(realpath "$1")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+python3 -m venv venv
+pip=(venv/bin/pip --quiet --disable-pip-version-check)
+"${pip[@]}" wheel --no-deps --config-settings cmake.define.NECKLINE_BUILD="$build" "$source"
+"${pip[@]}" install --no-compile ./neckline-*.whl
+venv/bin/python -c 'import neckline; print(neckline.version())'
+# Only the figures' script needs it.
+"${pip[@]}" install --no-compile matplotlib
+venv/bin/python -B -m unittest discover "$source/tests/python"
