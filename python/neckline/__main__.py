@@ -15,7 +15,7 @@ def main() -> None:
         sys.exit(subprocess.call([PROGRAM, *sys.argv[1:]]))
     # Python ignores it, and the program would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    os.execv(PROGRAM, [PROGRAM, *sys.argv[1:]])
+    os.execv(PROGRAM, [str(PROGRAM), *sys.argv[1:]])
 
 
 if __name__ == "__main__":
