@@ -73,6 +73,12 @@ StudentCluster maximise(const MatrixXd& x, const ArrayXd& membership, const Arra
           .dof = kFirstDof};
 }
 
+void pool_scales(std::vector<StudentCluster>& clusters) {
+  MatrixXd pooled = 0 * columns_of(clusters.front().scale);
+  for (const StudentCluster& cluster : clusters) pooled += cluster.weight * columns_of(cluster.scale);
+  for (StudentCluster& cluster : clusters) cluster.scale = table_of(pooled);
+}
+
 }  // namespace
 
 Table StudentMixture::memberships(const Table& data) const {
@@ -91,6 +97,7 @@ StudentMixture fit_student_mixture(const Table& data, std::span<const int> start
   for (int k = 0; k <= labels.maxCoeff(); ++k) {
     mixture.clusters.push_back(maximise(x, (labels == k).cast<double>(), ArrayXd::Ones(x.cols()), ridge));
   }
+  if (options.shared_scale) pool_scales(mixture.clusters);
   Expectation expected = expect(x, mixture.clusters);
   while (!mixture.converged && mixture.rounds < options.most_rounds) {
     for (Eigen::Index k = 0; k < expected.membership.cols(); ++k) {
@@ -100,6 +107,7 @@ StudentMixture fit_student_mixture(const Table& data, std::span<const int> start
       mixture.clusters[k].dof = next_dof(old_dof, static_cast<double>(x.rows()),
                                          (membership * (u.log() - u)).sum() / membership.sum(), options);
     }
+    if (options.shared_scale) pool_scales(mixture.clusters);
     const double before = expected.log_likelihood;
     expected = expect(x, mixture.clusters);
     mixture.converged = std::abs(expected.log_likelihood - before) < options.tolerance;

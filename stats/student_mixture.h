@@ -27,6 +27,8 @@ struct MixtureOptions {
   /// Added to the diagonal of each scale matrix, as a share of the data's variance. It keeps a cluster from
   /// collapsing onto a point or a line.
   double ridge = 1e-6;
+  /// Whether all clusters have one scale matrix, pooled from their own.
+  bool shared_scale = false;
   double least_dof = 1, most_dof = 200;
 };
 

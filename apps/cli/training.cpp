@@ -17,7 +17,7 @@ namespace {
 constexpr double kImageNetRate = 1e-5;
 /// From a model of the same method, which need only adapt.
 constexpr double kFineTuningRate = 3e-4;
-constexpr int kFineTuningSteps = 1000;
+constexpr int kFineTuningSteps = 500;
 
 /// While one lives, Ctrl-C or a request to terminate only raises a flag. A second one ends the program at once.
 class StopRequest {
@@ -54,7 +54,7 @@ void TrainOptions::add_to(Command& command) {
       "A model to start from, whose width is taken: a file, or the shipped `paper` or `network`. Or ImageNet "
       "VGG16 weights in torchvision's naming, which need --width 64");
   command.count("--steps", plan.options.steps, 0, 10'000'000,
-                "Most training steps; 0 takes 3000, or 1000 to fine-tune");
+                "Most training steps; 0 takes 3000, or 500 to fine-tune");
   command.count("--pairs", plan.options.pairs, 1, 1024, "Pairs per step");
   command.option("--learning-rate", learning_rate,
                  "Adam's peak rate: 0.001, or 0.0003 to fine-tune, or 0.00001 from ImageNet weights");

@@ -111,6 +111,19 @@ TEST(StudentMixture, RecoversKnownParametersFromAPoorStart) {
   EXPECT_GT(mixture.memberships({{8, 1}})[0][1], 0.99);
 }
 
+TEST(StudentMixture, PoolsASharedScaleByTheClustersWeights) {
+  Random random(7);
+  Table data;
+  std::vector<int> start;
+  for (int i = 0; i < 20'000; ++i) {
+    start.push_back(i % 4 == 0 ? 1 : 0);
+    data.push_back({start.back() == 1 ? 100 + 2 * random.normal() : random.normal()});
+  }
+  // With so many degrees of freedom, the scale is the variance.
+  const StudentMixture mixture = fit_student_mixture(data, start, {.shared_scale = true, .least_dof = 200});
+  for (const StudentCluster& cluster : mixture.clusters) EXPECT_NEAR(cluster.scale[0][0], 0.75 * 1 + 0.25 * 4, 0.08);
+}
+
 TEST(StudentMixture, RefusesAnEmptyCluster) {
   EXPECT_THROW(fit_student_mixture({{0, 1}, {1, 0}, {2, 2}}, std::vector{0, 0, 2}), NumericError);
 }

@@ -23,9 +23,9 @@ constexpr double kExplainedShare = 0.95;
 constexpr std::array kPhases{"homogeneous", "transition", "necking"};
 constexpr int kNecking = 2;
 
-/// Training draws each class to nearly one point. Without a floor on their width, the end clusters would be as
-/// narrow as the network's rounding, and the membership would follow that instead of the neck.
-constexpr double kRidge = 1e-3;
+/// Training draws each class towards one point. With a width of its own, the necking cluster would be as narrow as
+/// training has left it, and a frame with one false match would fall out of it.
+constexpr stats::MixtureOptions kMixture{.shared_scale = true};
 
 /// The embeddings of a geometry in a row, each with its place in its own sequence, from 0 to 1.
 struct Embeddings {
@@ -118,7 +118,7 @@ void fit_clusters(const std::vector<PaperTrack*>& tracks) {
   const int components = pca.components_for(kExplainedShare);
   const stats::Table points = pca.project(embedded.points, components);
   const stats::StudentMixture mixture =
-      stats::fit_student_mixture(points, first_clusters(points, embedded.time), {.ridge = kRidge});
+      stats::fit_student_mixture(points, first_clusters(points, embedded.time), kMixture);
   const std::array<int, 3> order = order_in_time(mixture.memberships(points), embedded.time);
 
   for (PaperTrack* track : tracks) {
