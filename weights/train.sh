@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Retrains the shipped models, and cross-validates `paper` as their card reports: weights/train.sh FOLDER [VGG16]
+# Retrains the shipped models, and scores `paper` as docs/paper.md reports: weights/train.sh FOLDER [VGG16]
 # The models are left in FOLDER; copy them into weights/ to ship them. With ImageNet weights, the full size is scored too.
 set -euo pipefail
 data=${1:?usage: weights/train.sh FOLDER [VGG16]}
@@ -8,8 +8,17 @@ neckline=${NECKLINE:-$here/../build/neckline}
 "$here/simulate.sh" "$data"
 
 "$neckline" train "$data"/network/* --method network --views 12 --steps 24000 -o "$data/network.safetensors"
-"$neckline" train "$data"/published/* "$data/random-1" --method paper --steps 1600 -o "$data/paper.safetensors"
 
-crossval() { "$neckline" crossval "$data"/published/* --also-train-on "$data/random-1" --method paper "$@"; }
-crossval --steps 1600 -o "$data/crossval-16"
-[[ -z ${2:-} ]] || crossval --width 64 --init "$2" --learning-rate 2e-4 --steps 800 -o "$data/crossval-64"
+paper=(--method paper --views 16 --pairs 8)
+# Each fold goes on from a model that has seen none of the published sheets.
+train_and_score() {
+  local name=$1 fold_rate=$2
+  shift 2
+  "$neckline" train "$data"/network/* "${paper[@]}" --steps 12000 "$@" -o "$data/$name.safetensors"
+  "$neckline" crossval "$data"/published/* "${paper[@]}" --init "$data/$name.safetensors" --steps 200 \
+    --learning-rate "$fold_rate" -o "$data/crossval-$name"
+}
+train_and_score paper 1e-4 --learning-rate 0.003
+[[ -z ${2:-} ]] || train_and_score paper-64 1e-5 --width 64 --init "$2" --learning-rate 2e-4
+
+"$neckline" train "$data/plate" --init "$data/paper.safetensors" -o "$data/plate.safetensors"

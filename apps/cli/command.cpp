@@ -9,6 +9,7 @@
 #include "apps/cli/dropped.h"
 #include "engine/base/error.h"
 #include "engine/base/terminal.h"
+#include "engine/base/text.h"
 
 namespace neckline::cli {
 namespace {
@@ -32,7 +33,18 @@ Command Command::subcommand(const std::string& name, const std::string& help) {
 
 template <class Value>
 void Command::option(const std::string& names, Value& value, const std::string& help) {
-  parser_->add_option(names, value, help)->capture_default_str();
+  if constexpr (std::is_same_v<Value, double> || std::is_same_v<Value, std::optional<double>>) {
+    // CLI11 would read it in the C locale of the program that embeds us, where a decimal point may be a comma.
+    const auto read = [&value](const CLI::results_t& words) {
+      const std::optional<double> number = parse_number(words.back());
+      if (number) value = *number;
+      return number.has_value();
+    };
+    CLI::Option* added = parser_->add_option(names, CLI::callback_t(read), help)->type_name("FLOAT");
+    if constexpr (std::is_same_v<Value, double>) added->default_str(text("{}", value));
+  } else {
+    parser_->add_option(names, value, help)->capture_default_str();
+  }
 }
 
 template <class Value>

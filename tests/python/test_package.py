@@ -3,6 +3,7 @@
 import _thread
 import importlib.util
 import json
+import locale
 import math
 import shutil
 import subprocess
@@ -147,6 +148,16 @@ class Package(unittest.TestCase):
             with self.subTest(words), self.assertRaisesRegex(error, words):
                 neckline.onset(strip() | columns, **settings)
         self.assertRaisesRegex(ValueError, "without slashes", neckline.flc, {"../S050-1": strip()}, **STRIP)
+
+    def test_settings_keep_their_decimal_point_in_a_german_locale(self):
+        self.addCleanup(locale.setlocale, locale.LC_NUMERIC, locale.setlocale(locale.LC_NUMERIC))
+        wanted = neckline.onset(strip(), methods="line_fit", **STRIP)
+        try:
+            locale.setlocale(locale.LC_NUMERIC, "de_DE.UTF-8")
+        except locale.Error:
+            self.skipTest("that locale is not installed")
+        result = neckline.onset(strip(), methods="line_fit", **STRIP)
+        self.assertEqual((result.data, result.svg), (wanted.data, wanted.svg))
 
     def test_ctrl_c_stops_it_while_other_threads_run(self):
         many, shares = {f"S050-{repeat}": strip() for repeat in range(1, 4)}, []

@@ -121,7 +121,8 @@ TEST(StudentMixture, PoolsASharedScaleByTheClustersWeights) {
   }
   // With so many degrees of freedom, the scale is the variance.
   const StudentMixture mixture = fit_student_mixture(data, start, {.shared_scale = true, .least_dof = 200});
-  for (const StudentCluster& cluster : mixture.clusters) EXPECT_NEAR(cluster.scale[0][0], 0.75 * 1 + 0.25 * 4, 0.08);
+  for (const StudentCluster& cluster : mixture.clusters)
+    EXPECT_NEAR(cluster.scale[0][0], 0.75 * 1 + 0.25 * 4, 0.08);
 }
 
 TEST(StudentMixture, RefusesAnEmptyCluster) {
