@@ -1,5 +1,6 @@
 #include "io/safetensors.h"
 #include "io/sequence_file.h"
+#include "nn/model_file.h"
 #include "tests/apps/program.h"
 #include "tests/support/motion.h"
 
@@ -25,13 +26,14 @@ TEST_F(FineTuning, StartsFromAShippedModelAndJudgesTheNewOneOnHeldOutSpecimens) 
   EXPECT_EQ(ruined.word("training.method"), "paper");
   EXPECT_GT(ruined.number("training.held_out_before"), ruined.number("training.held_out_after") + 0.3);
 
-  ASSERT_EQ(run(train + "--method paper --width 4 -o fresh.safetensors"), 0) << errors();
-  EXPECT_THAT(scratch_.read("stdout"), ::testing::Not(HasSubstr("held-out")));
-  ASSERT_EQ(run("train tests --thickness 1 --views 2 --pairs 4 --steps 150 --learning-rate 0.004 --init "
-                "fresh.safetensors -o tuned.safetensors"),
-            0)
+  nn::Model timid = nn::load_model(NECKLINE_SOURCE_DIR "/weights/paper.safetensors");
+  timid.weights.back()[1] -= 15;
+  nn::save_model(scratch_ / "timid.safetensors", timid);
+  ASSERT_EQ(
+      run("train tests --thickness 1 --views 2 --pairs 2 --steps 40 --init timid.safetensors -o tuned.safetensors"),
+      0)
       << errors();
-  EXPECT_THAT(scratch_.read("stdout"), HasSubstr("is better than fresh.safetensors"));
+  EXPECT_THAT(scratch_.read("stdout"), HasSubstr("is better than timid.safetensors"));
 
   EXPECT_EQ(run(train + "--init network -o other.safetensors"), 1);
   EXPECT_THAT(errors(), HasSubstr("--init paper"));

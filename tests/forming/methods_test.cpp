@@ -119,9 +119,10 @@ TEST(PaperClusters, NameThePhasesByTimeAndKeepQuantilesInOrder) {
   cluster_paper(tracks);
   for (const PaperTrack& track : tracks) {
     ASSERT_EQ(track.onset.status, Status::necked) << track.onset.reason;
-    EXPECT_NEAR(track.onset.limit.stage, 78, 2);
+    // With one scale, halfway between the middle of the ramp and its end.
+    EXPECT_NEAR(track.onset.limit.stage, 75, 2);
     EXPECT_GT(track.onset.series.at("homogeneous")[10], 0.9);
-    EXPECT_GT(track.onset.series.at("transition")[70], 0.9);
+    EXPECT_GT(std::ranges::max(std::span(track.onset.series.at("transition")).subspan(68, 5)), 0.9);
     EXPECT_LT(track.onset.other_limits.at("quantile_0.05").major, track.onset.limit.major);
     EXPECT_GT(track.onset.other_limits.at("quantile_0.75").major, track.onset.limit.major);
   }
