@@ -131,7 +131,7 @@ def figure_5(campaign: Campaign, repeats: dict[str, neckline.Frames]) -> Any:
             axes[row, column].set(title="" if row else name, ylabel="" if column else label, yticks=[])
             axes[2, column].plot(frames.stage, image[:, pixel], label=label)
         axes[2, column].set(xlabel="stage", ylabel="" if column else "in the neck", xlim=extent[:2])
-    axes[2, 0].legend(loc="upper left")
+    axes[2, 0].legend(loc="lower left")
     return figure
 
 
@@ -150,7 +150,7 @@ def figure_6(campaign: Campaign, name: str, frames: neckline.Frames) -> Any:
     for key, label in (("pixel_probability", "pixel probability"), ("necking", "necking membership")):
         right.plot(series["stage"][late], series[key][late], ".-", label=label)
     right.set(xlabel="stage")
-    right.legend(loc="upper left")
+    right.legend(loc="lower right")
     axes = lower.subplots(2, len(picked))
     for column, frame in enumerate(picked):
         show(
@@ -168,6 +168,7 @@ def figure_7(campaign: Campaign, names: list[str]) -> Any:
     for percent in (95, 75, 50, 25, 5):
         diagram.plot(*campaign.result.curve(f"quantile_{percent / 100:.2f}").T, ".-", label=f"{percent} %")
     diagram.set(xlabel="minor strain", ylabel="major strain")
+    diagram.locator_params(axis="x", nbins=5)
     diagram.legend(title="necking membership")
     series = [campaign.result.series(name, "paper") for name in names]
     joined = {key: np.concatenate([one[key] for one in series]) for key in ("pc1", "pc2", *PHASES)}

@@ -76,5 +76,6 @@ endif()
 # So that the linter sees the examples, which are built only against an installed library.
 enable_language(C)
 add_library(c_example OBJECT ../apps/api/examples/follow.c ../apps/api/examples/evaluate.c)
+set_target_properties(c_example PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(c_example PRIVATE neckline::neckline)
 target_compile_definitions(c_example PRIVATE MODEL="")

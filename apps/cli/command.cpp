@@ -3,6 +3,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <cmath>
 #include <optional>
 
 #include "apps/cli/console.h"
@@ -36,9 +37,9 @@ void Command::option(const std::string& names, Value& value, const std::string& 
   if constexpr (std::is_same_v<Value, double> || std::is_same_v<Value, std::optional<double>>) {
     // CLI11 would read it in the C locale of the program that embeds us, where a decimal point may be a comma.
     const auto read = [&value](const CLI::results_t& words) {
-      const std::optional<double> number = parse_number(words.back());
-      if (number) value = *number;
-      return number.has_value();
+      const double number = parse_number(words.back()).value_or(NAN);
+      value = number;
+      return !std::isnan(number);
     };
     CLI::Option* added = parser_->add_option(names, CLI::callback_t(read), help)->type_name("FLOAT");
     if constexpr (std::is_same_v<Value, double>) added->default_str(text("{}", value));
