@@ -86,27 +86,25 @@ TEST(Correlation, FollowsTheClosedFormAndPeaksAsTheStrainRunsAway) {
   EXPECT_NEAR(onset.limit.stage, 258, 8);
 }
 
-TEST(Correlation, IsNotDelayedByNoiseOrByANeckThatLevelsOff) {
-  // The strain rate rises along a logistic curve, whose steepest moment is stage 128.
-  const auto limit_with = [](double noise) {
-    Timeline timeline;
-    StrainPath path;
-    Random random(3);
-    for (int stage = 0; stage <= 140; ++stage) {
-      const double t = 0.025 * stage;
-      timeline.time_s.push_back(t);
-      path.major.push_back(0.02 * t + 0.004 * t * t + 0.1 * std::log1p(std::exp(6 * (t - 3.2))) +
-                           noise * random.normal());
-      path.minor.push_back(0);
+TEST(Correlation, PeaksBeforeANoisyNeckLevelsOff) {
+  // The acceleration grows along a line, until a logistic rise of the strain rate outgrows that at stage 100. That
+  // rise is steepest at stage 128.
+  for (const double noise : {0.0003, 0.001}) {
+    for (int seed = 3; seed < 8; ++seed) {
+      Timeline timeline;
+      StrainPath path;
+      Random random(seed);
+      for (int stage = 0; stage <= 140; ++stage) {
+        const double t = 0.025 * stage;
+        timeline.time_s.push_back(t);
+        path.major.push_back(0.02 * t + 0.004 * t * t * t + 0.1 * std::log1p(std::exp(6 * (t - 3.2))) +
+                             noise * random.normal());
+        path.minor.push_back(0);
+      }
+      timeline.travel.mm = timeline.time_s;
+      EXPECT_NEAR(correlation(timeline, path).limit.stage, 100, 15) << noise << ", " << seed;
     }
-    timeline.travel.mm = timeline.time_s;
-    return correlation(timeline, path).limit;
-  };
-  EXPECT_LT(limit_with(0).stage, 120);
-  EXPECT_NEAR(limit_with(0.0003).major, limit_with(0).major, 0.025);
-  // Three times a usual camera's noise needs more smoothing, which brings the peak forward.
-  EXPECT_LE(limit_with(0.001).major, limit_with(0).major);
-  EXPECT_GT(limit_with(0.001).stage, 80);
+  }
 }
 
 TEST(TwoZone, FindsWhereTheZonesPart) {

@@ -32,6 +32,8 @@ struct Regression {
 /// neighbours.
 double acceleration_at(const RunningStages& running, int i, double reach) {
   const std::vector<double>& time = running.time;
+  // The last stages' parabolas are so short that their noise could pass for the greatest acceleration.
+  if (time.back() - time[i] < reach / 2) return NAN;
   int side = 1;
   while (i - side > 0 && i + side + 1 < std::ssize(time) && time[i + side + 1] - time[i - side - 1] <= 2 * reach)
     ++side;
