@@ -20,8 +20,11 @@ constexpr int kMostCurveRows = 2000;
 
 /// By a label that begins with one of these words.
 bool sums_up(const Row& row) {
-  constexpr std::array kLabels{"total", "sum", "mean", "average", "avg", "median", "min", "minimum", "max", "maximum", "std", "stdev", "sd",
-      "standard", "gesamt", "summe", "mittel", "mittelwert", "durchschnitt", "standardabweichung", "ergebnis"};
+  constexpr std::array kLabels{"total",   "sum",    "mean",       "average",      "avg",
+                               "median",  "min",    "minimum",    "max",          "maximum",
+                               "std",     "stdev",  "sd",         "standard",     "gesamt",
+                               "summe",   "mittel", "mittelwert", "durchschnitt", "standardabweichung",
+                               "ergebnis"};
   return std::ranges::any_of(row, [&](std::string_view cell) {
     const std::string word = lower_case(cell.substr(0, cell.find_first_of(" :.(")));
     return std::ranges::count(kLabels, word) > 0;
@@ -60,13 +63,15 @@ void set_strains(const PointTable& table, const Settings& settings, std::vector<
   // No sheet stretches twentyfold.
   constexpr double kMostLimit = 3;
   if (const auto measures = possible_measures(table, settings); measures.front().kind != measures.back().kind)
-    throw table.refusal("does not say which measure its strains are in. Give --compare-strain true or engineering, with -percent "
+    throw table.refusal(
+        "does not say which measure its strains are in. Give --compare-strain true or engineering, with -percent "
         "added if they are in %");
   const StrainMeasure measure = stated_measure(table, settings);
   for (int row = 0; row < table.rows; ++row) {
     const auto [major, minor] = measure.of(table, row);
     if (!(major > 0 && major < kMostLimit && minor <= major + 0.01 && minor > -kMostLimit))
-      throw table.refusal("these are no limit strains. Is one missing, are the two swapped, or are they in %?", row);
+      throw table.refusal("these are no limit strains. Is one missing, are the two swapped, or are they in %?",
+                          row);
     rows[row].major = major;
     rows[row].minor = minor;
   }
@@ -100,12 +105,15 @@ std::vector<LimitRow> read_curve_table(const Path& file, const std::optional<std
         table[*quantity].values.push_back(numbers.read(cells[i]));
     }
     table.lines.push_back(lines.number());
-    if (table.rows++ == kMostCurveRows) throw numbers.error(text("more than {} rows, which is the limit for a curve", kMostCurveRows));
+    if (table.rows++ == kMostCurveRows)
+      throw numbers.error(text("more than {} rows, which is the limit for a curve", kMostCurveRows));
     rows.push_back({.geometry = labels.in(cells, {"geometry", "geometrie", "specimen", "probe"}),
                     .method = ours ? labels.in(cells, {"method"}) : "",
                     .material = labels.in(cells, {"material", "werkstoff"}),
                     .major_deviation = ours ? numbers.read(labels.in(cells, {"major_deviation"})) : NAN,
-                    .specimens = ours ? static_cast<int>(std::fmin(std::fmax(numbers.read(labels.in(cells, {"specimens"})), 1), 1e6)) : 1});
+                    .specimens = ours ? static_cast<int>(std::fmin(
+                                            std::fmax(numbers.read(labels.in(cells, {"specimens"})), 1), 1e6))
+                                      : 1});
   }
   if (rows.empty()) throw table.refusal("holds no curve to compare with");
   set_strains(table, settings, rows);

@@ -2,7 +2,6 @@
 
 #include <stb/stb_image_write.h>
 
-
 #include "engine/base/error.h"
 
 namespace neckline::io {

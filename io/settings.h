@@ -1,11 +1,11 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
-#include <array>
 
 #include "io/files.h"
 

@@ -3,8 +3,8 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <sstream>
 #include <cmath>
+#include <sstream>
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
@@ -23,7 +23,8 @@ Value value_of(const toml::node& node, std::string_view key, std::string_view ki
 
 /// A batch or a direction may well be typed as a number, and a date without quotes.
 std::string words_of(const toml::node& node, std::string_view key) {
-  if (const auto date = node.value<toml::date>()) return text("{:04}-{:02}-{:02}", date->year, date->month, date->day);
+  if (const auto date = node.value<toml::date>())
+    return text("{:04}-{:02}-{:02}", date->year, date->month, date->day);
   if (node.is_integer()) return std::to_string(node.value_or(std::int64_t{0}));
   return node.is_number() ? text("{}", node.value_or(0.0)) : value_of<std::string>(node, key, "text in quotes");
 }
@@ -50,7 +51,8 @@ std::array<double, 4> window_ends(const toml::node& node) {
 void take_sections(OwnSettings& own, const toml::node& tables, toml::source_index& line) {
   constexpr double kMostShiftMm = 30;
   const auto misplaced = [] {
-    return UsageError(text("each section needs a table of its own, from [specimens.NAME.sections.1] to {}", kSections));
+    return UsageError(
+        text("each section needs a table of its own, from [specimens.NAME.sections.1] to {}", kSections));
   };
   if (!tables.is_table()) throw misplaced();
   for (const auto& [name, table] : *tables.as_table()) {
@@ -62,7 +64,8 @@ void take_sections(OwnSettings& own, const toml::node& tables, toml::source_inde
       line = node.source().begin.line;
       if (key == "shift") {
         section.shift_mm = value_of<double>(node, key, "a number");
-        if (!(std::abs(*section.shift_mm) <= kMostShiftMm)) throw UsageError(text("shift must lie within {} mm", kMostShiftMm));
+        if (!(std::abs(*section.shift_mm) <= kMostShiftMm))
+          throw UsageError(text("shift must lie within {} mm", kMostShiftMm));
       } else if (key == "windows") {
         section.windows_mm = window_ends(node);
       } else if (key == "use") {
@@ -117,9 +120,10 @@ void take_specimen(Settings& settings, const std::string& name, const toml::node
       own.geometry = words_of(node, key);
       if (own.geometry == "") throw UsageError("geometry must not be empty");
     } else {
-      throw UsageError(text(
-          "\"{}\" is not one of geometry, exclude, keep, last_stage, onset_stage, sections, thickness and rolling_direction",
-          key.str()));
+      throw UsageError(
+          text("\"{}\" is not one of geometry, exclude, keep, last_stage, onset_stage, sections, thickness and "
+               "rolling_direction",
+               key.str()));
     }
     check({.thickness_mm = own.thickness_mm});
   }
@@ -147,8 +151,9 @@ void take_entry(Settings& settings, std::string_view key, const toml::node& node
                               : value_of<std::string>(source, meaning.str(), "a heading in quotes, or a number");
     }
   } else {
-    throw UsageError(text("\"{}\" is not one of {}, {}, {}, the list exclude, and the tables certificate, columns and specimens",
- key, names_of(kNumberKeys), names_of(kWordKeys), names_of(kSwitchKeys)));
+    throw UsageError(
+        text("\"{}\" is not one of {}, {}, {}, the list exclude, and the tables certificate, columns and specimens",
+             key, names_of(kNumberKeys), names_of(kWordKeys), names_of(kSwitchKeys)));
   }
   check(settings);
 }
@@ -193,7 +198,8 @@ toml::table specimen_table(const OwnSettings& own) {
     toml::table inner;
     put(inner, "shift", section.shift_mm);
     put(inner, "use", section.use);
-    if (const auto& mm = section.windows_mm) inner.insert("windows", toml::array{(*mm)[0], (*mm)[1], (*mm)[2], (*mm)[3]});
+    if (const auto& mm = section.windows_mm)
+      inner.insert("windows", toml::array{(*mm)[0], (*mm)[1], (*mm)[2], (*mm)[3]});
     put(sections, std::to_string(number), std::move(inner));
   }
   put(table, "sections", std::move(sections));
@@ -240,7 +246,8 @@ Settings with_settings_file(Settings flags, const Path& folder) {
 }
 
 void write_settings_file(const Path& folder, const Settings& settings) {
-  write_atomically(folder / kSettingsFile, [&](std::ostream& stream) { stream << settings_table(settings) << '\n'; });
+  write_atomically(folder / kSettingsFile,
+                   [&](std::ostream& stream) { stream << settings_table(settings) << '\n'; });
 }
 
 std::string settings_as_json(const Settings& settings) {

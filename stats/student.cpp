@@ -40,7 +40,8 @@ double student_quantile(double probability, double freedom, double shift) {
 }
 
 double tolerance_factor(double share, double confidence, int count, double freedom) {
-  return student_quantile(confidence, freedom, where_reaching(normal_below, share) * std::sqrt(count)) / std::sqrt(count);
+  return student_quantile(confidence, freedom, where_reaching(normal_below, share) * std::sqrt(count)) /
+         std::sqrt(count);
 }
 
 }  // namespace neckline::stats

@@ -33,8 +33,10 @@ void export_maps(const ExportOptions& options) {
 void export_card(const ExportOptions& options, const report::StoredResult& result) {
   report::CardOptions wanted = options.card;
   io::check(options.settings);
-  if (options.lower || options.settings.lower_share || options.settings.lower_confidence) wanted.design.lower = result.assurance.changed_by(options.settings);
-  const report::Card card = solver_card(result, options.format.empty() ? report::card_format_for(options.output) : options.format, wanted);
+  if (options.lower || options.settings.lower_share || options.settings.lower_confidence)
+    wanted.design.lower = result.assurance.changed_by(options.settings);
+  const report::Card card = solver_card(
+      result, options.format.empty() ? report::card_format_for(options.output) : options.format, wanted);
   io::write_atomically(options.output, card.content);
   for (const std::string& caution : card.cautions) complain(text("{}: {}", result.file.string(), caution));
 }
@@ -65,18 +67,22 @@ void define_export(Command command) {
   formats.insert(formats.end(), {"paths", "png", "npy"});
   command.required("input", options->input, "A result.json or its folder; for png and npy, a specimen");
   command.required("-o,--output", options->output, "The file to write; for png and npy, a new folder");
-  command.choice(
-      "--format", options->format, formats,
-      "A solver's card, the curve as a table, strain paths as CSV, or the neck's masks and probabilities. Without it, the file's ending decides");
+  command.choice("--format", options->format, formats,
+                 "A solver's card, the curve as a table, strain paths as CSV, or the neck's masks and "
+                 "probabilities. Without it, the file's ending decides");
   command.option("--method", card.method, "Whose curve or masks; the default method's unless given");
   command.option("--quantile", card.quantile, "Of `paper`: 0.05, 0.25, 0.5, 0.75 or 0.95");
   command.option("--margin", design.margin, "Taken off the true major strain");
   command.flag("--lower", options->lower, "The lower curve instead of the means");
-  command.option("--lower-share", options->settings.lower_share, "Of the specimens, that exceeds the lower curve; the result's unless given");
-  command.option("--lower-confidence", options->settings.lower_confidence, "That they do; the result's unless given");
+  command.option("--lower-share", options->settings.lower_share,
+                 "Of the specimens, that exceeds the lower curve; the result's unless given");
+  command.option("--lower-confidence", options->settings.lower_confidence,
+                 "That they do; the result's unless given");
   command.flag("--smooth", design.smooth, "In the usual shape of a line and a rising branch");
-  command.flag("--mid-surface", card.mid_surface, "The strains in the middle of the sheet, which a shell solver compares");
-  command.flag("--accept-gaps", design.accept_gaps, "Although a tested geometry has no limit, or no point lies near the minimum");
+  command.flag("--mid-surface", card.mid_surface,
+               "The strains in the middle of the sheet, which a shell solver compares");
+  command.flag("--accept-gaps", design.accept_gaps,
+               "Although a tested geometry has no limit, or no point lies near the minimum");
   command.option("--fractures", design.fractures, "`include` or `omit` geometries that cracked without a neck");
   command.option("--extend-left", design.extend_left,
                  "Continue the curve to this true minor strain, at constant thinning");

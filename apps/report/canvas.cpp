@@ -34,8 +34,10 @@ void Canvas::write(int left, int baseline, const std::string& words, int size, i
   for (const char32_t letter : std::filesystem::path(std::u8string(valid.begin(), valid.end())).u32string()) {
     const int glyph = stbtt_FindGlyphIndex(&font, static_cast<int>(letter)), column = static_cast<int>(pen);
     int width = 0, height = 0, from_x = 0, from_y = 0, advance = 0;
-    unsigned char* coverage = stbtt_GetGlyphBitmapSubpixel(&font, scale, scale, pen - static_cast<float>(column), 0, glyph, &width, &height, &from_x, &from_y);
-    for (int i = 0; coverage != nullptr && i < width * height; ++i) blend(column + from_x + i % width, baseline + from_y + i / width, colour, coverage[i]);
+    unsigned char* coverage = stbtt_GetGlyphBitmapSubpixel(&font, scale, scale, pen - static_cast<float>(column), 0,
+                                                           glyph, &width, &height, &from_x, &from_y);
+    for (int i = 0; coverage != nullptr && i < width * height; ++i)
+      blend(column + from_x + i % width, baseline + from_y + i / width, colour, coverage[i]);
     stbtt_FreeBitmap(coverage, nullptr);
     stbtt_GetGlyphHMetrics(&font, glyph, &advance, nullptr);
     pen += scale * static_cast<float>(advance);

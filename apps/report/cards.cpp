@@ -36,30 +36,38 @@ std::string wide_percent_row(double major, double minor) {
 }
 
 std::string define_curve(const CardText& card, const char* purpose, const std::string& rows) {
-  return text("*KEYWORD\n$ {}\n{}{}*DEFINE_CURVE\n"
+  return text(
+      "*KEYWORD\n$ {}\n{}{}*DEFINE_CURVE\n"
       "$     LCID      SIDR       SFA       SFO      OFFA      OFFO    DATTYP     LCINT\n"
       "{:10}         0       1.0       1.0       0.0       0.0         0         0\n{}*END\n",
       card.title, card.remarks_after("$"), purpose, card.id, rows);
 }
 
 std::string ls_dyna(const CardText& card) {
-  return define_curve(card, "$ For LCFLD of MAT_ADD_EROSION and MAT_039. Not for ICFLD of MAT_037\n"
-                      "$ Minor and major engineering strain in %\n", card.rows(wide_percent_row));
+  return define_curve(card,
+                      "$ For LCFLD of MAT_ADD_EROSION and MAT_039. Not for ICFLD of MAT_037\n"
+                      "$ Minor and major engineering strain in %\n",
+                      card.rows(wide_percent_row));
 }
 
 std::string ls_dyna_037(const CardText& card) {
-  return define_curve(card, "$ For ICFLD of MAT_037. Not for LCFLD of MAT_ADD_EROSION or MAT_039\n"
-                      "$ Minor and major true strain; check that measure in your manual\n", card.rows(wide_row));
+  return define_curve(card,
+                      "$ For ICFLD of MAT_037. Not for LCFLD of MAT_ADD_EROSION or MAT_039\n"
+                      "$ Minor and major true strain; check that measure in your manual\n",
+                      card.rows(wide_row));
 }
 
 std::string abaqus(const CardText& card) {
-  return text("** {}\n{}** Major and minor true strain; include it in a material\n*DAMAGE INITIATION, CRITERION=FLD\n{}",
-              card.title, card.remarks_after("**"), card.rows([](double major, double minor) { return text("{:.5f}, {:.5f}\n", major, minor); }));
+  return text(
+      "** {}\n{}** Major and minor true strain; include it in a material\n*DAMAGE INITIATION, CRITERION=FLD\n{}",
+      card.title, card.remarks_after("**"),
+      card.rows([](double major, double minor) { return text("{:.5f}, {:.5f}\n", major, minor); }));
 }
 
 /// An Ifail_sh of 1 would delete a shell as soon as bending takes one layer across the curve.
 std::string radioss(const CardText& card) {
-  return text("{4}# For /FAIL/FLD; a shell is deleted when its membrane strain reaches the curve\n"
+  return text(
+      "{4}# For /FAIL/FLD; a shell is deleted when its membrane strain reaches the curve\n"
       "# Minor and major true strain\n/FUNCT/{0}\n{1}\n{2}/FAIL/FLD/{0}\n"
       "#   fct_ID  Ifail_sh    I_marg fct_IDadv                Rani                Dadv   Istrain     Ixfem\n"
       "{0:10}         3         1         0{3:20.1f}{3:20.1f}         0         0\n",
@@ -67,8 +75,8 @@ std::string radioss(const CardText& card) {
 }
 
 std::string dynaform(const CardText& card) {
-  return text("$FORM LIMIT DIAGRAM\n$ {}\n{}$ For Dynaform: minor and major true strain, which is its type 0\n{}", card.title,
-              card.remarks_after("$"), card.rows(wide_row));
+  return text("$FORM LIMIT DIAGRAM\n$ {}\n{}$ For Dynaform: minor and major true strain, which is its type 0\n{}",
+              card.title, card.remarks_after("$"), card.rows(wide_row));
 }
 
 std::string plain_table(const CardText& card) {
@@ -82,18 +90,25 @@ struct CardFormat {
   std::array<const char*, 3> endings{};
 };
 
-constexpr std::array kCardFormats{CardFormat{"ls-dyna", ls_dyna, {".k", ".key", ".dyn"}}, CardFormat{"ls-dyna-037", ls_dyna_037},
-    CardFormat{"abaqus", abaqus, {".inp"}}, CardFormat{"radioss", radioss, {".rad"}}, CardFormat{"dynaform", dynaform, {".fld"}},
-    CardFormat{"table", plain_table}};
+constexpr std::array kCardFormats{CardFormat{"ls-dyna", ls_dyna, {".k", ".key", ".dyn"}},
+                                  CardFormat{"ls-dyna-037", ls_dyna_037},
+                                  CardFormat{"abaqus", abaqus, {".inp"}},
+                                  CardFormat{"radioss", radioss, {".rad"}},
+                                  CardFormat{"dynaform", dynaform, {".fld"}},
+                                  CardFormat{"table", plain_table}};
 
 /// Solvers read 80 columns.
 constexpr std::size_t kLongestLine = 76;
 
 /// Plain letters, so that no name can end its line, or start a keyword or a parameter.
 std::string plain(std::string words) {
-  std::ranges::replace_if(words, [](unsigned char c) {
-        return c > 'z' || (std::isalnum(c) == 0 && std::string_view(" .-+_():%").find(static_cast<char>(c)) == std::string_view::npos);
-      }, '_');
+  std::ranges::replace_if(
+      words,
+      [](unsigned char c) {
+        return c > 'z' || (std::isalnum(c) == 0 &&
+                           std::string_view(" .-+_():%").find(static_cast<char>(c)) == std::string_view::npos);
+      },
+      '_');
   return words;
 }
 
@@ -110,14 +125,16 @@ void add_remark(std::vector<std::string>& remarks, std::string words) {
 
 std::string card_title(const StoredResult& result, const std::string& source, double margin) {
   constexpr std::size_t kLongestName = 16;
-  const std::string title = text("FLC {}{}by {}{}", result.simulated ? "(simulated) " : "",
-                           result.material.empty() ? "" : text("of {} ", result.material.substr(0, kLongestName)), source,
-                           margin > 0 ? text(" less {:g}", margin) : "");
+  const std::string title =
+      text("FLC {}{}by {}{}", result.simulated ? "(simulated) " : "",
+           result.material.empty() ? "" : text("of {} ", result.material.substr(0, kLongestName)), source,
+           margin > 0 ? text(" less {:g}", margin) : "");
   return plain(title).substr(0, kLongestLine);
 }
 
 std::vector<std::string> about_the_sheet(const StoredResult& result) {
-  std::vector<std::string> facts{std::isnan(result.thickness_mm) ? "Thickness: not given" : text("Thickness: {:g} mm", result.thickness_mm)};
+  std::vector<std::string> facts{std::isnan(result.thickness_mm) ? "Thickness: not given"
+                                                                 : text("Thickness: {:g} mm", result.thickness_mm)};
   if (!result.batch.empty()) facts.push_back("Batch: " + result.batch);
   if (!result.rolling_direction.empty()) facts.push_back("Rolling direction: " + result.rolling_direction);
   return facts;
@@ -134,7 +151,8 @@ std::vector<std::string> card_formats() {
 std::string card_format_for(const io::Path& file) {
   const std::string ending = lower_case(file.extension().string());
   for (const CardFormat& format : kCardFormats) {
-    if (std::ranges::any_of(format.endings, [&](const char* own) { return own != nullptr && own == ending; })) return std::string(format.name);
+    if (std::ranges::any_of(format.endings, [&](const char* own) { return own != nullptr && own == ending; }))
+      return std::string(format.name);
   }
   return "table";
 }
@@ -142,18 +160,25 @@ std::string card_format_for(const io::Path& file) {
 Card solver_card(const StoredResult& result, const std::string& format, const CardOptions& options) {
   const auto* layout = std::ranges::find(kCardFormats, format, &CardFormat::name);
   if (layout == kCardFormats.end()) throw UsageError(text("\"{}\" is no format of a card", format));
-  const std::string method = !options.method.empty() ? options.method : (options.quantile ? forming::kPaper : result.default_method);
-  if (options.quantile && (method != forming::kPaper || std::ranges::count(forming::kQuantiles, *options.quantile) == 0))
+  const std::string method =
+      !options.method.empty() ? options.method : (options.quantile ? forming::kPaper : result.default_method);
+  if (options.quantile &&
+      (method != forming::kPaper || std::ranges::count(forming::kQuantiles, *options.quantile) == 0))
     throw UsageError("only `paper` has quantiles, and they are 0.05, 0.25, 0.5, 0.75 and 0.95");
   const std::string reading = options.quantile ? forming::quantile_name(*options.quantile) : "";
   const forming::Surface surface = options.mid_surface ? forming::Surface::mid : forming::Surface::outer;
   const forming::Curve limits = result.curve_of(method, reading, surface);
-  forming::DesignCurve design = design_curve(limits, result.fractures_of(method, surface), result.geometries, options.design);
-  if (const std::string caution = result.caution_about(method); !caution.empty()) design.cautions.push_back("Its limits are " + caution);
+  forming::DesignCurve design =
+      design_curve(limits, result.fractures_of(method, surface), result.geometries, options.design);
+  if (const std::string caution = result.caution_about(method); !caution.empty())
+    design.cautions.push_back("Its limits are " + caution);
 
-  CardText card{.title = card_title(result, reading.empty() ? method : reading, options.design.margin), .curve = design.points, .id = options.id};
+  CardText card{.title = card_title(result, reading.empty() ? method : reading, options.design.margin),
+                .curve = design.points,
+                .id = options.id};
   for (const std::string& fact : about_the_sheet(result)) add_remark(card.remarks, fact);
-  add_remark(card.remarks, text("Method: {} on the {}", method, options.mid_surface ? "mid-surface" : "outer surface"));
+  add_remark(card.remarks,
+             text("Method: {} on the {}", method, options.mid_surface ? "mid-surface" : "outer surface"));
   for (const std::string& treatment : design.treatments) add_remark(card.remarks, treatment);
   for (const std::string& caution : design.cautions) add_remark(card.remarks, "CAUTION: " + caution);
   return {layout->write(card), design.cautions};

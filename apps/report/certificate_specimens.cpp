@@ -11,11 +11,16 @@ namespace {
 
 const char* fault_words(forming::Fault fault, const Language& say) {
   switch (fault) {
-    case forming::Fault::off_the_apex: return say("fails too far from the apex", "Versagen zu weit vom Scheitel");
-    case forming::Fault::at_the_edge: return say("fails at the edge", "Versagen am Rand");
-    case forming::Fault::too_slow: return say("recorded too slowly", "Bildrate zu niedrig");
-    case forming::Fault::copy: return say("copy of another specimen", "Kopie einer anderen Probe");
-    case forming::Fault::unlike_path: break;
+    case forming::Fault::off_the_apex:
+      return say("fails too far from the apex", "Versagen zu weit vom Scheitel");
+    case forming::Fault::at_the_edge:
+      return say("fails at the edge", "Versagen am Rand");
+    case forming::Fault::too_slow:
+      return say("recorded too slowly", "Bildrate zu niedrig");
+    case forming::Fault::copy:
+      return say("copy of another specimen", "Kopie einer anderen Probe");
+    case forming::Fault::unlike_path:
+      break;
   }
   return say("strain path unlike its geometry's", "Dehnpfad passt nicht zur Geometrie");
 }
@@ -23,9 +28,13 @@ const char* fault_words(forming::Fault fault, const Language& say) {
 std::string hand_settings(const io::Settings& settings, const Language& say) {
   std::vector<std::string> parts;
   if (settings.last_stage) parts.push_back(text("{} {}", say("last stage", "letzte Stufe"), *settings.last_stage));
-  if (settings.onset_stage) parts.push_back(text("{} {}", say("onset at stage", "Einschnürbeginn bei Stufe"), say.shortest(*settings.onset_stage)));
+  if (settings.onset_stage)
+    parts.push_back(
+        text("{} {}", say("onset at stage", "Einschnürbeginn bei Stufe"), say.shortest(*settings.onset_stage)));
   for (const auto& [number, section] : settings.sections) {
-    const auto add = [&, name = number](const char* words) { parts.push_back(text("{} {} {}", say("section", "Schnitt"), name, words)); };
+    const auto add = [&, name = number](const char* words) {
+      parts.push_back(text("{} {} {}", say("section", "Schnitt"), name, words));
+    };
     if (section.shift_mm) add(say("moved", "verschoben"));
     if (section.windows_mm) add(say("windows", "Fenster"));
     if (section.use) add(*section.use ? say("accepted", "angenommen") : say("dropped", "verworfen"));
@@ -36,27 +45,37 @@ std::string hand_settings(const io::Settings& settings, const Language& say) {
 std::string remarks_on(const forming::SpecimenResult& result, const std::string& method, const Language& say) {
   if (!result.error.empty()) return say("Left out: could not be evaluated", "Nicht gewertet: nicht auswertbar");
   std::string remarks;
-  const auto add = [&](const std::string& remark) { remarks += remarks.empty() || remark.empty() ? remark : ". " + remark; };
+  const auto add = [&](const std::string& remark) {
+    remarks += remarks.empty() || remark.empty() ? remark : ". " + remark;
+  };
   if (result.fault) {
-    add(text("{}: {}", result.left_out.empty() ? say("Counted by hand, although", "Von Hand gewertet, trotz") : say("Left out", "Nicht gewertet"),
+    add(text("{}: {}",
+             result.left_out.empty() ? say("Counted by hand, although", "Von Hand gewertet, trotz")
+                                     : say("Left out", "Nicht gewertet"),
              fault_words(*result.fault, say)));
   }
   const forming::Status status = result.methods.at(method).status;
   if (const auto crack = fracture_limit(result, method)) {
-    add(text("{} {} / {}", say("Crack without a neck at", "Riss ohne Einschnürung bei"), say.figure(crack->major), say.figure(crack->minor)));
+    add(text("{} {} / {}", say("Crack without a neck at", "Riss ohne Einschnürung bei"), say.figure(crack->major),
+             say.figure(crack->minor)));
   } else if (status != forming::Status::necked) {
-    add(status == forming::Status::no_neck ? say("No neck", "Keine Einschnürung") : say("No valid limit", "Kein gültiger Grenzwert"));
+    add(status == forming::Status::no_neck ? say("No neck", "Keine Einschnürung")
+                                           : say("No valid limit", "Kein gültiger Grenzwert"));
   }
   add(hand_settings(result.settings, say));
   return remarks;
 }
 
-std::vector<std::string> specimen_cells(const forming::SpecimenResult& result, const std::vector<std::string>& methods, const Language& say) {
+std::vector<std::string> specimen_cells(const forming::SpecimenResult& result,
+                                        const std::vector<std::string>& methods, const Language& say) {
   std::vector<std::string> cells{result.entry.name};
   for (const std::string& method : methods) {
     const forming::Onset& onset = result.methods.at(method);
-    const auto figure = [&](double value) { return say.figure(onset.status == forming::Status::necked ? value : NAN); };
-    cells.insert(cells.end(), {figure(onset.limit.major) + (onset.doubts.empty() ? "" : "*"), figure(onset.limit.minor), figure(onset.uncertainty)});
+    const auto figure = [&](double value) {
+      return say.figure(onset.status == forming::Status::necked ? value : NAN);
+    };
+    cells.insert(cells.end(), {figure(onset.limit.major) + (onset.doubts.empty() ? "" : "*"),
+                               figure(onset.limit.minor), figure(onset.uncertainty)});
   }
   cells.push_back(remarks_on(result, methods.front(), say));
   return cells;
@@ -64,7 +83,8 @@ std::vector<std::string> specimen_cells(const forming::SpecimenResult& result, c
 
 }  // namespace
 
-std::string specimens_table(const Results& results, const Context& context, const std::vector<std::string>& methods, const Language& say) {
+std::string specimens_table(const Results& results, const Context& context, const std::vector<std::string>& methods,
+                            const Language& say) {
   std::string titles = element("th", ""), rows;
   std::vector<std::string> headings{say("Specimen", "Probe")};
   for (const std::string& method : methods) {
@@ -75,7 +95,9 @@ std::string specimens_table(const Results& results, const Context& context, cons
   bool doubtful = false;
   for (const forming::SpecimenResult& result : results) {
     const std::vector<std::string> cells = specimen_cells(result, methods, say);
-    doubtful = doubtful || std::ranges::any_of(methods, [&](const std::string& method) { return !result.methods.at(method).doubts.empty(); });
+    doubtful = doubtful || std::ranges::any_of(methods, [&](const std::string& method) {
+                 return !result.methods.at(method).doubts.empty();
+               });
     rows += table_row(cells);
   }
   const auto add_unevaluated = [&](const std::string& name, const std::string& remark) {
@@ -91,10 +113,14 @@ std::string specimens_table(const Results& results, const Context& context, cons
   for (const forming::LeftOut& entry : context.left_out) {
     if (entry.missed) add_unevaluated(entry.name, say("Left out: not read", "Nicht gewertet: nicht eingelesen"));
   }
-  std::string foot = say("True strain. ± is the uncertainty of the evaluation in major strain.", "Umformgrade. ± ist die Unsicherheit der Auswertung im Hauptumformgrad.");
+  std::string foot = say("True strain. ± is the uncertainty of the evaluation in major strain.",
+                         "Umformgrade. ± ist die Unsicherheit der Auswertung im Hauptumformgrad.");
   if (doubtful)
-    foot += say(" * A section is short, or has a second peak or no clear shoulder.", " * Ein Schnitt ist kurz, hat ein zweites Maximum oder keine klare Schulter.");
-  return element(R"(table class="specimens")", element("thead", element("tr", titles + element("th", "")) + table_row(headings, "th")) + element("tbody", rows)) +
+    foot += say(" * A section is short, or has a second peak or no clear shoulder.",
+                " * Ein Schnitt ist kurz, hat ein zweites Maximum oder keine klare Schulter.");
+  return element(R"(table class="specimens")",
+                 element("thead", element("tr", titles + element("th", "")) + table_row(headings, "th")) +
+                     element("tbody", rows)) +
          element(R"(p class="soft")", foot);
 }
 

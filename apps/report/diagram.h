@@ -7,7 +7,8 @@
 namespace neckline::report {
 
 /// The forming limit diagram as SVG: all of the `chosen` method's curves, beside the means of the `others`.
-std::string limit_diagram(const Results& results, const forming::CurveSet& chosen, const std::vector<std::string>& others,
-                          const io::Settings& settings, const Language& say, const std::string& title = {});
+std::string limit_diagram(const Results& results, const forming::CurveSet& chosen,
+                          const std::vector<std::string>& others, const io::Settings& settings, const Language& say,
+                          const std::string& title = {});
 
 }  // namespace neckline::report

@@ -16,7 +16,9 @@ std::string typeset(std::string digits, bool german) {
 
 }  // namespace
 
-std::string Language::figure(double value, int digits) const { return std::isnan(value) ? "–" : typeset(text("{:.{}f}", value, digits), german); }
+std::string Language::figure(double value, int digits) const {
+  return std::isnan(value) ? "–" : typeset(text("{:.{}f}", value, digits), german);
+}
 
 std::string Language::shortest(double value) const { return typeset(text("{:g}", value), german); }
 

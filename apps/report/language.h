@@ -8,7 +8,9 @@ namespace neckline::report {
 struct Language {
   bool german = false;
 
-  [[nodiscard]] const char* operator()(const char* in_english, const char* in_german) const { return german ? in_german : in_english; }
+  [[nodiscard]] const char* operator()(const char* in_english, const char* in_german) const {
+    return german ? in_german : in_english;
+  }
   /// With its decimal mark and a true minus; a dash for NaN.
   [[nodiscard]] std::string figure(double value, int digits = 3) const;
   /// With as many decimals as it has.

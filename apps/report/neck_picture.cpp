@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "apps/report/report.h"
-#include "engine/base/text.h"
 #include "apps/report/canvas.h"
 #include "apps/report/language.h"
 #include "apps/report/method_styles.h"
+#include "apps/report/report.h"
+#include "engine/base/text.h"
 
 namespace neckline::report {
 namespace {
@@ -78,7 +78,8 @@ class Panel {
 
 void draw_colour_bar(Canvas& canvas, int left, int height) {
   for (int y = 0; y < height; ++y)
-    canvas.fill(left, kHeading + y, 24, 1, colour_of(kHighestRate * (1 - static_cast<float>(y) / static_cast<float>(height))));
+    canvas.fill(left, kHeading + y, 24, 1,
+                colour_of(kHighestRate * (1 - static_cast<float>(y) / static_cast<float>(height))));
   for (const float rate : {0.0F, 0.5F, 1.0F}) {
     const int y = kHeading + static_cast<int>(static_cast<float>(height - 1) * (1 - rate / kHighestRate));
     canvas.fill(left + 24, y - 1, 7, 2, kInk);
@@ -98,7 +99,8 @@ std::string panels_png(const forming::SpecimenResult& result, const std::vector<
   const int height = std::max(kPanel * field.height / std::max(field.width, field.height), 160);
   const int bar_left = kMargin + std::max(2, static_cast<int>(panels.size())) * (kPanel + kMargin);
   Canvas canvas(bar_left + kBarWidth, kHeading + height + kCaption, kWhite);
-  canvas.write(kMargin, 40, text("{}{}: {}", result.entry.name, result.simulated ? " (simulated)" : "", title), kType + 2, kInk);
+  canvas.write(kMargin, 40, text("{}{}: {}", result.entry.name, result.simulated ? " (simulated)" : "", title),
+               kType + 2, kInk);
   draw_colour_bar(canvas, bar_left, height);
   int left = kMargin;
   for (const Shown& shown : panels) {
@@ -115,7 +117,9 @@ std::string panels_png(const forming::SpecimenResult& result, const std::vector<
   canvas.write(kMargin + length + 12, kHeading + height + 33, text("{} mm", bar_mm), kType, kInk);
   const Language say;
   canvas.write(kMargin, kHeading + height + 74,
-               text("Red: the core, at ({}, {}) mm. {}", say.figure(result.neck_mm[0], 1), say.figure(result.neck_mm[1], 1), foot), kType - 3, kInk);
+               text("Red: the core, at ({}, {}) mm. {}", say.figure(result.neck_mm[0], 1),
+                    say.figure(result.neck_mm[1], 1), foot),
+               kType - 3, kInk);
   return canvas.png();
 }
 
@@ -126,11 +130,13 @@ std::string neck_png(const forming::SpecimenResult& result) {
   const forming::StageView &first = result.views.front(), &last = result.views.back();
   std::vector<Shown> panels;
   if (&first != &last)
-    panels.push_back({first.rate, text("Onset, stage {:.1f}: major strain {:.3f}", first.stage, onset.limit.major)});
+    panels.push_back(
+        {first.rate, text("Onset, stage {:.1f}: major strain {:.3f}", first.stage, onset.limit.major)});
   panels.push_back({last.rate, text("Last valid stage, {:.0f}", last.stage), onset.area});
-  return panels_png(result, panels, "thinning rate as a share of the core's, on the undeformed sheet",
-                    text("{}{}{}.", onset.area.empty() ? "" : "White: the neck. ", style_of(result.default_method).english,
-                         onset.status == forming::Status::necked ? "" : text(": {}", name_of(onset.status))));
+  return panels_png(
+      result, panels, "thinning rate as a share of the core's, on the undeformed sheet",
+      text("{}{}{}.", onset.area.empty() ? "" : "White: the neck. ", style_of(result.default_method).english,
+           onset.status == forming::Status::necked ? "" : text(": {}", name_of(onset.status))));
 }
 
 std::string grad_cam_png(const forming::SpecimenResult& result, const forming::StageView& view) {

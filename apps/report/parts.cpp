@@ -88,7 +88,8 @@ std::string escaped(const std::string& words) {
   std::string safe;
   for (const char c : valid_utf8(words)) {
     const bool special = c == '<' || c == '>' || c == '&' || c == '"' || c == '\'';
-    safe += special ? text("&#{};", static_cast<int>(c)) : std::string(1, static_cast<unsigned char>(c) < ' ' && c != '\n' ? ' ' : c);
+    safe += special ? text("&#{};", static_cast<int>(c))
+                    : std::string(1, static_cast<unsigned char>(c) < ' ' && c != '\n' ? ' ' : c);
   }
   return safe;
 }

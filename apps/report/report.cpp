@@ -8,8 +8,12 @@ namespace neckline::report {
 
 void write_results(const Results& results, const Context& context, const io::Path& folder) {
   const Json json = result_json(results, context);
-  std::map<io::Path, std::string> files{{kResultFile, json_text(json)}, {kReportFile, report_html(results, context, json)}};
-  if (context.with_curves) files.insert({{kCertificateFile, certificate_html(results, context)}, {kCurvesFile, curves_csv(results, context.settings)}, {kDiagramFile, diagram_svg(results, context.settings)}});
+  std::map<io::Path, std::string> files{{kResultFile, json_text(json)},
+                                        {kReportFile, report_html(results, context, json)}};
+  if (context.with_curves)
+    files.insert({{kCertificateFile, certificate_html(results, context)},
+                  {kCurvesFile, curves_csv(results, context.settings)},
+                  {kDiagramFile, diagram_svg(results, context.settings)}});
   for (const forming::SpecimenResult& result : results) {
     const std::string stem = text("{}/{}", kPicturesFolder, result.entry.file_stem());
     if (result.has_field) files[stem + ".png"] = neck_png(result);

@@ -42,8 +42,8 @@ std::string neck_png(const forming::SpecimenResult& result);
 /// The thinning rate at one stage, beside each network's Grad-CAM.
 std::string grad_cam_png(const forming::SpecimenResult& result, const forming::StageView& view);
 
-/// Writes report.html, result.json and necks/NAME.png into `folder`, and with curves certificate.html, flc.csv and flc.svg, in
-/// the place of an earlier run's.
+/// Writes report.html, result.json and necks/NAME.png into `folder`, and with curves certificate.html, flc.csv and
+/// flc.svg, in the place of an earlier run's.
 void write_results(const Results& results, const Context& context, const io::Path& folder);
 
 }  // namespace neckline::report

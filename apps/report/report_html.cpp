@@ -1,10 +1,10 @@
 #include <algorithm>
 
+#include "apps/report/method_styles.h"
 #include "apps/report/page.h"
 #include "apps/report/parts.h"
 #include "engine/base/text.h"
 #include "forming/flc/notices.h"
-#include "apps/report/method_styles.h"
 
 namespace neckline::report {
 namespace {
@@ -66,7 +66,11 @@ std::string report_html(const Results& results, const Context& context, const Js
   for (const forming::SpecimenResult& result : results) data["views"].push_back(film_json(result));
   for (const forming::Method& method : forming::all_methods()) {
     const MethodStyle& style = style_of(method.name);
-    data["styles"][method.name] = {{"colour", style.colour}, {"dashes", style.dashes}, {"title", style.english}, {"main", method.main}, {"onHistory", method.on_history != nullptr}};
+    data["styles"][method.name] = {{"colour", style.colour},
+                                   {"dashes", style.dashes},
+                                   {"title", style.english},
+                                   {"main", method.main},
+                                   {"onHistory", method.on_history != nullptr}};
     data["fractures"][method.name] = curve_json(fracture_points(results, method.name));
   }
   // One specimen's settings are not all of its campaign's, so its page must not offer to replace them.

@@ -1,8 +1,8 @@
 #include "apps/report/parts.h"
+#include "forming/flc/curve_set.h"
 #include "forming/flc/notices.h"
 #include "forming/methods/paper/paper.h"
 #include "forming/sim/true_onset.h"
-#include "forming/flc/curve_set.h"
 
 namespace neckline::report {
 namespace {
@@ -73,7 +73,8 @@ Json json_of(const SpecimenResult& result) {
     // Per mm, so it needs more decimals than a strain.
     if (const auto [major, minor] = result.curvature; !std::isnan(major))
       json["curvature"] = {{"major", std::round(major * 1e7) / 1e7}, {"minor", std::round(minor * 1e7) / 1e7}};
-    if (const auto limit = fracture_limit(result, result.default_method)) json["fracture"] = limit_json(*limit, result);
+    if (const auto limit = fracture_limit(result, result.default_method))
+      json["fracture"] = limit_json(*limit, result);
   } else {
     json.update({{"stages", nullptr}, {"last_valid_stage", nullptr}, {"neck", nullptr}, {"error", result.error}});
   }
@@ -94,12 +95,21 @@ Json json_of(const SpecimenResult& result) {
 }
 
 Json json_of(const forming::Comparison& comparison, const std::string& file) {
-  Json json{{"file", file}, {"method", comparison.method}, {"tolerance", comparison.tolerance}, {"verdict", name_of(comparison.verdict)},
-            {"curve", curve_json(comparison.reference)}, {"differences", Json::array()}};
-  for (const std::string& caution : comparison.cautions) json["caution"] = json.contains("caution") ? json.value("caution", "") + "; " + caution : caution;
+  Json json{{"file", file},
+            {"method", comparison.method},
+            {"tolerance", comparison.tolerance},
+            {"verdict", name_of(comparison.verdict)},
+            {"curve", curve_json(comparison.reference)},
+            {"differences", Json::array()}};
+  for (const std::string& caution : comparison.cautions)
+    json["caution"] = json.contains("caution") ? json.value("caution", "") + "; " + caution : caution;
   for (const auto& [geometry, major, other, p_value, verdict] : comparison.differences)
-    json["differences"].push_back({{"geometry", geometry}, {"major", rounded(major)}, {"other", rounded(other)},
-                                   {"difference", rounded(major - other)}, {"p_value", rounded(p_value)}, {"verdict", name_of(verdict)}});
+    json["differences"].push_back({{"geometry", geometry},
+                                   {"major", rounded(major)},
+                                   {"other", rounded(other)},
+                                   {"difference", rounded(major - other)},
+                                   {"p_value", rounded(p_value)},
+                                   {"verdict", name_of(verdict)}});
   return json;
 }
 
@@ -119,7 +129,8 @@ Json result_json(const Results& results, const Context& context) {
             {"default_method", default_method(results)},
             {"onset_rule", forming::kRuleVersion},
             {"provenance", provenance_of(context)}};
-  for (const std::string& method : methods_in(results.front())) add_curves({results, method, context.settings}, json);
+  for (const std::string& method : methods_in(results.front()))
+    add_curves({results, method, context.settings}, json);
   const forming::Assurance assurance = forming::Assurance().changed_by(context.settings);
   json["lower"] = {{"share", assurance.share}, {"confidence", assurance.confidence}};
   for (const double quantile : forming::kQuantiles) {
@@ -132,7 +143,8 @@ Json result_json(const Results& results, const Context& context) {
   if (const auto check = steel_check(results))
     json["keeler_brazier"] = {{"n", check->n}, {"flc0", rounded(check->expected)}};
   json["notices"] = context.with_curves ? campaign_notices(results) : std::vector<std::string>();
-  if (const auto& reference = context.reference) json["comparison"] = json_of(compare(results, *reference, context.settings), reference->file);
+  if (const auto& reference = context.reference)
+    json["comparison"] = json_of(compare(results, *reference, context.settings), reference->file);
   json["excluded"] = excluded_json(context.settings);
   json["left_out"] = left_out_json(context);
   for (const SpecimenResult& result : results) json["specimens"].push_back(json_of(result));

@@ -5,10 +5,10 @@
 #include "apps/report/json.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "io/dic/text_table.h"
-#include "io/curve_table.h"
 #include "forming/flc/gaps.h"
 #include "forming/specimen/specimen_names.h"
+#include "io/curve_table.h"
+#include "io/dic/text_table.h"
 
 namespace neckline::report {
 namespace {
@@ -28,7 +28,9 @@ Curve curve_in(const Json& points) {
   for (const Json& point : points)
     curve.push_back({.geometry = point.at("geometry"),
                      .major = point.at("major"),
-                     .minor = point.at("minor"), .major_deviation = number_in(point, "major_deviation"), .uncertainty = number_in(point, "uncertainty"),
+                     .minor = point.at("minor"),
+                     .major_deviation = number_in(point, "major_deviation"),
+                     .uncertainty = number_in(point, "uncertainty"),
                      .specimens = point.at("specimens")});
   std::ranges::stable_sort(curve, {}, &forming::CurvePoint::minor);
   return curve;
@@ -44,8 +46,10 @@ forming::Limit limit_in(const Json& limit) { return {.major = limit.at("major"),
 
 forming::Onset onset_in(const Json& json) {
   if (json.at("status") != name_of(forming::Status::necked))
-    return {.status = json["status"] == name_of(forming::Status::no_neck) ? forming::Status::no_neck : forming::Status::invalid};
-  forming::Onset onset{.status = forming::Status::necked, .limit = limit_in(json), .uncertainty = number_in(json, "uncertainty")};
+    return {.status = json["status"] == name_of(forming::Status::no_neck) ? forming::Status::no_neck
+                                                                          : forming::Status::invalid};
+  forming::Onset onset{
+      .status = forming::Status::necked, .limit = limit_in(json), .uncertainty = number_in(json, "uncertainty")};
   const Json readings = json.value("readings", Json::object());
   for (const auto& [name, limit] : readings.items()) onset.other_limits[name] = limit_in(limit);
   return onset;
@@ -53,10 +57,12 @@ forming::Onset onset_in(const Json& json) {
 
 forming::SpecimenResult specimen_in(const Json& json) {
   forming::SpecimenResult specimen{.entry = {.name = json.at("name"), .geometry = json.value("geometry", "")},
-                                   .left_out = json.value("left_out", ""), .thickness_mm = number_in(json, "thickness")};
+                                   .left_out = json.value("left_out", ""),
+                                   .thickness_mm = number_in(json, "thickness")};
   if (!json.contains("strain_path")) return specimen;
   specimen.core_path = {numbers_in(json["strain_path"].at("major")), numbers_in(json["strain_path"].at("minor"))};
-  specimen.ending = {.last_valid_stage = json.value("last_valid_stage", 0), .cracked = json.value("cracked", false)};
+  specimen.ending = {.last_valid_stage = json.value("last_valid_stage", 0),
+                     .cracked = json.value("cracked", false)};
   const Json curvature = json.value("curvature", Json::object()), methods = json.value("methods", Json::object());
   specimen.curvature = {number_in(curvature, "major"), number_in(curvature, "minor")};
   for (const auto& [name, onset] : methods.items()) specimen.methods[name] = onset_in(onset);
@@ -78,8 +84,11 @@ forming::Reference table_reference(const io::Path& file, const std::optional<std
   for (const io::LimitRow& row : io::read_curve_table(file, strain)) {
     if (!row.material.empty()) reference.material = row.material;
     add_point(reference.curves[row.method],
-              {.geometry = row.method.empty() ? forming::read_name(row.geometry).geometry : row.geometry, .major = row.major, .minor = row.minor,
-               .major_deviation = row.major_deviation, .specimens = row.specimens});
+              {.geometry = row.method.empty() ? forming::read_name(row.geometry).geometry : row.geometry,
+               .major = row.major,
+               .minor = row.minor,
+               .major_deviation = row.major_deviation,
+               .specimens = row.specimens});
   }
   return reference;
 }
@@ -125,17 +134,21 @@ StoredResult::StoredResult(io::Path path) : file(std::move(path)) {
   }
 }
 
-Curve StoredResult::curve_of(const std::string& method, const std::string& reading, forming::Surface surface) const {
+Curve StoredResult::curve_of(const std::string& method, const std::string& reading,
+                             forming::Surface surface) const {
   const auto stored = curves.find(reading.empty() ? method : reading);
   if (stored == curves.end()) throw UsageError(text("{}: has no curve of \"{}\"", file.string(), method));
   if (surface == forming::Surface::outer) return stored->second;
   Curve curve = limit_curve(specimens_, method, reading, surface);
-  if (curve.size() != stored->second.size()) throw InputError(text("{}: does not hold the sheet's curvature", file.string()));
+  if (curve.size() != stored->second.size())
+    throw InputError(text("{}: does not hold the sheet's curvature", file.string()));
   return curve;
 }
 
 Curve StoredResult::fractures_of(const std::string& method, forming::Surface surface) const {
-  return method == default_method && surface == forming::Surface::outer ? default_fractures_ : fracture_points(specimens_, method, surface);
+  return method == default_method && surface == forming::Surface::outer
+             ? default_fractures_
+             : fracture_points(specimens_, method, surface);
 }
 
 std::string StoredResult::caution_about(const std::string& method) const {
@@ -148,7 +161,10 @@ forming::Reference read_reference(const io::Path& path, const std::optional<std:
   const StoredResult stored(path);
   if (std::ranges::all_of(stored.curves, [](const auto& entry) { return entry.second.empty(); }))
     throw InputError(text("{}: holds no curve to compare with", path.string()));
-  forming::Reference reference{.file = path.string(), .material = stored.material, .thickness_mm = stored.thickness_mm, .curves = stored.curves};
+  forming::Reference reference{.file = path.string(),
+                               .material = stored.material,
+                               .thickness_mm = stored.thickness_mm,
+                               .curves = stored.curves};
   for (const auto& [method, curve] : stored.curves) {
     if (std::string flaw = stored.caution_about(method); !flaw.empty()) reference.flaws[method] = std::move(flaw);
   }

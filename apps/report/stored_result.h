@@ -31,7 +31,8 @@ class StoredResult {
   std::vector<Path> paths;
 
   /// `reading` is one of `paper`'s, or empty.
-  [[nodiscard]] forming::Curve curve_of(const std::string& method, const std::string& reading, forming::Surface surface) const;
+  [[nodiscard]] forming::Curve curve_of(const std::string& method, const std::string& reading,
+                                        forming::Surface surface) const;
   [[nodiscard]] forming::Curve fractures_of(const std::string& method, forming::Surface surface) const;
   /// What a user of that method's curve must be told; usually nothing.
   [[nodiscard]] std::string caution_about(const std::string& method) const;

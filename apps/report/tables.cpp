@@ -3,12 +3,12 @@
 
 #include "apps/report/parts.h"
 #include "engine/base/text.h"
+#include "forming/flc/curve_set.h"
+#include "forming/flc/gaps.h"
 #include "forming/flc/notices.h"
 #include "forming/methods/paper/paper.h"
 #include "io/dic/text_cells.h"
 #include "stats/summary.h"
-#include "forming/flc/curve_set.h"
-#include "forming/flc/gaps.h"
 
 namespace neckline::report {
 namespace {
@@ -69,8 +69,9 @@ std::string headline(const forming::CurveSet& set, const io::Settings& settings)
                            std::isnan(flc0) ? "" : text(", and FLC0 is {:.3f}", flc0), specimens_in(set.means));
   if (set.lower.empty()) return lines;
   const auto [share, confidence] = forming::Assurance().changed_by(settings);
-  return lines + text("The lower curve, which {:g} % of specimens exceed with {:g} % confidence, falls to {:.3f}.\n", 100 * share,
-                      100 * confidence, lowest_point(set.lower).major);
+  return lines +
+         text("The lower curve, which {:g} % of specimens exceed with {:g} % confidence, falls to {:.3f}.\n",
+              100 * share, 100 * confidence, lowest_point(set.lower).major);
 }
 
 std::string reference_rows(const Results& results, const Context& context, std::size_t width) {
@@ -78,13 +79,17 @@ std::string reference_rows(const Results& results, const Context& context, std::
   const forming::Comparison comparison = compare(results, *context.reference, context.settings);
   std::string table = text("\nAgainst {}\n", context.reference->file);
   if (!comparison.differences.empty())
-    table += text("{:<{}}{:>10}{:>8}{:>12}{:>8}\n", "geometry", width, comparison.method, "theirs", "difference", "p");
+    table +=
+        text("{:<{}}{:>10}{:>8}{:>12}{:>8}\n", "geometry", width, comparison.method, "theirs", "difference", "p");
   for (const auto& [geometry, major, other, p_value, verdict] : comparison.differences) {
-    table += text("{:<{}}{:10.3f}{}\n", geometry, width, major, std::isnan(other) ? "  beyond its ends"
-                  : text("{:8.3f}{:+12.3f}{:>8}  {}", other, rounded(major - other) + 0.0, optional_figure(p_value, 3), name_of(verdict)));
+    table += text("{:<{}}{:10.3f}{}\n", geometry, width, major,
+                  std::isnan(other) ? "  beyond its ends"
+                                    : text("{:8.3f}{:+12.3f}{:>8}  {}", other, rounded(major - other) + 0.0,
+                                           optional_figure(p_value, 3), name_of(verdict)));
   }
   for (const std::string& caution : comparison.cautions) table += text("Note: {}.\n", caution);
-  return table + text("With a tolerance of {:g}, the batch is {}.\n", comparison.tolerance, name_of(comparison.verdict));
+  return table +
+         text("With a tolerance of {:g}, the batch is {}.\n", comparison.tolerance, name_of(comparison.verdict));
 }
 
 /// By how much the core is thinner than the sheet beside it, on average over the specimens that count.
@@ -162,7 +167,8 @@ std::string curves_csv(const Results& results, const io::Settings& settings) {
     }
   };
   std::vector<forming::CurveSet> sets;
-  for (const std::string& method : methods_in(results.front())) add(method, "onset", sets.emplace_back(results, method, settings).means);
+  for (const std::string& method : methods_in(results.front()))
+    add(method, "onset", sets.emplace_back(results, method, settings).means);
   for (const double quantile : forming::kQuantiles) {
     const std::string name = forming::quantile_name(quantile);
     add(forming::kPaper, name, limit_curve(results, forming::kPaper, name));
@@ -204,8 +210,8 @@ std::string summary_table(const Results& results, const Context& context) {
   for (const forming::SpecimenResult& result : results) width = std::max(width, result.entry.name.size() + 1);
   const forming::CurveSet set(results, default_method(results), context.settings);
   return specimen_rows(results, width) +
-         curve_rows(text("Forming limit curve by `{}`", set.method), set.means, width) + headline(set, context.settings) +
-         curve_rows("The same on the mid-surface", set.mid_surface, width) +
+         curve_rows(text("Forming limit curve by `{}`", set.method), set.means, width) +
+         headline(set, context.settings) + curve_rows("The same on the mid-surface", set.mid_surface, width) +
          curve_rows("Cracked without a neck: last strains, not necking limits", set.fractures, width) +
          comparison_rows(results, width) + notes(results, true) + reference_rows(results, context, width);
 }

@@ -22,7 +22,8 @@ std::string_view name_of(Verdict verdict);
 
 struct Difference {
   std::string geometry;
-  /// The second is at the same geometry if the reference has it, else at the same minor strain; NaN beyond its ends.
+  /// The second is at the same geometry if the reference has it, else at the same minor strain; NaN beyond its
+  /// ends.
   double major = NAN, other = NAN;
   /// Two-sided, by Welch's test. NaN if the batch has no repeats.
   double p_value = NAN;
@@ -41,6 +42,7 @@ struct Comparison {
   Verdict verdict = Verdict::undecided;
 };
 
-Comparison compare(const std::vector<SpecimenResult>& results, const Reference& reference, const io::Settings& settings);
+Comparison compare(const std::vector<SpecimenResult>& results, const Reference& reference,
+                   const io::Settings& settings);
 
 }  // namespace neckline::forming

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "stats/summary.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/flc/scatter.h"
 #include "forming/specimen/specimen_names.h"
+#include "stats/summary.h"
 
 namespace neckline::forming {
 namespace {
@@ -18,8 +18,10 @@ bool has_curvature(const SpecimenResult& result) {
 /// A fibre half a thickness further in is shorter by that over the radius.
 Limit on_mid_surface(const Limit& outer, const SpecimenResult& result) {
   if (!has_curvature(result))
-    throw InputError(text("the curvature of {} is not known, so it has no strains for the mid-surface. They need a field with "
-                          "positions, evaluated by this version", result.entry.name));
+    throw InputError(
+        text("the curvature of {} is not known, so it has no strains for the mid-surface. They need a field with "
+             "positions, evaluated by this version",
+             result.entry.name));
   const double depth_mm = result.thickness_mm * std::exp(-outer.major - outer.minor) / 2;
   return {outer.stage, outer.major + std::log1p(-depth_mm * result.curvature.major),
           outer.minor + std::log1p(-depth_mm * result.curvature.minor)};
@@ -27,10 +29,14 @@ Limit on_mid_surface(const Limit& outer, const SpecimenResult& result) {
 
 /// As if their specimens had been averaged together.
 CurvePoint merged(CurvePoint point, const CurvePoint& other) {
-  const auto squares = [](const CurvePoint& part) { return part.specimens > 1 ? (part.specimens - 1) * std::pow(part.major_deviation, 2) : 0; };
+  const auto squares = [](const CurvePoint& part) {
+    return part.specimens > 1 ? (part.specimens - 1) * std::pow(part.major_deviation, 2) : 0;
+  };
   const int count = point.specimens + other.specimens;
   const double share = 1.0 * other.specimens / count;
-  point.major_deviation = std::sqrt((squares(point) + squares(other) + share * point.specimens * std::pow(point.major - other.major, 2)) / (count - 1));
+  point.major_deviation = std::sqrt(
+      (squares(point) + squares(other) + share * point.specimens * std::pow(point.major - other.major, 2)) /
+      (count - 1));
   point.major = std::lerp(point.major, other.major, share);
   point.minor = std::lerp(point.minor, other.minor, share);
   point.specimens = count;
@@ -39,7 +45,7 @@ CurvePoint merged(CurvePoint point, const CurvePoint& other) {
 
 template <class LimitOf>
 Curve mean_by_geometry(const std::vector<SpecimenResult>& results, const std::string& method, Surface surface,
- const LimitOf& limit_of) {
+                       const LimitOf& limit_of) {
   struct Limits {
     std::vector<double> major, minor, variance;
   };
@@ -55,9 +61,12 @@ Curve mean_by_geometry(const std::vector<SpecimenResult>& results, const std::st
   }
   Curve curve;
   for (const auto& [geometry, limits] : by_geometry) {
-    curve.push_back({.geometry = geometry, .major = stats::mean(limits.major), .minor = stats::mean(limits.minor),
+    curve.push_back({.geometry = geometry,
+                     .major = stats::mean(limits.major),
+                     .minor = stats::mean(limits.minor),
                      .major_deviation = stats::standard_deviation(limits.major),
-                     .uncertainty = std::sqrt(stats::mean(limits.variance)), .specimens = static_cast<int>(limits.major.size())});
+                     .uncertainty = std::sqrt(stats::mean(limits.variance)),
+                     .specimens = static_cast<int>(limits.major.size())});
   }
   set_confidence(curve);
   std::ranges::stable_sort(curve, {}, &CurvePoint::minor);
@@ -66,8 +75,8 @@ Curve mean_by_geometry(const std::vector<SpecimenResult>& results, const std::st
 
 }  // namespace
 
-Curve limit_curve(const std::vector<SpecimenResult>& results, const std::string& method,
-                  const std::string& reading, Surface surface) {
+Curve limit_curve(const std::vector<SpecimenResult>& results, const std::string& method, const std::string& reading,
+                  Surface surface) {
   return mean_by_geometry(results, method, surface, [&](const SpecimenResult& result) -> std::optional<Limit> {
     const auto onset = result.methods.find(method);
     if (onset == result.methods.end() || onset->second.status != Status::necked) return std::nullopt;
@@ -79,12 +88,14 @@ Curve limit_curve(const std::vector<SpecimenResult>& results, const std::string&
 
 std::optional<Limit> fracture_limit(const SpecimenResult& result, const std::string& method) {
   const auto onset = result.methods.find(method);
-  if (!result.ending.cracked || onset == result.methods.end() || onset->second.status != Status::no_neck) return std::nullopt;
+  if (!result.ending.cracked || onset == result.methods.end() || onset->second.status != Status::no_neck)
+    return std::nullopt;
   return limit_at(result.core_path, result.ending.last_valid_stage);
 }
 
 Curve fracture_points(const std::vector<SpecimenResult>& results, const std::string& method, Surface surface) {
-  return mean_by_geometry(results, method, surface, [&](const SpecimenResult& result) { return fracture_limit(result, method); });
+  return mean_by_geometry(results, method, surface,
+                          [&](const SpecimenResult& result) { return fracture_limit(result, method); });
 }
 
 bool knows_mid_surface(const std::vector<SpecimenResult>& results) {
@@ -101,7 +112,9 @@ void add_point(Curve& curve, CurvePoint point) {
   curve.insert(std::ranges::upper_bound(curve, point.minor, {}, &CurvePoint::minor), point);
 }
 
-const CurvePoint& lowest_point(const Curve& curve) { return *std::ranges::min_element(curve, {}, &CurvePoint::major); }
+const CurvePoint& lowest_point(const Curve& curve) {
+  return *std::ranges::min_element(curve, {}, &CurvePoint::major);
+}
 
 int specimens_in(const Curve& curve) {
   int count = 0;
@@ -111,7 +124,8 @@ int specimens_in(const Curve& curve) {
 
 const CurvePoint* point_of(const Curve& curve, const std::string& geometry) {
   if (geometry.empty()) return nullptr;
-  const auto found = std::ranges::find(curve, geometry_key(geometry), [](const CurvePoint& point) { return geometry_key(point.geometry); });
+  const auto found = std::ranges::find(curve, geometry_key(geometry),
+                                       [](const CurvePoint& point) { return geometry_key(point.geometry); });
   return found == curve.end() ? nullptr : &*found;
 }
 

@@ -33,7 +33,8 @@ Curve limit_curve(const std::vector<SpecimenResult>& results, const std::string&
 
 /// The last strain of a specimen that cracked although `method` found no neck. It is no necking limit.
 std::optional<Limit> fracture_limit(const SpecimenResult& result, const std::string& method);
-Curve fracture_points(const std::vector<SpecimenResult>& results, const std::string& method, Surface surface = Surface::outer);
+Curve fracture_points(const std::vector<SpecimenResult>& results, const std::string& method,
+                      Surface surface = Surface::outer);
 
 /// Whether every specimen that counts has what the mid-surface needs.
 bool knows_mid_surface(const std::vector<SpecimenResult>& results);

@@ -27,8 +27,9 @@ struct DesignCurve {
   std::vector<std::string> treatments, cautions;
 };
 
-/// `limits` and `fractures` are those of one method. Throws `UsageError` for options that make no sense, and `Error`
-/// where the user has to decide.
-DesignCurve design_curve(Curve limits, const Curve& fractures, const std::vector<std::string>& tested, const DesignOptions& options);
+/// `limits` and `fractures` are those of one method. Throws `UsageError` for options that make no sense, and
+/// `Error` where the user has to decide.
+DesignCurve design_curve(Curve limits, const Curve& fractures, const std::vector<std::string>& tested,
+                         const DesignOptions& options);
 
 }  // namespace neckline::forming

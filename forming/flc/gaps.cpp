@@ -19,10 +19,12 @@ bool is_lowest_at_an_end(const Curve& curve) {
 
 }  // namespace
 
-std::vector<std::string> tested_geometries(const std::vector<SpecimenResult>& results, const std::vector<std::string>& unevaluated) {
+std::vector<std::string> tested_geometries(const std::vector<SpecimenResult>& results,
+                                           const std::vector<std::string>& unevaluated) {
   std::vector<std::string> geometries;
   const auto add = [&](const std::string& geometry) {
-    if (!geometry.empty() && std::ranges::count(geometries, geometry_key(geometry), geometry_key) == 0) geometries.push_back(geometry);
+    if (!geometry.empty() && std::ranges::count(geometries, geometry_key(geometry), geometry_key) == 0)
+      geometries.push_back(geometry);
   };
   for (const SpecimenResult& result : results) add(result.entry.geometry);
   for (const std::string& name : unevaluated) {

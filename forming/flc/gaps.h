@@ -9,7 +9,8 @@ namespace neckline::forming {
 inline constexpr int kLeastGeometries = 5, kLeastRepeats = 3;
 
 /// Those of the specimens, and of the `unevaluated` names that are a specimen's.
-std::vector<std::string> tested_geometries(const std::vector<SpecimenResult>& results, const std::vector<std::string>& unevaluated = {});
+std::vector<std::string> tested_geometries(const std::vector<SpecimenResult>& results,
+                                           const std::vector<std::string>& unevaluated = {});
 
 struct Gaps {
   Gaps(const Curve& curve, const std::vector<std::string>& tested);

@@ -47,7 +47,8 @@ void mark_copies(Members members) {
     });
     if (original != member)
       mark_no_repeat(
-          **member, Fault::copy, text("it is a copy of {}: their strains are the same at every stage", (*original)->entry.name));
+          **member, Fault::copy,
+          text("it is a copy of {}: their strains are the same at every stage", (*original)->entry.name));
   }
 }
 

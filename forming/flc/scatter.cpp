@@ -24,9 +24,12 @@ Curve lower_curve(Curve curve, const Assurance& assurance) {
   const Scatter scatter(curve);
   if (scatter.freedom() == 0) return {};
   for (CurvePoint& point : curve) {
-    const double factor = stats::tolerance_factor(assurance.share, assurance.confidence, point.specimens, scatter.freedom());
-    point = {.geometry = point.geometry, .major = std::fmax(point.major - factor * scatter.deviation_at(point), 0),
-             .minor = point.minor, .specimens = point.specimens};
+    const double factor =
+        stats::tolerance_factor(assurance.share, assurance.confidence, point.specimens, scatter.freedom());
+    point = {.geometry = point.geometry,
+             .major = std::fmax(point.major - factor * scatter.deviation_at(point), 0),
+             .minor = point.minor,
+             .specimens = point.specimens};
   }
   return curve;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-// How far specimens scatter about a curve. Two or three repeats say little on their own, so all geometries are pooled.
+// How far specimens scatter about a curve. Two or three repeats say little on their own, so all geometries are
+// pooled.
 
 #include "forming/flc/curve.h"
 
@@ -14,9 +15,13 @@ class Scatter {
   /// 0 if no geometry has a repeat.
   [[nodiscard]] int freedom() const { return freedom_; }
   /// The pooled one, or the geometry's own if that is larger: pooling must not hide a geometry that scatters.
-  [[nodiscard]] double deviation_at(const CurvePoint& point) const { return std::fmax(pooled_, point.major_deviation); }
+  [[nodiscard]] double deviation_at(const CurvePoint& point) const {
+    return std::fmax(pooled_, point.major_deviation);
+  }
   /// Of the point's mean.
-  [[nodiscard]] double error_at(const CurvePoint& point) const { return deviation_at(point) / std::sqrt(point.specimens); }
+  [[nodiscard]] double error_at(const CurvePoint& point) const {
+    return deviation_at(point) / std::sqrt(point.specimens);
+  }
 
  private:
   double pooled_ = NAN;

@@ -14,7 +14,9 @@ struct Shape {
   double reach;
 
   [[nodiscard]] double left_part(double at) const { return std::max(minor - at, 0.0); }
-  [[nodiscard]] double right_part(double at) const { return -reach * std::expm1(-std::max(at - minor, 0.0) / reach); }
+  [[nodiscard]] double right_part(double at) const {
+    return -reach * std::expm1(-std::max(at - minor, 0.0) / reach);
+  }
   [[nodiscard]] double at(double x) const { return major + fall * left_part(x) + rise * right_part(x); }
 };
 
@@ -27,7 +29,8 @@ double fit_branches(const Curve& curve, Shape& shape) {
   };
   std::vector<Point> points;
   for (const CurvePoint& point : curve)
-    points.push_back({point.major, std::fmax(point.uncertainty, 0), shape.left_part(point.minor), shape.right_part(point.minor)});
+    points.push_back({point.major, std::fmax(point.uncertainty, 0), shape.left_part(point.minor),
+                      shape.right_part(point.minor)});
   const auto count = static_cast<double>(points.size());
   double least = HUGE_VAL;
   for (int i = 0; i <= kSlopes; ++i) {
@@ -40,7 +43,8 @@ double fit_branches(const Curve& curve, Shape& shape) {
         squares += height * height;
         highest = std::min(highest, height + allowance);
       }
-      const double major = std::min(sum / count, highest), misfit = squares - 2 * major * sum + count * major * major;
+      const double major = std::min(sum / count, highest),
+                   misfit = squares - 2 * major * sum + count * major * major;
       if (misfit >= least) continue;
       least = misfit;
       shape = {.minor = shape.minor, .major = major, .fall = fall, .rise = rise, .reach = shape.reach};
@@ -54,12 +58,14 @@ Shape best_shape(const Curve& curve) {
   // Few points fit many shapes equally well. Of those, the minimum stays nearest to the measured one.
   constexpr double kPull = 0.01;
   const auto lowest = curve.begin() + (&lowest_point(curve) - curve.data());
-  const double left = (lowest == curve.begin() ? lowest : lowest - 1)->minor, right = (lowest + 1 == curve.end() ? lowest : lowest + 1)->minor;
+  const double left = (lowest == curve.begin() ? lowest : lowest - 1)->minor,
+               right = (lowest + 1 == curve.end() ? lowest : lowest + 1)->minor;
   Shape best{};
   double least = HUGE_VAL;
   for (int place = 1 - kPlaces; place < kPlaces; ++place) {
     for (const double reach : {0.1, 0.2, 0.4}) {
-      Shape shape{.minor = std::lerp(lowest->minor, place < 0 ? left : right, 1.0 * std::abs(place) / kPlaces), .reach = reach};
+      Shape shape{.minor = std::lerp(lowest->minor, place < 0 ? left : right, 1.0 * std::abs(place) / kPlaces),
+                  .reach = reach};
       const double misfit = fit_branches(curve, shape) + kPull * std::pow(shape.minor - lowest->minor, 2);
       if (misfit >= least) continue;
       least = misfit;

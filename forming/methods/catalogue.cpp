@@ -89,7 +89,8 @@ void finish_paper(std::span<Draft> drafts) {
 
 constexpr std::array kMethods{
     Method{.name = kNetwork, .on_field = by_network, .recipe = &kRateRecipe, .main = true},
-    Method{.name = kPaper, .on_field = by_paper, .finish = finish_paper, .recipe = &kDifferenceRecipe, .main = true},
+    Method{
+        .name = kPaper, .on_field = by_paper, .finish = finish_paper, .recipe = &kDifferenceRecipe, .main = true},
     Method{.name = kLineFit, .on_field = classical<by_line_fit>, .on_history = by_line_fit, .main = true},
     Method{.name = kRateRatio, .on_field = classical<by_rate_ratio>},
     Method{.name = kIso, .on_field = classical<by_iso>, .dates_onset = false, .main = true},

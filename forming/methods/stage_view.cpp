@@ -40,10 +40,11 @@ std::set<int> film_stages(const Specimen& specimen, double onset_stage) {
   const double start = std::max(turn - kStrainBefore, stats::interpolate(clock, 1));
   std::set<int> stages{specimen.last()};
   const int middle = std::isnan(onset_stage) ? specimen.last() : static_cast<int>(std::lround(onset_stage));
-  for (int stage = std::max(middle - kNext, 1); stage <= std::min(middle + kNext, specimen.last()); ++stage) stages.insert(stage);
+  for (int stage = std::max(middle - kNext, 1); stage <= std::min(middle + kNext, specimen.last()); ++stage)
+    stages.insert(stage);
   for (int i = -kBefore; i < kAfter; ++i) {
-    const double strain = i < 0 ? std::lerp(turn, start, -1.0 * i / kBefore)
-                                : std::lerp(turn, clock.back(), 1.0 * i / kAfter);
+    const double strain =
+        i < 0 ? std::lerp(turn, start, -1.0 * i / kBefore) : std::lerp(turn, clock.back(), 1.0 * i / kAfter);
     stages.insert(static_cast<int>(std::lround(stats::index_reaching(clock, strain))));
   }
   return stages;

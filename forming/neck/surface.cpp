@@ -26,7 +26,9 @@ Position position_at(const Positions& positions, Spot spot) {
   return {sample(positions[0], spot), sample(positions[1], spot), sample(positions[2], spot)};
 }
 
-Position position_of(const Positions& positions, int node) { return {positions[0][node], positions[1][node], positions[2][node]}; }
+Position position_of(const Positions& positions, int node) {
+  return {positions[0][node], positions[1][node], positions[2][node]};
+}
 
 /// Least squares for position = origin + x * tangent + y * other tangent, in undeformed mm from `centre`.
 struct TangentPlane {
@@ -124,7 +126,7 @@ Attitude attitude_at(const FieldSequence& fields, Spot spot, int stage) {
   const Positions positions = fields.positions(stage);
   const TangentPlane plane(positions, disc(positions[0], spot, kRadiusMm / grid.pitch()), spot, grid.pitch());
   return {.stretch_angle_rad = plane.stretch_angle_rad(),
-      .tilt_rad = std::acos(std::min(std::abs(plane.normal().dot(Position(grid.normal().data()))), 1.0))};
+          .tilt_rad = std::acos(std::min(std::abs(plane.normal().dot(Position(grid.normal().data()))), 1.0))};
 }
 
 Curvature curvature_at(const FieldSequence& fields, const NeckCore& core, int stage) {
@@ -133,12 +135,15 @@ Curvature curvature_at(const FieldSequence& fields, const NeckCore& core, int st
   const Positions positions = fields.positions(stage);
   const double pitch = fields.grid().pitch();
   Region around = disc(positions[0], core.centre, kRadiusMm / pitch);
-  std::erase_if(around, [&](int node) { return std::abs(core.across(positions[0].spot(node))) < kGrooveMm / pitch; });
+  std::erase_if(around,
+                [&](int node) { return std::abs(core.across(positions[0].spot(node))) < kGrooveMm / pitch; });
   if (around.size() < kLeastPoints) return {};
   const TangentPlane plane(positions, around, core.centre, pitch);
   const double angle = plane.stretch_angle_rad();
   if (std::isnan(angle)) return {};
-  const Position normal = plane.normal(), major = (std::cos(angle) * plane.x + std::sin(angle) * plane.y).normalized(), minor = normal.cross(major);
+  const Position normal = plane.normal(),
+                 major = (std::cos(angle) * plane.x + std::sin(angle) * plane.y).normalized(),
+                 minor = normal.cross(major);
 
   // Height over deformed distances, since the neck stretches undeformed ones unevenly.
   using Terms = Eigen::Matrix<double, 6, 1>;

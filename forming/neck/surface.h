@@ -40,8 +40,8 @@ struct Attitude {
 
 Attitude attitude_at(const FieldSequence& fields, Spot spot, int stage);
 
-/// Of the measured surface, per mm, along the directions of major and minor strain. Positive on a dome, whose outside
-/// the cameras see. NaN if the points do not move.
+/// Of the measured surface, per mm, along the directions of major and minor strain. Positive on a dome, whose
+/// outside the cameras see. NaN if the points do not move.
 struct Curvature {
   double major = NAN, minor = NAN;
 };

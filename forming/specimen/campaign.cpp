@@ -89,7 +89,8 @@ Campaign open_campaign(const io::Path& folder, const io::Settings& flags, const 
   const FolderContents contents = survey_folder(folder, campaign.settings, output);
   require_known_names(folder, campaign.settings, contents);
   campaign.left_out = contents.left_out;
-  std::erase_if(campaign.left_out, [&](const LeftOut& entry) { return entry.name == campaign.settings.certificate.logo; });
+  std::erase_if(campaign.left_out,
+                [&](const LeftOut& entry) { return entry.name == campaign.settings.certificate.logo; });
   add_specimens(folder, contents.specimens, campaign);
   if (campaign.specimens.empty()) {
     const auto missed = std::ranges::find(campaign.left_out, true, &LeftOut::missed);

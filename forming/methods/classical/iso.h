@@ -2,8 +2,8 @@
 
 // Cross sections, after second-hand descriptions of ISO 12004-2. This is no claim of compliance with it.
 
-#include "forming/methods/onset.h"
 #include "forming/methods/classical/iso_section.h"
+#include "forming/methods/onset.h"
 
 namespace neckline::forming {
 
