@@ -1,10 +1,9 @@
-// Pushing the stages of a test in progress.
+// The memory of a long test in progress. `neckline bench` times its stages.
 
 #include <benchmark/benchmark.h>
 #include <malloc.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "engine/cpu/cpu_backend.h"
 #include "forming/methods/network/follower.h"
@@ -29,22 +28,15 @@ void live(benchmark::State& state) {
                                    forming::kRateRecipe);
   forming::Follower test(model, strip.recording().reference, 1.2);
   const auto heap_mib = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd) / (1 << 20); };
-  std::vector<double> milliseconds;
+  int stage = 0;
   for ([[maybe_unused]] const auto round : state) {
-    const io::Stage stage = strip.read(static_cast<int>(milliseconds.size()));
-    const auto start = std::chrono::steady_clock::now();
-    state.counters["neck_stage"] = static_cast<double>(test.push(stage).neck_stage);
+    state.counters["neck_stage"] = static_cast<double>(test.push(strip.read(stage++)).neck_stage);
     benchmark::DoNotOptimize(test.probability());
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-    state.SetIterationTime(took.count());
-    milliseconds.push_back(1e3 * took.count());
-    if (milliseconds.size() == kStages / 2) state.counters["MiB_halfway"] = heap_mib();
+    if (stage == kStages / 2) state.counters["MiB_halfway"] = heap_mib();
   }
   state.counters["MiB_at_end"] = heap_mib();
-  std::ranges::sort(milliseconds);
-  state.counters["ms_99th_percentile"] = milliseconds[milliseconds.size() * 99 / 100];
 }
-BENCHMARK(live)->Iterations(10'000)->UseManualTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(live)->Iterations(10'000)->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace neckline::bench

@@ -1,6 +1,6 @@
-"""Runs `neckline bench` and its peers turn about, on the same weights, inputs and threads.
+"""Runs `neckline bench` and its peers turn about, on the same weights, inputs and threads, in every mode.
 
-Each peer first checks that its outputs agree with ours.
+Outputs and gradients are compared with those of PyTorch in float64.
 """
 
 import argparse
@@ -10,99 +10,136 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections import defaultdict
+from contextlib import ExitStack
 from pathlib import Path
 
 # What holds PyTorch, and the oneDNN inside it and inside OpenVINO, to AVX2. ONNX Runtime has no such switch.
 AVX2 = {"ATEN_CPU_CAPABILITY": "avx2", "ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
-MEASURES = {
+RATES = {
     "frames_per_s": "Frames/s, batch 32",
-    "single_frames_per_s": "Frames/s, batch 1",
+    "single_frames_per_s": "Batch 1",
     "train_pairs_per_s": "Training pairs/s",
-    "training_mib": "Peak MiB in training",
-    "training_mib_net": "The same, less the idle process",
-    "sgemm_gflop_per_s": "sgemm, GFLOP/s",
-    "gain frames_per_s": "Gain over one thread: batch 32",
-    "gain single_frames_per_s": "Gain over one thread: batch 1",
-    "gain train_pairs_per_s": "Gain over one thread: training",
-    "gain sgemm_gflop_per_s": "Gain over one thread: sgemm",
 }
+OTHERS = {"output_error": "Error of outputs", "gradient_error": "Of gradients", "training_mib": "MiB in training"}
+RUNNERS = {
+    "cpu": "neckline:fp32,neckline:int16,torch:fp32,torch:bf16,torch.compile:fp32,torch.compile:bf16,"
+    "onnxruntime:fp32,openvino:fp32,openvino:bf16",
+    "cuda": ",".join(
+        f"{name}:{precision}"
+        for precision in ("fp32", "bf16")
+        for name in ("neckline", "torch", "torch.graph", "torch.compile")
+    ),
+}
+# Beyond this, a runner computes something else, and its speed means nothing.
+MOST_OUTPUT_ERROR = {"fp32": 1e-4, "tf32": 5e-2, "bf16": 3e-1, "int16": 3e-1}
+
+Figures = dict[str, float]
+# By runner and measure.
+Samples = dict[str, dict[str, list[float]]]
 
 
-def figures_of(command: list[str], environment: dict[str, str]) -> dict[str, float]:
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | environment) as process:
+def figures_of(command: list[str]) -> Figures:
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         raise SystemExit(f"failed: {' '.join(command)}")
-    figures: dict[str, float] = json.loads(output)
-    if "train_pairs_per_s" in figures and "cuda" not in command:
+    figures: Figures = json.loads(output)
+    if "train_pairs_per_s" in figures and "cpu" in command:
         figures["training_mib"] = usage.ru_maxrss / 1024
-        figures["training_mib_net"] = figures["training_mib"] - figures.get("idle_mib", 0)
     return figures
 
 
-def print_table(samples: dict[str, dict[str, list[float]]], names: list[str]) -> None:
-    print("| | " + " | ".join(names) + " |\n|" + "---|" * (len(names) + 1))
-    for key, words in MEASURES.items():
-        cells, digits = [], 2 if key.startswith("gain") else 1
-        for name in names:
-            values, ours = samples[key].get(name), samples[key].get("neckline")
-            cell = (
-                f"{statistics.median(values):.{digits}f} ({min(values):.{digits}f} to {max(values):.{digits}f})"
-                if values
-                else ""
-            )
-            if values and ours and name != "neckline":
-                cell += f", ours {statistics.median(ours) / statistics.median(values):.2f}x"
-            cells.append(cell)
-        if any(cells):
-            print(f"| {words} | " + " | ".join(cells) + " |")
+def answer_of(runner: str, peer: subprocess.Popen[str]) -> Figures:
+    assert peer.stdout
+    figures: Figures = json.loads(peer.stdout.readline() or sys.exit(f"failed: {runner}"))
+    return figures
+
+
+def print_tables(samples: Samples) -> None:
+    def row(*cells: str) -> None:
+        print("| " + " | ".join(cells) + " |")
+
+    row("", *RATES.values(), *OTHERS.values())
+    row(*["---"] * (1 + len(RATES) + len(OTHERS)))
+    for runner, measures in samples.items():
+        rates = (
+            f"{statistics.median(v):.1f} ({min(v):.1f} to {max(v):.1f})" if v else ""
+            for v in map(measures.get, RATES)
+        )
+        row(runner, *rates, *(f"{max(v):.4g}" if v else "" for v in map(measures.get, OTHERS)))
+    print()
+    ours = [runner for runner in samples if runner.startswith("neckline")]
+    for key, words in RATES.items():
+        medians = {
+            runner: statistics.median(measures[key]) for runner, measures in samples.items() if key in measures
+        }
+        peers = sorted(medians.keys() - ours, key=medians.__getitem__, reverse=True)
+        for runner in ours:
+            ratios = (f"{medians[runner] / medians[peer]:.2f} x {peer}" for peer in peers)
+            print(f"{words}, {runner}: {', '.join(ratios)}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", default="build/neckline")
-    parser.add_argument("--peers", default="torch,onnxruntime,openvino", help="also torch.compile")
-    parser.add_argument("--device", default="cpu", choices=("cpu", "cuda"))
-    parser.add_argument("--precision", default="fp32", choices=("fp32", "tf32", "bf16"))
+    parser.add_argument("--device", default="cpu", choices=RUNNERS)
+    parser.add_argument("--runners", help=f"ours first; all unless given: {RUNNERS}")
     parser.add_argument("--avx2", action="store_true", help="hold us, PyTorch and OpenVINO to AVX2")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--turns", type=int, default=3)
+    parser.add_argument("--turns", type=int, default=5)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    common = [
-        word
-        for key in ("device", "precision", "threads", "rounds")
-        for word in (f"--{key}", str(vars(options)[key]))
+    os.environ.update(AVX2 if options.avx2 else {})
+    common = [word for key in ("device", "threads", "rounds") for word in (f"--{key}", str(vars(options)[key]))]
+    bench = [
+        options.program,
+        "bench",
+        "--json",
+        "--width",
+        "64",
+        "--instructions",
+        "avx2" if options.avx2 else "best",
     ]
-    ours = [options.program, "bench", "--json", "--instructions", "avx2" if options.avx2 else "best"]
-    names = ["neckline", *options.peers.split(",")]
+    samples: Samples = defaultdict(lambda: defaultdict(list))
 
-    samples: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    with tempfile.TemporaryDirectory() as folder:
+    def note(runner: str, figures: Figures) -> None:
+        if not figures.get("output_error", 0) <= MOST_OUTPUT_ERROR[runner.split(":")[1]]:
+            raise SystemExit(f"{runner} differs from float64 by {figures['output_error']:.2g}")
+        for key, value in figures.items():
+            samples[runner][key].append(value)
+
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
         case = str(Path(folder) / "case.safetensors")
-        device = figures_of([*ours, *common, "--only", "inference", "--save", case], {})["device"]
-        jobs = [(name, "inference") for name in names]
-        jobs += [(name, "training") for name in names if name not in ("onnxruntime", "openvino")]
-        jobs += [("torch", "sgemm")] * (options.device == "cpu" and "torch" in names)
-        for name, job in jobs * options.turns:
-            start = (
-                ours
-                if name == "neckline"
-                else [sys.executable, str(Path(__file__).with_name("peer.py")), name, case]
-            )
-            command, environment = [*start, *common, "--only", job], AVX2 if options.avx2 else {}
-            figures = figures_of(command, environment)
-            if options.device == "cpu" and options.threads > 1 and (name == "neckline" or job == "sgemm"):
-                command[command.index("--threads") + 1] = "1"
-                alone = figures_of(command, environment)
-                figures |= {f"gain {key}": figures[key] / alone[key] for key in MEASURES if key in alone}
-            for key, value in figures.items():
-                samples[key][name].append(value)
-    print(f"{device}, {options.precision}, {options.threads} threads: median (range) of {options.turns} turns\n")
-    print_table(samples, names)
+        jobs: list[tuple[str, list[str] | subprocess.Popen[str]]] = []
+        for runner in (options.runners or RUNNERS[options.device]).split(","):
+            name, precision = runner.split(":")
+            flags = [*common, "--precision", precision]
+            peer = [sys.executable, str(Path(__file__).with_name("peer.py")), name, case, *flags]
+            if name == "neckline":
+                about = figures_of([*bench, *flags, "--only", "inference", "--save", case])
+                note(runner, figures_of(peer))
+                jobs += [(runner, [*bench, *flags, "--only", only]) for only in ("inference", "training")]
+                continue
+            for only in ("inference", "training") if name.startswith("torch") else ("inference",):
+                process = subprocess.Popen(
+                    [*peer, "--only", only], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+                )
+                note(runner, answer_of(runner, running.enter_context(process)))
+                jobs.append((runner, process))
+        for runner, job in jobs * options.turns:
+            time.sleep(0.3)  # The last one's threads spin for a while.
+            if isinstance(job, list):
+                note(runner, figures_of(job))
+            else:
+                print(file=job.stdin, flush=True)
+                note(runner, answer_of(runner, job))
+    print(f"{about['processor']}, {about['device']}, {options.threads} threads")
+    print(f"Median (range) of {options.turns} turns\n")
+    print_tables(samples)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,10 @@ struct LayerGradients {
   Tensor input, weight, bias;
 };
 
+struct MapAndPooled {
+  Tensor map, pooled;
+};
+
 /// A loss of shape [1], and its gradient, which costs almost nothing once the loss is computed.
 struct LossAndGradient {
   Tensor loss, gradient;
@@ -62,6 +66,16 @@ class Backend {
   /// A promise that these weights never change, so that what is derived from them may be kept.
   virtual void freeze(const Tensor& /*weight*/) {}
   virtual Tensor conv(const Tensor& x, const Tensor& weight, const Tensor& bias, Activation activation) = 0;
+  /// A back end may do each of these two in one pass over memory.
+  virtual Tensor conv_of_sum(const Tensor& coarse, const Tensor& skip, const Tensor& weight, const Tensor& bias,
+                             Activation activation) {
+    return conv(upsample_add(coarse, skip), weight, bias, activation);
+  }
+  virtual MapAndPooled conv_and_pool(const Tensor& x, const Tensor& weight, const Tensor& bias,
+                                     Activation activation) {
+    const Tensor map = conv(x, weight, bias, activation);
+    return {map, max_pool(map)};
+  }
   virtual LayerGradients conv_backward(const Tensor& x, const Tensor& weight, const Tensor& dy,
                                        bool want_input) = 0;
   virtual Tensor dense(const Tensor& x, const Tensor& weight, const Tensor& bias, Activation activation) = 0;

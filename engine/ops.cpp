@@ -1,5 +1,7 @@
 #include "engine/ops.h"
 
+#include <algorithm>
+
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 
@@ -15,15 +17,37 @@ void require(bool holds, std::string_view op, std::initializer_list<Shape> shape
   throw ShapeError(text("{}: cannot take {}", op, list));
 }
 
-Variable layer(const Variable& x, const Variable& weight, const Variable& bias, Activation activation,
-               decltype(&Backend::conv) forward, decltype(&Backend::conv_backward) backward) {
+/// Records that `y` came from a layer.
+Variable layer(const Tensor& y, const Variable& x, const Variable& weight, const Variable& bias,
+               Activation activation, decltype(&Backend::conv_backward) backward) {
   Backend& backend = x.backend();
-  const Tensor y = (backend.*forward)(x.value(), weight.value(), bias.value(), activation);
   return Variable::result(y, {x, weight, bias}, [=, &backend](const Tensor& dy) {
     if (activation == Activation::relu) backend.relu_backward(y, dy);
     const LayerGradients d = (backend.*backward)(x.value(), weight.value(), dy, x.needs_gradient());
     return Gradients{d.input, d.weight, d.bias};
   });
+}
+
+/// Records that `y` is the pooled `x`.
+Variable pooling(const Tensor& y, const Variable& x) {
+  return Variable::result(
+      y, {x}, [=](const Tensor& dy) { return Gradients{x.backend().max_pool_backward(x.value(), dy)}; });
+}
+
+void check_conv(const Variable& x, const Variable& weight, const Variable& bias) {
+  require(x.shape().size() == 4 && bias.shape().size() == 1 &&
+              weight.shape() == Shape{3, 3, x.shape()[3], bias.shape()[0]},
+          "conv", {x.shape(), weight.shape(), bias.shape()});
+  require_on(x.backend(), "conv", {&weight.value(), &bias.value()});
+}
+
+void check_pooling(const Shape& x) { require(x.size() == 4 && x[1] % 2 == 0 && x[2] % 2 == 0, "max_pool", {x}); }
+
+void check_sum(const Variable& coarse, const Variable& skip) {
+  const Shape& in = coarse.shape();
+  require(in.size() == 4 && skip.shape() == Shape{in[0], 2 * in[1], 2 * in[2], in[3]}, "upsample_add",
+          {in, skip.shape()});
+  require_on(coarse.backend(), "upsample_add", {&skip.value()});
 }
 
 Variable loss(const Variable& x, const LossAndGradient& computed) {
@@ -34,11 +58,30 @@ Variable loss(const Variable& x, const LossAndGradient& computed) {
 }  // namespace
 
 Variable conv(const Variable& x, const Variable& weight, const Variable& bias, Activation activation) {
-  require(x.shape().size() == 4 && bias.shape().size() == 1 &&
-              weight.shape() == Shape{3, 3, x.shape()[3], bias.shape()[0]},
-          "conv", {x.shape(), weight.shape(), bias.shape()});
-  require_on(x.backend(), "conv", {&weight.value(), &bias.value()});
-  return layer(x, weight, bias, activation, &Backend::conv, &Backend::conv_backward);
+  check_conv(x, weight, bias);
+  return layer(x.backend().conv(x.value(), weight.value(), bias.value(), activation), x, weight, bias, activation,
+               &Backend::conv_backward);
+}
+
+std::array<Variable, 2> conv_and_pool(const Variable& x, const Variable& weight, const Variable& bias,
+                                      Activation activation) {
+  check_conv(x, weight, bias);
+  check_pooling(x.shape());
+  const MapAndPooled y = x.backend().conv_and_pool(x.value(), weight.value(), bias.value(), activation);
+  const Variable map = layer(y.map, x, weight, bias, activation, &Backend::conv_backward);
+  return {map, pooling(y.pooled, map)};
+}
+
+Variable conv_of_sum(const Variable& coarse, const Variable& skip, const Variable& weight, const Variable& bias,
+                     Activation activation) {
+  // The gradients need the sum itself.
+  if (std::ranges::any_of(std::array{coarse, skip, weight, bias}, &Variable::needs_gradient))
+    return conv(upsample_add(coarse, skip), weight, bias, activation);
+  check_sum(coarse, skip);
+  check_conv(skip, weight, bias);
+  Backend& backend = skip.backend();
+  return Variable::constant(
+      backend, backend.conv_of_sum(coarse.value(), skip.value(), weight.value(), bias.value(), activation));
 }
 
 Variable dense(const Variable& x, const Variable& weight, const Variable& bias, Activation activation) {
@@ -46,22 +89,18 @@ Variable dense(const Variable& x, const Variable& weight, const Variable& bias, 
       x.shape().size() == 2 && bias.shape().size() == 1 && weight.shape() == Shape{bias.shape()[0], x.shape()[1]},
       "dense", {x.shape(), weight.shape(), bias.shape()});
   require_on(x.backend(), "dense", {&weight.value(), &bias.value()});
-  return layer(x, weight, bias, activation, &Backend::dense, &Backend::dense_backward);
+  return layer(x.backend().dense(x.value(), weight.value(), bias.value(), activation), x, weight, bias, activation,
+               &Backend::dense_backward);
 }
 
 Variable max_pool(const Variable& x) {
-  require(x.shape().size() == 4 && x.shape()[1] % 2 == 0 && x.shape()[2] % 2 == 0, "max_pool", {x.shape()});
-  return Variable::result(x.backend().max_pool(x.value()), {x}, [=](const Tensor& dy) {
-    return Gradients{x.backend().max_pool_backward(x.value(), dy)};
-  });
+  check_pooling(x.shape());
+  return pooling(x.backend().max_pool(x.value()), x);
 }
 
 Variable upsample_add(const Variable& coarse, const Variable& skip) {
-  const Shape& in = coarse.shape();
-  require(in.size() == 4 && skip.shape() == Shape{in[0], 2 * in[1], 2 * in[2], in[3]}, "upsample_add",
-          {in, skip.shape()});
+  check_sum(coarse, skip);
   Backend& backend = coarse.backend();
-  require_on(backend, "upsample_add", {&skip.value()});
   return Variable::result(backend.upsample_add(coarse.value(), skip.value()), {coarse, skip},
                           [&backend](const Tensor& dy) { return Gradients{backend.upsample_backward(dy), dy}; });
 }

@@ -3,6 +3,7 @@
 // Differentiable operations. Each throws `ShapeError` for shapes that do not fit, and `UsageError` for tensors of
 // two back ends. Images are [n, h, w, c].
 
+#include <array>
 #include <cmath>
 
 #include "engine/variable.h"
@@ -18,6 +19,13 @@ Variable dense(const Variable& x, const Variable& weight, const Variable& bias, 
 Variable max_pool(const Variable& x);
 /// Repeats each pixel of `coarse` 2 x 2 and adds `skip`.
 Variable upsample_add(const Variable& coarse, const Variable& skip);
+
+/// `conv`, and its `max_pool`.
+std::array<Variable, 2> conv_and_pool(const Variable& x, const Variable& weight, const Variable& bias,
+                                      Activation activation);
+/// `conv` of `upsample_add`.
+Variable conv_of_sum(const Variable& coarse, const Variable& skip, const Variable& weight, const Variable& bias,
+                     Activation activation);
 
 Variable reshape(const Variable& x, Shape shape);
 /// The first `count` items of the batch.

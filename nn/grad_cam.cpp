@@ -9,7 +9,7 @@ std::vector<float> grad_cam(const SiameseUNet& network, const Frame& frame, cons
   const int side = network.architecture().side;
   const Variable image = Variable::constant(backend, backend.upload({1, side, side, kInputChannels}, frame));
   const Variable map = Variable::parameter(backend, network.encode(image).skips.back().value());
-  const Variable embedding = network.embed(map);
+  const Variable embedding = network.embed(max_pool(map));
   embedding.backward(backend.upload(embedding.shape(), direction));
 
   const std::vector<float> values = map.download(), gradients = backend.download(map.gradient());

@@ -36,7 +36,7 @@ Architecture read_architecture(const io::SafetensorsFile& file, const char* kind
 void add_arrays(std::vector<io::FloatArray>& arrays, const std::string& prefix, const Architecture& architecture,
                 const Weights& weights) {
   std::size_t index = 0;
-  for (const auto& [name, shape] : parameters_of(architecture)) {
+  for (const auto& [name, shape, side] : parameters_of(architecture)) {
     arrays.push_back({prefix + name, shape, [&values = weights.at(index++)](int) { return values; }});
   }
 }
@@ -52,7 +52,7 @@ std::vector<float> read_finite(const io::SafetensorsFile& file, const std::strin
 
 Weights read_arrays(const io::SafetensorsFile& file, const std::string& prefix, const Architecture& architecture) {
   Weights weights;
-  for (const auto& [name, shape] : parameters_of(architecture))
+  for (const auto& [name, shape, side] : parameters_of(architecture))
     weights.push_back(read_finite(file, prefix + name, shape));
   return weights;
 }

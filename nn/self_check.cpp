@@ -15,8 +15,8 @@ constexpr Architecture kProbe{.width = 8, .side = 16};
 
 /// Relative L2 errors, by `Precision`. A ReLU that rounding tips over changes a gradient by far more than the
 /// rounding itself.
-constexpr std::array kOutputTolerance{1e-4, 1e-2, 5e-2};
-constexpr std::array kGradientTolerance{1e-2, 2e-1, 5e-1};
+constexpr std::array kOutputTolerance{1e-4, 1e-2, 5e-2, 1e-2};
+constexpr std::array kGradientTolerance{1e-2, 2e-1, 5e-1, 2e-1};
 
 struct Trial {
   std::map<std::string, std::vector<float>> outputs, gradients;

@@ -7,6 +7,7 @@ namespace neckline::nn {
 namespace {
 
 using engine::Activation;
+using enum Activation;
 
 constexpr std::array kConvsPerBlock{2, 2, 3};
 constexpr std::size_t kEncoderLayers = 9;
@@ -19,19 +20,14 @@ class Layers {
  public:
   Layers(const std::vector<Variable>& parameters, std::size_t first) : next_(&parameters[2 * first]) {}
 
-  Variable conv(const Variable& x, Activation activation = Activation::relu) {
-    return apply(engine::conv, x, activation);
-  }
-  Variable dense(const Variable& x, Activation activation = Activation::relu) {
-    return apply(engine::dense, x, activation);
+  /// `op` on `inputs` and the next layer's weight and bias.
+  template <class Op, class... Inputs>
+  auto next(const Op& op, Activation activation, const Inputs&... inputs) {
+    next_ += 2;
+    return op(inputs..., next_[-2], next_[-1], activation);
   }
 
  private:
-  Variable apply(decltype(&engine::conv) op, const Variable& x, Activation activation) {
-    next_ += 2;
-    return op(x, next_[-2], next_[-1], activation);
-  }
-
   const Variable* next_;
 };
 
@@ -43,13 +39,14 @@ std::vector<Parameter> parameters_of(const Architecture& architecture) {
     throw UsageError(text("a network of width {} for images of side {} cannot be built", width, side));
   }
   std::vector<Parameter> list;
-  const auto add = [&](const std::string& layer, engine::Shape weight, int outputs) {
-    list.push_back({layer + ".weight", std::move(weight)});
-    list.push_back({layer + ".bias", {outputs}});
+  const auto add = [&](const std::string& layer, engine::Shape weight, int outputs, int map_side = 1) {
+    list.push_back({layer + ".weight", std::move(weight), map_side});
+    list.push_back({layer + ".bias", {outputs}, map_side});
   };
   int channels = kInputChannels;
   const auto add_conv = [&](const char* half, int block, int index, int outputs) {
-    add(text("{}.conv{}_{}", half, block + 1, index + 1), {3, 3, channels, outputs}, outputs);
+    add(text("{}.conv{}_{}", half, block + 1, index + 1), {3, 3, channels, outputs}, outputs,
+        architecture.side >> block);
     channels = outputs;
   };
 
@@ -70,7 +67,8 @@ std::vector<Parameter> parameters_of(const Architecture& architecture) {
 
 Weights initial_weights(const Architecture& architecture, Random random) {
   Weights weights;
-  for (const auto& [name, shape] : parameters_of(architecture)) {
+  for (const Parameter& parameter : parameters_of(architecture)) {
+    const engine::Shape& shape = parameter.shape;
     Random stream = random.fork(weights.size());
     std::vector<float>& values = weights.emplace_back(engine::element_count(shape));
     if (shape.size() == 1) continue;
@@ -99,32 +97,32 @@ SiameseUNet::Encoding SiameseUNet::encode(const Variable& images, std::optional<
   Encoding encoding;
   Variable x = images;
   for (int block = 0; block < 3; ++block) {
-    if (block > 0) x = max_pool(x);
-    for (int i = 0; i < kConvsPerBlock[block]; ++i) x = layers.conv(x);
-    encoding.skips[block] = x;
+    for (int i = 1; i < kConvsPerBlock[block]; ++i) x = layers.next(engine::conv, relu, x);
+    const auto [map, pooled] = layers.next(engine::conv_and_pool, relu, x);
+    encoding.skips[block] = map;
+    x = pooled;
   }
   encoding.embedding = embed(x, dropout);
   return encoding;
 }
 
-Variable SiameseUNet::embed(const Variable& map, std::optional<Random> dropout) const {
+Variable SiameseUNet::embed(const Variable& pooled, std::optional<Random> dropout) const {
   Layers layers(parameters_, kEncoderLayers - 2);
-  Variable x = max_pool(map);
-  x = layers.dense(reshape(x, {x.shape()[0], x.shape()[1] * x.shape()[2] * x.shape()[3]}));
+  const engine::Shape& map = pooled.shape();
+  Variable x = layers.next(engine::dense, relu, reshape(pooled, {map[0], map[1] * map[2] * map[3]}));
   if (dropout) x = engine::dropout(x, kDropoutRate, *dropout);
-  return l2_normalize(layers.dense(x, Activation::none));
+  return l2_normalize(layers.next(engine::dense, none, x));
 }
 
 Variable SiameseUNet::decode(const Encoding& encoding) const {
   Layers layers(parameters_, kEncoderLayers);
   const int side = architecture_.side / 8;
-  Variable x = layers.dense(layers.dense(encoding.embedding));
+  Variable x = layers.next(engine::dense, relu, encoding.embedding);
+  x = layers.next(engine::dense, relu, x);
   x = reshape(x, {x.shape()[0], side, side, 4 * architecture_.width});
   for (int block = 2; block >= 0; --block) {
-    x = upsample_add(x, encoding.skips[block]);
-    for (int i = kConvsPerBlock[block] - 1; i >= 0; --i) {
-      x = layers.conv(x, block == 0 && i == 0 ? Activation::none : Activation::relu);
-    }
+    x = layers.next(engine::conv_of_sum, relu, x, encoding.skips[block]);
+    for (int i = 1; i < kConvsPerBlock[block]; ++i) x = layers.next(engine::conv, block == 0 ? none : relu, x);
   }
   return x;
 }

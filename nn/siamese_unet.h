@@ -29,6 +29,8 @@ struct Architecture {
 struct Parameter {
   std::string name;
   engine::Shape shape;
+  /// Of the maps that its layer works on; 1 for a dense layer.
+  int side = 1;
 };
 
 /// Weights in host memory, in the order of `parameters_of`.
@@ -56,8 +58,8 @@ class SiameseUNet {
 
   /// `images` is [n, side, side, 3]. Dropout is applied only if given a stream.
   [[nodiscard]] Encoding encode(const Variable& images, std::optional<Random> dropout = {}) const;
-  /// The rest of the encoder, from its last convolution's map.
-  [[nodiscard]] Variable embed(const Variable& map, std::optional<Random> dropout = {}) const;
+  /// The rest of the encoder, from its last map after pooling.
+  [[nodiscard]] Variable embed(const Variable& pooled, std::optional<Random> dropout = {}) const;
   /// Logits [n, side, side, 2], of background and neck.
   [[nodiscard]] Variable decode(const Encoding& encoding) const;
 

@@ -55,6 +55,7 @@ target_link_libraries(fuzz_target PRIVATE neckline_options neckline_nn)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME Layers.IncludesPointOneWay COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_layers.py)
+add_test(NAME GpuQualification.JudgesEachStep COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_qualify_gpu.py)
 add_test(NAME Report.WorksInChromium
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/report/check_page.py $<TARGET_FILE:neckline>)
 add_test(NAME Stages.AreLabelledInChromium

@@ -1,11 +1,17 @@
+#include <algorithm>
 #include <chrono>
 
 #include "apps/cli/common_options.h"
 #include "apps/cli/console.h"
 #include "apps/report/json.h"
 #include "engine/base/text.h"
+#include "engine/cpu/cpu_backend.h"
+#include "engine/cpu/peak.h"
+#include "forming/methods/catalogue.h"
+#include "forming/study/live_latency.h"
 #include "io/safetensors.h"
 #include "nn/adam.h"
+#include "nn/cost.h"
 #include "nn/pair_batch.h"
 #include "stats/summary.h"
 
@@ -19,23 +25,22 @@ constexpr int kSingles = 8;
 
 struct BenchOptions {
   CommonOptions common;
-  nn::Architecture architecture;
-  int rounds = 5;
+  int width = 0, rounds = 5;
   std::string only = "all", instructions = "best", save;
   bool json = false;
 };
 
-/// The median, after one round that warms caches and memory.
-template <class Work>
-double seconds_for(int rounds, const Work& work) {
+/// Of each round, after one that warms caches and memory.
+std::vector<float> rates_of(int rounds, int count, const std::function<void()>& work) {
   work();
-  std::vector<float> seconds;
+  std::vector<float> rates;
   for (int round = 0; round < rounds; ++round) {
     const auto start = std::chrono::steady_clock::now();
     work();
-    seconds.push_back(std::chrono::duration<float>(std::chrono::steady_clock::now() - start).count());
+    const std::chrono::duration<float> took = std::chrono::steady_clock::now() - start;
+    rates.push_back(static_cast<float>(count) / took.count());
   }
-  return stats::median(seconds);
+  return rates;
 }
 
 nn::PairBatch random_batch(engine::Backend& backend, int side, Random random) {
@@ -53,14 +58,20 @@ engine::Tensor probabilities(const nn::SiameseUNet& network, const engine::Tenso
   return softmax(network.decode(network.encode(nn::Variable::constant(network.backend(), images)))).value();
 }
 
+/// The gradients are those of a training step without dropout.
 void save_case(const io::Path& file, const nn::SiameseUNet& network, const nn::PairBatch& batch) {
   std::vector<io::FloatArray> arrays;
   const auto add = [&](const std::string& name, const engine::Tensor& tensor) {
     arrays.push_back(
         {name, tensor.shape(), [&network, tensor](int) { return network.backend().download(tensor); }});
   };
-  for (const nn::Parameter& parameter : parameters_of(network.architecture()))
-    add(parameter.name, network.parameters()[arrays.size()].value());
+  const nn::SiameseUNet trainable(network.backend(), network.architecture(), network.weights(), true);
+  pair_loss(trainable, batch, std::nullopt).backward();
+  auto variable = trainable.parameters().begin();
+  for (const nn::Parameter& parameter : parameters_of(network.architecture())) {
+    add(parameter.name, variable->value());
+    add("gradient." + parameter.name, variable++->gradient());
+  }
   add("images", batch.images);
   add("unlike", batch.unlike);
   add("masks", batch.masks);
@@ -68,49 +79,108 @@ void save_case(const io::Path& file, const nn::SiameseUNet& network, const nn::P
   io::write_safetensors(file, {}, arrays);
 }
 
-InstructionSet instruction_set_named(const std::string& name) {
-  if (name == "best") return best_instruction_set();
-  return name == "avx2" ? InstructionSet::avx2 : InstructionSet::portable;
-}
+struct Findings {
+  report::Json json;
+  std::string table;
+};
 
-Exit run(const BenchOptions& options) {
-  ThreadPool pool(options.common.threads);
-  const auto backend = options.common.backend(pool, instruction_set_named(options.instructions));
+/// `peak` is the CPU's multiplications per second, or 0 on a GPU.
+Findings time_network(engine::Backend& backend, const nn::Architecture& architecture, double peak,
+                      const BenchOptions& options) {
   const Random random(options.common.seed);
   const auto make_network = [&](bool trainable) {
-    return nn::SiameseUNet(*backend, options.architecture, initial_weights(options.architecture, random.fork(0)),
-                           trainable);
+    return nn::SiameseUNet(backend, architecture, initial_weights(architecture, random.fork(0)), trainable);
   };
-  const nn::PairBatch batch = random_batch(*backend, options.architecture.side, random.fork(1));
-
-  report::Json json{{"device", backend->name()},
-                    {"precision", name_of(backend->precision())},
-                    {"threads", pool.size()},
-                    {"width", options.architecture.width}};
-  std::string table = text("{}, {} threads, width {}, {}\n", backend->name(), pool.size(),
-                           options.architecture.width, name_of(backend->precision()));
-  const auto measure = [&](const char* key, const char* words, int count, const auto& work) {
-    const double rate = count / seconds_for(options.rounds, work);
-    json[key] = report::rounded(rate);
-    table += text("{:8.1f} {}\n", rate, words);
+  const nn::PairBatch batch = random_batch(backend, architecture.side, random.fork(1));
+  Findings found{{{"width", architecture.width}, {"side", architecture.side}},
+                 text("width {}, {} x {} pixels\n", architecture.width, architecture.side, architecture.side)};
+  const auto measure = [&](const std::string& key, const char* words, int count, double frames_each,
+                           const std::function<void()>& work) {
+    const std::vector<float> rates = rates_of(options.rounds, count, work);
+    const auto [least, most] = std::ranges::minmax(rates);
+    const double rate = stats::median(rates);
+    found.json[key] = report::rounded(rate);
+    found.json[key + "_range"] = {report::rounded(least), report::rounded(most)};
+    found.table += text("{:10.1f} {:<28} {:9.1f} to {:<9.1f}", rate, words, least, most);
+    if (peak > 0) {
+      const double share = rate * frames_each * multiplications_for(architecture) / peak;
+      found.json[key + "_of_peak"] = report::rounded(share);
+      found.table += text("{:4.0f} % of the peak", 100 * share);
+    }
+    found.table += '\n';
   };
   if (options.only != "training") {
     const nn::SiameseUNet network = make_network(false);
     if (!options.save.empty()) save_case(options.save, network, batch);
-    measure("frames_per_s", "frames/s, 32 at a time", kFrames,
-            [&] { backend->download(probabilities(network, batch.images)); });
-    measure("single_frames_per_s", "frames/s, one at a time", kSingles, [&] {
-      for (int i = 0; i < kSingles; ++i) backend->download(probabilities(network, batch.images.slice(i, 1)));
+    measure("frames_per_s", "frames/s, 32 at a time", kFrames, 1,
+            [&] { backend.download(probabilities(network, batch.images)); });
+    measure("single_frames_per_s", "frames/s, one at a time", kSingles, 1, [&] {
+      for (int i = 0; i < kSingles; ++i) backend.download(probabilities(network, batch.images.slice(i, 1)));
     });
   }
   if (options.only != "inference") {
     const nn::SiameseUNet network = make_network(true);
     nn::Adam adam(network.parameters(), {});
-    measure("train_pairs_per_s", "training pairs/s, 16 a step", kPairs, [&] {
+    measure("train_pairs_per_s", "training pairs/s, 16 a step", kPairs, nn::kFramesPerPair, [&] {
       const nn::Variable loss = pair_loss(network, batch, random.fork(2));
       adam.descend(loss, 1e-5);
-      return loss.download();
+      backend.download(loss.value());
     });
+  }
+  return found;
+}
+
+Findings time_live(engine::Backend& backend) {
+  const std::vector<float> milliseconds =
+      forming::live_latencies_ms({backend, nn::load_model(shipped_model(forming::kNetwork)), forming::kRateRecipe});
+  Findings found{{}, "A live stage of 7,381 points, with its probability map\n"};
+  for (const int percent : {50, 90, 99, 100}) {
+    const float value = stats::percentile(milliseconds, percent);
+    found.json[std::to_string(percent)] = report::rounded(value);
+    found.table += text("{:10.2f} ms is enough for {} %\n", value, percent);
+  }
+  return found;
+}
+
+InstructionSet instruction_set_named(const std::string& name) {
+  if (name == "best") return best_instruction_set();
+  return name == "avx2" ? InstructionSet::avx2 : InstructionSet::portable;
+}
+
+Exit run(BenchOptions options) {
+  ThreadPool pool(options.common.threads);
+  const InstructionSet set = instruction_set_named(options.instructions);
+  const auto backend = options.common.choose_device(pool, HUGE_VAL, set).backend;
+  report::Json json{{"processor", processor_name()},
+                    {"device", backend->name()},
+                    {"precision", name_of(backend->precision())},
+                    {"threads", pool.size()}};
+  std::string table = text("{}: {}, {} threads, {}\n", processor_name(), backend->name(), pool.size(),
+                           name_of(backend->precision()));
+  const double peak =
+      dynamic_cast<engine::CpuBackend*>(backend.get()) != nullptr ? engine::measure_peak(pool, set) : 0;
+  if (peak > 0) {
+    json["peak_gflop_per_s"] = report::rounded(2e-9 * peak);
+    table += text("Measured peak in fp32: {:.0f} GFLOP/s\n", 2e-9 * peak);
+  }
+
+  const nn::Architecture paper;
+  const Findings first = time_network(*backend, {options.width > 0 ? options.width : paper.width}, peak, options);
+  json.update(first.json);
+  table += "\nThe paper's network: " + first.table;
+  options.save.clear();
+  if (options.width == 0) {
+    for (const char* method : {forming::kPaper, forming::kNetwork}) {
+      const Findings found =
+          time_network(*backend, nn::load_model(shipped_model(method)).architecture, peak, options);
+      json["shipped"][method] = found.json;
+      table += text("\nThe size of the shipped `{}`: {}", method, found.table);
+    }
+    if (options.only != "training") {
+      const Findings found = time_live(*backend);
+      json["live_ms_by_percentile"] = found.json;
+      table += '\n' + found.table;
+    }
   }
   print(options.json ? report::json_text(json) : table);
   return Exit::done;
@@ -121,13 +191,15 @@ Exit run(const BenchOptions& options) {
 void define_bench(Command command) {
   const auto options = std::make_shared<BenchOptions>();
   command.flag("--json", options->json, "Print JSON");
-  command.count("--width", options->architecture.width, 1, 128, "Channels of the first block");
+  command.count("--width", options->width, 0, 128,
+                "Time only a network with so many channels in its first block; 0 takes the paper's 64, the shipped "
+                "sizes and the live path");
   command.count("--rounds", options->rounds, 1, 1000, "Timed rounds, of which the median counts");
   command.choice("--only", options->only, {"all", "inference", "training"}, "What to time");
   command.choice("--instructions", options->instructions, {"best", "avx2", "portable"},
                  "The CPU's instruction set");
   command.option("--save", options->save,
-                 "Write the weights, inputs and outputs of inference, as safetensors, to check a peer against");
+                 "Write the weights, inputs, outputs and gradients, as safetensors, to check a peer against");
   options->common.add_to(command);
   command.action([options] { return run(*options); });
 }

@@ -166,7 +166,7 @@ Exit run_program(const std::vector<std::string>& arguments) {
   define_stages({program, "stages", "Learn four failure stages from your own labels", status});
   define_simulate({program, "simulate", "Run a campaign of virtual tests", status});
   define_validate({program, "validate", "Score every method against the true onset of simulated tests", status});
-  define_bench({program, "bench", "Time the paper's network on this machine", status});
+  define_bench({program, "bench", "Time the networks and the live path on this machine", status});
   if (arguments.empty() && has_own_window()) return explain_dropping();
   const auto is_first = [&](const CLI::App* command) { return command->check_name(arguments.front()); };
   std::error_code absent;

@@ -6,20 +6,20 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/cuda/open_device.h"
-#include "nn/device_choice.h"
 
 namespace neckline::cli {
 
 void CommonOptions::add_to(Command& command) {
   command.choice("--device", device, {"auto", "cpu", "cuda"}, "Where the network runs");
-  command.choice("--precision", precision, {engine::kPrecisionNames.begin(), engine::kPrecisionNames.end()},
-                 "Of a GPU's products: tf32 and bf16 use tensor cores");
+  command.choice(
+      "--precision", precision, {engine::kPrecisionNames.begin(), engine::kPrecisionNames.end()},
+      "Of the network's products: int16 needs a CPU with AVX-512 VNNI; tf32 and bf16 use a GPU's tensor cores");
   command.count("--threads", threads, 0, 1024, "0 takes every core; results do not depend on it");
   command.option("--seed", seed, "Seed of all random numbers");
   command.flag("-q,--quiet", quiet, "Show no progress and no table");
 }
 
-std::unique_ptr<engine::Backend> CommonOptions::backend(ThreadPool& pool, InstructionSet set) const {
+nn::ChosenDevice CommonOptions::choose_device(ThreadPool& pool, double multiplications, InstructionSet set) const {
   using enum nn::DeviceWish;
   const auto open_gpu = [] {
     return engine::cuda::open_device(shipped_file(engine::cuda::kModuleName, "lib/neckline"));
@@ -29,13 +29,14 @@ std::unique_ptr<engine::Backend> CommonOptions::backend(ThreadPool& pool, Instru
       nn::choose_device({.wish = device == "auto" ? automatic : (device == "cpu" ? cpu : cuda),
                          .precision = static_cast<engine::Precision>(named - engine::kPrecisionNames.begin()),
                          .instruction_set = set,
+                         .multiplications = multiplications,
                          .open_gpu = open_gpu},
                         pool);
   if (device == "auto" && !quiet) {
     complain(text("using {} in {}, since {}", chosen.backend->name(), name_of(chosen.backend->precision()),
                   chosen.reason));
   }
-  return std::move(chosen.backend);
+  return chosen;
 }
 
 std::filesystem::path shipped_file(const std::filesystem::path& beside, const std::filesystem::path& installed) {

@@ -5,10 +5,8 @@
 #include <string>
 
 #include "apps/cli/command.h"
-#include "engine/backend.h"
-#include "engine/base/instruction_set.h"
-#include "engine/base/thread_pool.h"
 #include "io/settings.h"
+#include "nn/device_choice.h"
 
 namespace neckline::cli {
 
@@ -20,9 +18,10 @@ struct CommonOptions {
   bool quiet = false;
 
   void add_to(Command& command);
-  /// With `--device auto`, says on standard error which device it took and why.
-  [[nodiscard]] std::unique_ptr<engine::Backend> backend(ThreadPool& pool,
-                                                         InstructionSet set = best_instruction_set()) const;
+  /// For a job of about so many multiplications. With `--device auto`, says on standard error which it took and
+  /// why.
+  [[nodiscard]] nn::ChosenDevice choose_device(ThreadPool& pool, double multiplications,
+                                               InstructionSet set = best_instruction_set()) const;
 };
 
 /// The program's file, or the library's. Each of the two defines it.

@@ -81,7 +81,7 @@ Exit run(const CrossvalOptions& options) {
     require_model_place(fold_file(options, fold), options);
 
   ThreadPool pool(options.common.threads);
-  const auto backend = options.common.backend(pool);
+  const auto backend = options.backend(pool, by_material.size());
   Json sheets = Json::array();
   std::vector<nn::Model> models;
   for (const auto& [material, held_out] : by_material) {

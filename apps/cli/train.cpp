@@ -34,7 +34,7 @@ Exit run(const TrainOptions& options) {
   require_model_place(options.output, options);
   ThreadPool pool(options.common.threads);
   const std::vector<forming::Campaign> campaigns = options.open_campaigns();
-  const auto backend = options.common.backend(pool);
+  const auto backend = options.backend(pool, 1);
   Trained trained = train_for(campaigns, options, options.output, *backend, pool);
   const std::string comparison = options.fine_tunes ? compare_with_start(trained, options, *backend) : "";
   const nn::Model& model = trained.model;

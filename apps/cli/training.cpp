@@ -9,6 +9,7 @@
 #include "engine/base/text.h"
 #include "forming/flc/evaluation.h"
 #include "io/own_files.h"
+#include "nn/cost.h"
 
 namespace neckline::cli {
 namespace {
@@ -86,6 +87,12 @@ std::vector<forming::Campaign> TrainOptions::open_campaigns() const {
     if (!common.quiet) print(report::left_out_lines(opened.back()));
   }
   return opened;
+}
+
+std::unique_ptr<engine::Backend> TrainOptions::backend(ThreadPool& pool, std::size_t models) const {
+  const double pairs = static_cast<double>(models) * plan.options.steps * plan.options.pairs;
+  const double per_pair = nn::kFramesPerPair * multiplications_for(starting_model(plan).architecture);
+  return common.choose_device(pool, pairs * per_pair).backend;
 }
 
 io::Path checkpoint_of(const io::Path& model_file) { return model_file.string() + ".checkpoint"; }

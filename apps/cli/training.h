@@ -21,6 +21,8 @@ struct TrainOptions {
   /// Fills in the plan, whose defaults depend on what it starts from.
   void complete_plan();
   [[nodiscard]] std::vector<forming::Campaign> open_campaigns() const;
+  /// To train so many models on.
+  [[nodiscard]] std::unique_ptr<engine::Backend> backend(ThreadPool& pool, std::size_t models) const;
 };
 
 /// Throws `UsageError` unless a model and its checkpoint may be written there.

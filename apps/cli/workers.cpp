@@ -1,12 +1,11 @@
 #include "apps/cli/workers.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "engine/cpu/cpu_backend.h"
 #include "io/digest.h"
+#include "nn/cost.h"
 
 namespace neckline::cli {
 namespace {
@@ -43,9 +42,8 @@ void MethodOptions::add_to(Command& command) {
 
 /// All that one specimen at a time needs to itself.
 struct Workers::Worker {
-  /// If no back end is given, it makes one on the CPU.
-  Worker(int threads, std::unique_ptr<engine::Backend> given, const std::map<std::string, nn::Model>& stored)
-      : pool(given ? 1 : threads), backend(given ? std::move(given) : std::make_unique<engine::CpuBackend>(pool)) {
+  Worker(int threads, const nn::ChosenDevice& device, const std::map<std::string, nn::Model>& stored)
+      : pool(threads), backend(device.another(pool)) {
     for (const auto& [method, model] : stored)
       loaded.try_emplace(method, *backend, model, *forming::method_named(method).recipe);
   }
@@ -62,26 +60,25 @@ struct Workers::Worker {
 Workers::Workers(const CommonOptions& common, const MethodOptions& wanted, int specimens)
     : options{.seed = common.seed, .methods = forming::chosen_methods(wanted.methods)} {
   ThreadPool pool(common.threads);
-  auto backend = common.backend(pool);
-  provenance = {{"version", NECKLINE_VERSION},
-                {"device", backend->name()},
-                {"precision", name_of(backend->precision())},
-                {"seed", std::to_string(common.seed)}};
+  provenance = {{"version", NECKLINE_VERSION}, {"seed", std::to_string(common.seed)}};
   const std::map<std::string, nn::Model> stored = load_models(wanted.models, options.methods, provenance);
+  // Of a usual test: its stages, in the several versions that a method looks at.
+  constexpr double kFramesPerSpecimen = 300;
+  double multiplications = 0;
+  for (const auto& [method, model] : stored)
+    multiplications += kFramesPerSpecimen * specimens * multiplications_for(model.architecture);
+  const nn::ChosenDevice device = common.choose_device(pool, multiplications);
+  provenance["device"] = device.backend->name();
+  provenance["precision"] = name_of(device.backend->precision());
 
   // Whole specimens side by side use cores better than one network's layers do. More would not fit the memory
   // bound.
   constexpr int kMostWorkers = 8;
-  const bool on_cpu = dynamic_cast<engine::CpuBackend*>(backend.get()) != nullptr;
   const int count = std::min({pool.size(), kMostWorkers, specimens});
   options.reading_threads = pool.size() / count;
-  if (on_cpu) backend.reset();
   // Reading takes longer than the network does on a GPU, so that too serves several workers.
-  CommonOptions on_gpu = common;
-  on_gpu.device = "cuda";
   while (std::ssize(workers_) < count) {
-    if (!on_cpu && !backend) backend = on_gpu.backend(pool);
-    const Worker& worker = workers_.emplace_back(options.reading_threads, std::exchange(backend, nullptr), stored);
+    const Worker& worker = workers_.emplace_back(options.reading_threads, device, stored);
     models.push_back({worker.model_for(forming::kNetwork), worker.model_for(forming::kPaper)});
   }
 }

@@ -1,5 +1,13 @@
 #include "engine/base/instruction_set.h"
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
+#include <array>
+
+#include "engine/base/text.h"
+
 namespace neckline {
 
 std::vector<InstructionSet> supported_instruction_sets() {
@@ -23,5 +31,24 @@ std::string_view name_of(InstructionSet set) {
   if (set == InstructionSet::avx512) return "AVX-512";
   return set == InstructionSet::avx2 ? "AVX2" : "portable";
 }
+
+#ifdef __x86_64__
+bool has_vnni() { return __builtin_cpu_supports("avx512vnni"); }
+
+std::string processor_name() {
+  const auto ask = [](unsigned leaf, unsigned* to) { __get_cpuid(leaf, to, to + 1, to + 2, to + 3); };
+  std::array<unsigned, 13> letters{};
+  for (std::size_t part = 0; part < 3; ++part) ask(0x80000002 + part, &letters[4 * part]);
+  std::array<unsigned, 4> version{};
+  ask(1, version.data());
+  const auto bits = [&](unsigned first, unsigned mask) { return version[0] >> first & mask; };
+  std::string name = reinterpret_cast<const char*>(letters.data());
+  name.erase(name.find_last_not_of(' ') + 1);
+  return text("{} (family {}, model {})", name, bits(8, 15) + bits(20, 255), 16 * bits(16, 15) + bits(4, 15));
+}
+#else
+bool has_vnni() { return false; }
+std::string processor_name() { return "not x86-64"; }
+#endif
 
 }  // namespace neckline

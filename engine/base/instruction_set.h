@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,6 +13,10 @@ enum class InstructionSet : std::uint8_t { portable, avx2, avx512 };
 std::vector<InstructionSet> supported_instruction_sets();
 InstructionSet best_instruction_set();
 std::string_view name_of(InstructionSet set);
+/// Whether AVX-512 has its sums of products of 16-bit integers.
+bool has_vnni();
+/// As the processor gives it, with its family and model, since a virtual machine often blurs the name.
+std::string processor_name();
 
 /// Picks among the builds of one kernel; a null build is one that this architecture lacks.
 template <class Kernel>

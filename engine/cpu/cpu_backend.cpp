@@ -12,10 +12,15 @@ constexpr int kValuesPerTask = 1 << 14;
 
 }  // namespace
 
-CpuBackend::CpuBackend(ThreadPool& pool, InstructionSet set) : pool_(pool), set_(set) {
+CpuBackend::CpuBackend(ThreadPool& pool, InstructionSet set, Precision precision)
+    : pool_(pool), set_(set), precision_(precision) {
   if (set > best_instruction_set()) throw UsageError(text("this processor has no {}", name_of(set)));
+  if (precision == Precision::int16 && (set != InstructionSet::avx512 || !has_vnni()))
+    throw UsageError("--precision int16 needs a processor with AVX-512 VNNI");
+  if (needs_gpu(precision))
+    throw UsageError(text("--precision {} needs a GPU; the CPU computes in fp32 or int16", name_of(precision)));
   multiply_ = multiply_kernel(set);
-  winograd_ = winograd_kernels(set);
+  pairs_ = pair_kernels(set);
   pointwise_ = pointwise_kernels(set);
 }
 
@@ -85,6 +90,14 @@ void CpuBackend::accumulate(const Tensor& sum, const Tensor& addend) {
 void CpuBackend::relu_backward(const Tensor& y, const Tensor& dy) {
   for_runs(y.size(), kValuesPerTask,
            [&](std::size_t at, int count, int) { pointwise_.relu_backward(y.data() + at, dy.data() + at, count); });
+}
+
+Tensor CpuBackend::softmax(const Tensor& x) {
+  if (x.shape().back() != 2) return ReferenceBackend::softmax(x);
+  Tensor y = allocate(x.shape());
+  for_runs(y.size(), kValuesPerTask / 4,
+           [&](std::size_t at, int count, int) { pointwise_.softmax_of_two(x.data() + at, y.data() + at, count); });
+  return y;
 }
 
 void CpuBackend::adam(const Tensor& weight, const Tensor& gradient, const Tensor& mean, const Tensor& variance,

@@ -11,23 +11,32 @@ namespace neckline::engine {
 
 /// Layers with no more channels on one side have a path of their own.
 inline constexpr int kThinChannels = 3;
+inline bool is_thin(const Shape& filters) { return std::min(filters[2], filters[3]) <= kThinChannels; }
+
 /// Into how many parts a long sum is cut, whatever the number of threads.
 inline constexpr int kPartialSums = 16;
 
 /// SIMD kernels on all threads of a pool, for all but the ops on small vectors, which stay the reference's.
 ///
-/// Work is cut by shape alone, and so is every sum, so the thread count changes no bit of a result.
+/// Every sum is cut by shape alone, so the thread count changes no bit of a result.
 class CpuBackend final : public ReferenceBackend {
  public:
-  explicit CpuBackend(ThreadPool& pool, InstructionSet set = best_instruction_set());
+  /// Throws `UsageError` for a set or a precision that this processor lacks.
+  explicit CpuBackend(ThreadPool& pool, InstructionSet set = best_instruction_set(),
+                      Precision precision = Precision::fp32);
 
   [[nodiscard]] std::string name() const override;
+  [[nodiscard]] Precision precision() const override { return precision_; }
 
   Tensor posed(std::span<const PosedImage> images, const ImageKind& kind) override;
   Tensor combine(float a_factor, const Tensor& a, float b_factor, const Tensor& b) override;
   void accumulate(const Tensor& sum, const Tensor& addend) override;
   void freeze(const Tensor& weight) override;
   Tensor conv(const Tensor& x, const Tensor& weight, const Tensor& bias, Activation activation) override;
+  Tensor conv_of_sum(const Tensor& coarse, const Tensor& skip, const Tensor& weight, const Tensor& bias,
+                     Activation activation) override;
+  MapAndPooled conv_and_pool(const Tensor& x, const Tensor& weight, const Tensor& bias,
+                             Activation activation) override;
   LayerGradients conv_backward(const Tensor& x, const Tensor& weight, const Tensor& dy, bool want_input) override;
   Tensor dense(const Tensor& x, const Tensor& weight, const Tensor& bias, Activation activation) override;
   LayerGradients dense_backward(const Tensor& x, const Tensor& weight, const Tensor& dy, bool want_input) override;
@@ -36,6 +45,7 @@ class CpuBackend final : public ReferenceBackend {
   Tensor max_pool_backward(const Tensor& x, const Tensor& dy) override;
   Tensor upsample_add(const Tensor& coarse, const Tensor& skip) override;
   Tensor upsample_backward(const Tensor& dy) override;
+  Tensor softmax(const Tensor& x) override;
   void adam(const Tensor& weight, const Tensor& gradient, const Tensor& mean, const Tensor& variance,
             const AdamStep& step) override;
 
@@ -43,7 +53,7 @@ class CpuBackend final : public ReferenceBackend {
   /// Holds the weight, so that its address cannot come to mean another.
   struct Frozen {
     Tensor weight;
-    std::optional<PackedFilters> filters;
+    std::optional<PackedFilters> for_large_tiles, for_small_tiles;
     std::optional<Tensor> transposed;
   };
 
@@ -68,9 +78,16 @@ class CpuBackend final : public ReferenceBackend {
     return kept ? *kept : kept.emplace(make());
   }
 
-  PackedFilters packed(const Tensor& weight);
-  void multiply_plane(int plane, int tiles, const Planes& in, const PackedFilters& filters,
-                      const Planes& out) const;
+  /// Whether such a layer's products are done in 16-bit integers.
+  [[nodiscard]] bool in_pairs(int inputs, int outputs) const;
+  PackedFilters packed(const Tensor& weight, int tile);
+  void multiply_plane(const Matrix& in, const PackedFilters& filters, int plane, const Planes& out,
+                      const Paired& scratch) const;
+  /// These two fill `y`, and share out the tiles or the planes.
+  void conv_by_tiles(const TiledImages& x, const Tensor& weight, const Tensor& bias, Activation activation,
+                     const TiledImages& y);
+  void conv_by_planes(const TiledImages& x, const Tensor& weight, const Tensor& bias, Activation activation,
+                      const TiledImages& y);
   Tensor flipped_filters(const Tensor& weight);
   LayerGradients conv_parameter_gradients(const Tensor& x, const Tensor& dy);
 
@@ -83,8 +100,9 @@ class CpuBackend final : public ReferenceBackend {
 
   ThreadPool& pool_;
   InstructionSet set_;
+  Precision precision_;
   MultiplyKernel* multiply_;
-  WinogradKernels winograd_;
+  PairKernels pairs_;
   PointwiseKernels pointwise_;
   std::map<const float*, Frozen> frozen_;
   /// Scratch of `dense_of_one`.

@@ -9,6 +9,13 @@
 namespace neckline::engine {
 namespace {
 
+/// Of pixels. Empty after the last.
+std::span<const float> row_after(const Tensor& images, Stride row) {
+  const Stride length = Stride{images.dim(2)} * images.dim(3);
+  return std::span(images.data() + (row + 1) * length,
+                   row + 1 < Stride{images.dim(0)} * images.dim(1) ? length : 0);
+}
+
 /// Nine taps of every channel, and a 1 for the bias.
 int patch_length(const Tensor& thin) { return 9 * thin.dim(3) + 1; }
 
@@ -53,7 +60,8 @@ Tensor CpuBackend::conv_from_thin(const Tensor& x, const Tensor& weight, const T
     for (std::size_t row = first; row < first + count; ++row) {
       float* line = y.data() + row * width * outputs;
       write_patches(x, static_cast<int>(row), patches);
-      multiply_({width, outputs, length, patches, length, 1, factors.data(), outputs, line, outputs});
+      multiply_({width, outputs, length, patches, length, 1, factors.data(), outputs, line, outputs, false,
+                 row_after(y, static_cast<Stride>(row))});
       if (activation == Activation::relu) pointwise_.relu(line, width * outputs);
     }
   });
@@ -80,8 +88,9 @@ Tensor CpuBackend::conv_to_thin(const Tensor& x, const Tensor& weight, const Ten
     std::fill_n(shares(0), 3 * line, 0.0F);
     for (int next = std::max(top - 1, 0); next <= std::min(top + kBand, height); ++next) {
       if (next < height) {
-        multiply_({width, taps, inputs, x.data() + (first_row + next) * width * inputs, inputs, 1, factors.data(),
-                   taps, shares(next) + taps, taps});
+        const float* pixels = x.data() + (first_row + next) * width * inputs;
+        multiply_({width, taps, inputs, pixels, inputs, 1, factors.data(), taps, shares(next) + taps, taps, false,
+                   row_after(x, first_row + next)});
       } else {
         std::fill_n(shares(next), line, 0.0F);
       }
@@ -118,7 +127,7 @@ LayerGradients CpuBackend::thin_parameter_gradients(const Tensor& x, const Tenso
     for (int row = part * rows / parts; row < (part + 1) * rows / parts; ++row) {
       write_patches(thin, row, patches);
       multiply_({length, channels, width, patches, 1, length, wide.data() + Stride{row} * width * channels,
-                 channels, sum, channels, true});
+                 channels, sum, channels, true, row_after(wide, row)});
       if (!thin_input)
         sum_rows(dy.data() + Stride{row} * width * outputs, outputs, width, outputs, sum + length * channels, true);
     }

@@ -12,6 +12,9 @@ namespace neckline::engine {
 
 using Stride = std::ptrdiff_t;
 
+/// Floats in a cache line.
+inline constexpr int kCacheLine = 16;
+
 /// c[rows, columns] = a[rows, depth] * b[depth, columns], or += with `accumulate`.
 /// `a` has any layout; the rows of `b` and `c` are contiguous. Each sum runs in the order of `depth`.
 struct Product {
@@ -23,8 +26,11 @@ struct Product {
   float* c;
   Stride c_row;
   bool accumulate = false;
-  /// Whether as much memory again after `b` is read next, and should be fetched meanwhile.
-  bool b_continues = false;
+  /// What will be read next. It is fetched meanwhile.
+  std::span<const float> next = {};
+  /// If given, each 32 bits of `a` and `b` are two 16-bit integers, from `PairKernels`. These are their units, for
+  /// each row of `a` and each column of `b`. Only for AVX-512 with VNNI.
+  const float *a_units = nullptr, *b_units = nullptr;
 };
 
 /// Columns that the matrix kernel takes at once.
@@ -33,22 +39,52 @@ constexpr int widest_block(InstructionSet set) { return set == InstructionSet::a
 using MultiplyKernel = void(const Product&);
 MultiplyKernel* multiply_kernel(InstructionSet set);
 
-/// Winograd F(4 x 4, 3 x 3) turns a 6 x 6 patch of input into a 4 x 4 tile of output.
-inline constexpr int kTile = 4;
-inline constexpr int kPatch = 6;
-inline constexpr int kPlanes = kPatch * kPatch;
+struct Matrix {
+  const float* data;
+  Stride row;
+  int rows, columns;
+};
+
+/// A matrix of 16-bit integers, in pairs. It has room for whole vectors.
+struct Paired {
+  float* pairs;
+  Stride row;
+  float* units;
+};
+
+/// Euclidean lengths for the columns of `b`, and of `a` if it lies transposed. Their products stay below 2³¹.
+inline constexpr float kLengthBesideRows = 65000, kLengthBesideColumns = 46000;
+
+/// The first half of the depth is paired with the second.
+struct PairKernels {
+  /// The columns must be a multiple of 32.
+  void (*along_rows)(const Matrix& from, const Paired& to);
+  void (*down_columns)(const Matrix& from, float length, const Paired& to);
+};
+
+PairKernels pair_kernels(InstructionSet set);
+
+/// Winograd's F(m x m, 3 x 3) turns a patch of m + 2 by m + 2 inputs into a tile of m by m outputs. Large tiles
+/// need the fewest multiplications, and small ones the least memory for their filters. Both divide the side of
+/// every map of the paper's network and of the shipped ones.
+inline constexpr int kLargeTile = 6, kSmallTile = 3;
+constexpr int planes_for(int tile) { return (tile + 2) * (tile + 2); }
 
 /// A batch of images, cut into tiles that are numbered row by row through the batch.
 struct TiledImages {
   float* data;
   int items, height, width, channels;
+  /// Null, or images of half the height and width. They are added to an input, each pixel 2 x 2 times, and they
+  /// take the maxima of an output. Only with large tiles.
+  float* coarse = nullptr;
+  int tile = kLargeTile;
 
-  [[nodiscard]] int tiles_down() const { return (height + kTile - 1) / kTile; }
-  [[nodiscard]] int tiles_across() const { return (width + kTile - 1) / kTile; }
+  [[nodiscard]] int tiles_down() const { return (height + tile - 1) / tile; }
+  [[nodiscard]] int tiles_across() const { return (width + tile - 1) / tile; }
   [[nodiscard]] int tiles() const { return items * tiles_down() * tiles_across(); }
 };
 
-/// 36 matrices, one per point of the transformed patch. Rows are padded to whole vectors.
+/// One matrix per point of the transformed patch. Rows are padded to whole vectors.
 struct Planes {
   float* data;
   Stride plane, row;
@@ -70,12 +106,12 @@ struct WinogradKernels {
   /// `bias` may be null.
   void (*restore_output)(const Planes& in, const float* bias, Activation activation, const TiledImages& y,
                          int first, int count);
-  /// The transposes of `restore_output` and `transform_filters`.
+  /// The transposes of `restore_output` and `transform_filters`. Null for small tiles.
   void (*transform_output_gradient)(const TiledImages& dy, int first, int count, const Planes& out);
   void (*restore_filter_gradient)(const Planes& in, const FilterRows& gradient);
 };
 
-WinogradKernels winograd_kernels(InstructionSet set);
+WinogradKernels winograd_kernels(InstructionSet set, int tile);
 
 /// One row of a halved image: `pixels` x `channels` values, which cover two rows of twice as many pixels.
 struct CoarseRow {
@@ -88,6 +124,7 @@ struct PointwiseKernels {
   /// Adds to `y` the values of each row from `first` on, times its factor, in that order.
   void (*add_rows)(std::span<const float* const> rows, const float* factors, Stride first, float* y, int count);
   void (*relu_backward)(const float* y, float* dy, int count);
+  void (*softmax_of_two)(const float* x, float* y, int count);
   void (*adam)(float* weight, const float* gradient, float* mean, float* variance, const AdamStep& step, int count);
   void (*max_pool)(CoarseRow row, const float* x, float* y);
   void (*max_pool_backward)(CoarseRow row, const float* x, const float* dy, float* dx);

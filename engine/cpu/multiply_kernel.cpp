@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include "engine/cpu/kernels.h"
 
@@ -16,82 +15,114 @@ namespace {
 
 /// Sums are held in registers: 24 of the 32 of AVX-512, 12 of the 16 of the others.
 constexpr int kWidestBlock = kLanes == 16 ? 4 : 2;
-/// Keeps the panel of `b` that a block reads near the first-level cache.
-constexpr int kDepthBlock = kLanes == 16 ? 128 : 256;
 
-/// Memory to ask for early, a little with each term. An address is enough, and it may lie past an array's end.
-struct Ahead {
-  std::uintptr_t address, step;
-};
+/// sum + a * b. With `Pairs`, each lane of `a` and `b` is two 16-bit integers, and of `sum` one of 32 bits.
+template <bool Pairs>
+HWY_INLINE V add_product(V a, V b, V sum) {
+#if HWY_TARGET == HWY_AVX3
+  if constexpr (Pairs) {
+    // Highway 1.0 does not know VNNI.
+    asm("vpdpwssd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
+    return sum;
+  }
+#endif
+  return hn::MulAdd(a, b, sum);
+}
 
-template <int Rows, int Vectors, bool Prefetch>
-HWY_NOINLINE void multiply_block(const Product& p, int row, int column, Ahead& ahead) {
-  const int columns = p.columns - column;
-  float* c = p.c + row * p.c_row + column;
-  std::array<std::array<V, Vectors>, Rows> sums;
+/// Calls `visit(row, vector)` for all of a block, unrolled so that its sums can stay in registers.
+template <int Rows, int Vectors, class Visit>
+HWY_INLINE void for_block(const Visit& visit) {
 #pragma GCC unroll 12
   for (int r = 0; r < Rows; ++r) {
 #pragma GCC unroll 4
-    for (int v = 0; v < Vectors; ++v) {
-      sums[r][v] = p.accumulate ? load(c + r * p.c_row + v * kLanes, columns - v * kLanes) : all(0);
-    }
-  }
-  const float* a = p.a + row * p.a_row;
-  const float* b = p.b + column;
-  const Stride a_row = p.a_row, a_step = p.a_step, b_row = p.b_row;
-  auto [address, step] = ahead;
-#pragma GCC unroll 2
-  for (int k = p.depth; k > 0; --k, a += a_step, b += b_row) {
-    if constexpr (Prefetch) __builtin_prefetch(std::bit_cast<const void*>(address += step), 0, 2);
-    std::array<V, Vectors> factors;
-#pragma GCC unroll 4
-    for (int v = 0; v < Vectors; ++v) factors[v] = load(b + v * kLanes);
-#pragma GCC unroll 12
-    for (int r = 0; r < Rows; ++r) {
-      const V factor = all(a[r * a_row]);
-#pragma GCC unroll 4
-      for (int v = 0; v < Vectors; ++v) sums[r][v] = hn::MulAdd(factor, factors[v], sums[r][v]);
-    }
-  }
-  ahead.address = address;
-#pragma GCC unroll 12
-  for (int r = 0; r < Rows; ++r) {
-#pragma GCC unroll 4
-    for (int v = 0; v < Vectors; ++v) store(sums[r][v], c + r * p.c_row + v * kLanes, columns - v * kLanes);
+    for (int v = 0; v < Vectors; ++v) visit(r, v);
   }
 }
 
-template <int Vectors, bool Prefetch>
-void multiply_panel(const Product& p, int column, Ahead ahead) {
-  constexpr int kRows = Vectors == 1 ? 8 : 6;
-  ahead.step /= (p.rows + kRows - 1) / kRows;
-  // Blocks of one or two rows wait for their own sums. Fives take the place of the last sixes, and avoid them.
-  int fives = kRows == 6 && p.rows % 6 != 0 && p.rows % 6 != 4 ? 6 - p.rows % 6 : 0;
-  if (5 * fives > p.rows) fives = 0;
+/// With `Whole`, no vector hangs over the last column.
+template <int Rows, int Vectors, bool Pairs, bool Whole>
+HWY_NOINLINE void multiply_block(const Product& p, int row, int column, Stride& fetched) {
+  const int columns = Whole ? Vectors * kLanes : p.columns - column;
+  const Stride a_row = p.a_row, a_step = p.a_step, b_row = p.b_row, c_row = p.c_row;
+  float* c = p.c + row * c_row + column;
+  const auto old = [&](int r, int v) HWY_ATTR { return load(c + r * c_row + v * kLanes, columns - v * kLanes); };
+  const bool accumulate = p.accumulate;
+  std::array<std::array<V, Vectors>, Rows> sums;
+  for_block<Rows, Vectors>([&](int r, int v) HWY_ATTR { sums[r][v] = accumulate && !Pairs ? old(r, v) : all(0); });
+
+  const float* a = p.a + row * a_row;
+  const float* b = p.b + column;
+  // A line of `next` with each term, until it is all on its way.
+  const bool more = fetched < std::ssize(p.next);
+  const float* next = more ? p.next.data() + fetched : b;
+  const Stride step = more ? kCacheLine : 0;
+  fetched += step * p.depth;
+  Stride ahead = 0;
+#pragma GCC unroll 2
+  for (int k = p.depth; k > 0; --k, a += a_step, b += b_row, ahead += step) {
+    fetch<Cache::second>(next, ahead);
+    for_block<Rows, Vectors>([&](int r, int v) HWY_ATTR {
+      sums[r][v] = add_product<Pairs>(all(a[r * a_row]), load(b + v * kLanes), sums[r][v]);
+    });
+  }
+
+  if constexpr (Pairs) {
+    const float *a_units = p.a_units + row, *b_units = p.b_units + column;
+    for_block<Rows, Vectors>([&](int r, int v) HWY_ATTR {
+      sums[r][v] = hn::ConvertTo(kTag, bits_of(sums[r][v])) * all(a_units[r]) * load(b_units + v * kLanes);
+    });
+    if (accumulate) for_block<Rows, Vectors>([&](int r, int v) HWY_ATTR { sums[r][v] += old(r, v); });
+  }
+  for_block<Rows, Vectors>([&](int r, int v)
+                               HWY_ATTR { store(sums[r][v], c + r * c_row + v * kLanes, columns - v * kLanes); });
+}
+
+template <int Vectors, bool Pairs, bool Whole>
+void multiply_panel(const Product& p, int column, Stride& fetched) {
+  constexpr int kRows = Vectors == 1 ? 12 : 6;
   int row = 0;
-  for (; row + kRows <= p.rows - 5 * fives; row += kRows)
-    multiply_block<kRows, Vectors, Prefetch>(p, row, column, ahead);
-  for (; row + 5 <= p.rows; row += 5) multiply_block<5, Vectors, Prefetch>(p, row, column, ahead);
-  for (; row + 4 <= p.rows; row += 4) multiply_block<4, Vectors, Prefetch>(p, row, column, ahead);
-  for (; row + 2 <= p.rows; row += 2) multiply_block<2, Vectors, false>(p, row, column, ahead);
-  if (row < p.rows) multiply_block<1, Vectors, false>(p, row, column, ahead);
+  // A block of one or two rows waits for its own sums, so fours take the place of the last six where they avoid it.
+  for (; row + kRows <= p.rows && p.rows - row != 8; row += kRows)
+    multiply_block<kRows, Vectors, Pairs, Whole>(p, row, column, fetched);
+  for (; row + 4 <= p.rows; row += 4) multiply_block<4, Vectors, Pairs, Whole>(p, row, column, fetched);
+  for (; row + 3 <= p.rows; row += 3) multiply_block<3, Vectors, Pairs, Whole>(p, row, column, fetched);
+  for (; row < p.rows; ++row) multiply_block<1, Vectors, Pairs, Whole>(p, row, column, fetched);
+}
+
+template <bool Pairs>
+void multiply_panels(const Product& p, Stride& fetched) {
+  int column = 0;
+  for (; p.columns - column >= kWidestBlock * kLanes; column += kWidestBlock * kLanes)
+    multiply_panel<kWidestBlock, Pairs, true>(p, column, fetched);
+  for (; p.columns - column >= 2 * kLanes; column += 2 * kLanes) multiply_panel<2, Pairs, true>(p, column, fetched);
+  if (p.columns - column > kLanes) {
+    multiply_panel<2, Pairs, false>(p, column, fetched);
+  } else if (p.columns - column == kLanes) {
+    multiply_panel<1, Pairs, true>(p, column, fetched);
+  } else if (column < p.columns) {
+    multiply_panel<1, Pairs, false>(p, column, fetched);
+  }
 }
 
 }  // namespace
 
 void multiply(const Product& whole) {
+  Stride fetched = 0;
+#if HWY_TARGET == HWY_AVX3
+  if (whole.a_units != nullptr) {
+    multiply_panels<true>(whole, fetched);
+    return;
+  }
+#endif
+  // So much of `b` stays in cache while all rows use it.
+  constexpr int kDepthBlock = 256;
   for (int done = 0; done < whole.depth; done += kDepthBlock) {
     Product p = whole;
     p.depth = std::min(kDepthBlock, whole.depth - done);
     p.a += done * p.a_step;
     p.b += done * p.b_row;
     p.accumulate = whole.accumulate || done > 0;
-    const Ahead ahead{reinterpret_cast<std::uintptr_t>(p.b + p.depth * p.b_row), sizeof(float) * p.b_row};
-    int column = 0;
-    for (; p.columns - column > (kWidestBlock - 1) * kLanes; column += kWidestBlock * kLanes)
-      (p.b_continues ? multiply_panel<kWidestBlock, true> : multiply_panel<kWidestBlock, false>)(p, column, ahead);
-    for (; p.columns - column > kLanes; column += 2 * kLanes) multiply_panel<2, false>(p, column, ahead);
-    if (column < p.columns) multiply_panel<1, false>(p, column, ahead);
+    multiply_panels<false>(p, fetched);
   }
 }
 

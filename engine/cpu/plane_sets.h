@@ -1,32 +1,57 @@
 #pragma once
 
+// How the convolutions lay out their operands.
+
+#include <algorithm>
+
 #include "engine/cpu/kernels.h"
 
 namespace neckline::engine {
 
-/// Floats in a cache line.
-inline constexpr int kCacheLine = 16;
+inline constexpr int kFilterRowsPerTask = 8;
 
 constexpr int whole_lines(int values) { return (values + kCacheLine - 1) / kCacheLine * kCacheLine; }
 
-/// Memory for sets of 36 planes.
+inline TiledImages tiled(const Tensor& images, const Tensor& coarse = {}, int tile = kLargeTile) {
+  return {images.data(), images.dim(0), images.dim(1), images.dim(2), images.dim(3), coarse.data(), tile};
+}
+
+/// `count` inputs from `first` on, and up to `columns` outputs from `column` on.
+inline FilterRows filter_rows(const Tensor& filters, std::size_t first, int count, int column, int columns) {
+  const int outputs = filters.dim(3);
+  return {filters.data() + first * outputs + column, Stride{filters.dim(2)} * outputs, outputs, count,
+          std::min(columns, outputs - column)};
+}
+
+/// Floats for `rows` x `columns` pairs and their units.
+constexpr int paired_size(int rows, int columns, int units) {
+  return rows * (whole_lines(columns) | kCacheLine) + whole_lines(units);
+}
+
+/// In item `index` of scratch memory, whose items are of `paired_size`.
+inline Paired paired_in(const Tensor& scratch, Stride index, int rows, int columns) {
+  float* pairs = scratch.data() + index * scratch.dim(1);
+  return {pairs, whole_lines(columns) | kCacheLine, pairs + paired_size(rows, columns, 0)};
+}
+
+/// Memory for sets of planes, each with one to spare.
 class PlaneSets {
  public:
   /// An odd number of cache lines between rows and between planes spreads them over the cache's sets. Rows that are
   /// read one after another need no such gaps.
   enum class Rows : std::uint8_t { spread, packed };
 
-  PlaneSets(Backend& backend, int sets, int rows, int channels, Rows layout = Rows::spread)
+  PlaneSets(Backend& backend, int tile, int sets, int rows, int channels, Rows layout = Rows::spread)
       : row_(layout == Rows::packed ? channels : odd_lines(channels)),
         plane_(odd_lines(rows * row_)),
-        memory_(backend.allocate({sets, kPlanes, plane_})) {}
+        memory_(backend.allocate({sets, planes_for(tile) + 1, plane_})) {}
 
   /// The planes of one set, from `row` on.
   [[nodiscard]] Planes from(std::size_t row, Stride set = 0) const {
-    return {memory_.data() + set * kPlanes * plane_ + row * row_, plane_, row_};
+    return {memory_.data() + set * size() + row * row_, plane_, row_};
   }
   /// Of one set.
-  [[nodiscard]] int size() const { return kPlanes * plane_; }
+  [[nodiscard]] int size() const { return memory_.dim(1) * plane_; }
 
  private:
   static int odd_lines(int values) {
@@ -41,6 +66,8 @@ class PlaneSets {
 /// which lie one after another: so the kernel reads the whole of them from front to back.
 struct PackedFilters {
   int inputs, outputs, panel;
+  /// Of a panel: one per input, or in 16 bits one per pair and a last one of units.
+  int rows;
   PlaneSets planes;
 };
 

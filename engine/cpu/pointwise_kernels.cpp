@@ -6,6 +6,8 @@
 #define HWY_TARGET_INCLUDE "engine/cpu/pointwise_kernels.cpp"
 #include <hwy/foreach_target.h>
 
+#include <hwy/contrib/math/math-inl.h>
+
 #include "engine/cpu/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -48,6 +50,17 @@ void add_rows(std::span<const float* const> rows, const float* factors, Stride f
 void relu_backward(const float* y, float* dy, int count) {
   for (int i = 0; i < count; i += kLanes)
     store(hn::IfThenElseZero(load(y + i) > all(0), load(dy + i)), dy + i, count - i);
+}
+
+/// With two classes, the softmax is the logistic function of the difference.
+void softmax_of_two(const float* x, float* y, int count) {
+  for (int i = 0; i < count; i += kLanes) {
+    const V odds = load(x + i) - (kLanes > 1 ? hn::Reverse2(kTag, load(x + i)) : load(x + (i ^ 1)));
+    const V small = hn::Exp(kTag, hn::Neg(hn::Abs(odds)));
+    const V share = hn::IfThenElse(odds > all(0), all(1), small) / (all(1) + small);
+    // Exp would hide NaN.
+    store(hn::IfThenElse(hn::IsNaN(odds), odds, share), y + i, count - i);
+  }
 }
 
 /// The moments of a weight that gets no gradient decay into subnormal numbers, which are very slow.
@@ -120,8 +133,8 @@ void upsample_backward(CoarseRow row, const float* dy, float* dx) {
 }  // namespace
 
 PointwiseKernels pointwise() {
-  return {combine,           relu,         add_rows,         relu_backward, adam, max_pool,
-          max_pool_backward, upsample_add, upsample_backward};
+  return {combine, relu,     add_rows,          relu_backward, softmax_of_two,
+          adam,    max_pool, max_pool_backward, upsample_add,  upsample_backward};
 }
 
 }  // namespace neckline::engine::HWY_NAMESPACE

@@ -8,6 +8,9 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
+#include <cstdint>
+
 HWY_BEFORE_NAMESPACE();
 namespace neckline::engine::HWY_NAMESPACE {
 
@@ -16,6 +19,9 @@ inline constexpr hn::ScalableTag<float> kTag;
 inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(kTag));
 using V = hn::Vec<hn::ScalableTag<float>>;
 
+inline constexpr hn::ScalableTag<std::int32_t> kBitsTag;
+
+HWY_INLINE hn::Vec<hn::ScalableTag<std::int32_t>> bits_of(V value) { return hn::BitCast(kBitsTag, value); }
 HWY_INLINE V all(float value) { return hn::Set(kTag, value); }
 HWY_INLINE V load(const float* from) { return hn::LoadU(kTag, from); }
 HWY_INLINE void store(V value, float* to) { hn::StoreU(value, kTag, to); }
@@ -30,6 +36,16 @@ HWY_INLINE void store(V value, float* to, int count) {
   } else {
     hn::BlendedStore(value, hn::FirstN(kTag, count), kTag, to);
   }
+}
+
+enum class Cache : std::uint8_t { second = 2, first };
+
+/// Asks early for the memory `floats` after `from`. That may lie outside any array, so no pointer may be moved
+/// there.
+template <Cache Level = Cache::first>
+HWY_INLINE void fetch(const float* from, std::ptrdiff_t floats) {
+  __builtin_prefetch(std::bit_cast<const void*>(std::bit_cast<std::uintptr_t>(from) + sizeof(float) * floats), 0,
+                     static_cast<int>(Level));
 }
 
 }  // namespace neckline::engine::HWY_NAMESPACE

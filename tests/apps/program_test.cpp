@@ -268,9 +268,21 @@ TEST_F(Program, ExitsWithTheDocumentedStatus) {
   // Alone, without its CUDA module.
   EXPECT_EQ(shell("cp \"$N\" alone && ./alone bench --width 1 --rounds 1 --precision tf32"), 0);
   EXPECT_THAT(errors(), ::testing::HasSubstr("in fp32, since this build has no CUDA module"));
-  ASSERT_EQ(run("bench --json --width 2 --rounds 1"), 0);
-  EXPECT_TRUE(json_in("stdout")["frames_per_s"].is_number());
-  EXPECT_TRUE(json_in("stdout")["train_pairs_per_s"].is_number());
+}
+
+TEST_F(Program, BenchGivesEachSizeItsSpreadAndTheLivePercentiles) {
+  ASSERT_EQ(run("bench --json --device cpu --rounds 2"), 0);
+  auto json = json_in("stdout");
+  EXPECT_FALSE(json["processor"].get<std::string>().empty());
+  EXPECT_EQ(json["shipped"]["network"]["side"], 24);
+  for (const auto& size : {json, json["shipped"]["paper"], json["shipped"]["network"]}) {
+    for (const std::string key : {"frames_per_s", "single_frames_per_s", "train_pairs_per_s"}) {
+      EXPECT_LE(size.at(key + "_range").at(0).get<double>(), size.at(key).get<double>());
+      EXPECT_GE(size.at(key + "_range").at(1).get<double>(), size.at(key).get<double>());
+      EXPECT_GT(size.at(key + "_of_peak").get<double>(), 0);
+    }
+  }
+  EXPECT_LE(json["live_ms_by_percentile"]["50"].get<double>(), json["live_ms_by_percentile"]["99"].get<double>());
 }
 
 }  // namespace

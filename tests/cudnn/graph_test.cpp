@@ -38,7 +38,7 @@ struct Recorder : Device {
 std::set<Convolution> convolutions_in(Precision precision) {
   const auto recorder = std::make_shared<Recorder>();
   CudaBackend backend(recorder, precision);
-  for (const nn::Architecture architecture : {nn::Architecture{8, 16}, {16, 72}, {64, 72}}) {
+  for (const nn::Architecture architecture : {nn::Architecture{8, 16}, {16, 24}, {16, 72}, {64, 72}}) {
     nn::Weights weights;
     for (const nn::Parameter& parameter : parameters_of(architecture))
       weights.emplace_back(element_count(parameter.shape));
@@ -75,9 +75,15 @@ TEST(Cudnn, RefusesShapesThatDoNotFit) {
 
 TEST(Cudnn, TensorCoresAreOptInAndNondeterminismNever) {
   const std::array tensor_cores{CUDNN_NUMERICAL_NOTE_WINOGRAD, CUDNN_NUMERICAL_NOTE_TENSOR_CORE};
-  EXPECT_FALSE(acceptable(tensor_cores, Precision::fp32));
-  EXPECT_TRUE(acceptable(tensor_cores, Precision::tf32));
-  EXPECT_FALSE(acceptable(std::array{CUDNN_NUMERICAL_NOTE_NONDETERMINISTIC}, Precision::bf16));
+  EXPECT_FALSE(acceptable(tensor_cores, {.precision = Precision::fp32}));
+  EXPECT_TRUE(acceptable(tensor_cores, {.precision = Precision::tf32}));
+  EXPECT_FALSE(acceptable(std::array{CUDNN_NUMERICAL_NOTE_NONDETERMINISTIC}, {.precision = Precision::bf16}));
+}
+
+TEST(Cudnn, FusesReluOnlyWithAPromiseToPassNanOn) {
+  EXPECT_TRUE(acceptable({}, {.epilogue = Epilogue::bias}));
+  EXPECT_FALSE(acceptable({}, {.epilogue = Epilogue::bias_relu}));
+  EXPECT_TRUE(acceptable(std::array{CUDNN_NUMERICAL_NOTE_STRICT_NAN_PROP}, {.epilogue = Epilogue::bias_relu}));
 }
 
 /// cuDNN plans ahead of time from such a description. The figures beside the capability are merely plausible.
@@ -100,11 +106,12 @@ class CudnnPlans : public ::testing::TestWithParam<int> {};
 INSTANTIATE_TEST_SUITE_P(Capability, CudnnPlans, ::testing::Values(75, 86, 90),
                          ::testing::PrintToStringParamName());
 
-TEST_P(CudnnPlans, ExistForEveryLayerFusedOrNot) {
+TEST_P(CudnnPlans, ExistForEveryLayer) {
   const Descriptor gpu = described_gpu(GetParam());
   for (const Precision precision : {Precision::fp32, Precision::tf32, Precision::bf16}) {
     if (GetParam() < 80 && precision != Precision::fp32) continue;
     for (const Convolution& c : convolutions_in(precision)) {
+      if (c.epilogue == Epilogue::bias_relu) continue;
       EXPECT_TRUE(make_plan(c, gpu)) << text("{}: {} x {} pixels, {} to {}, direction {}", name_of(precision),
                                              c.items, c.width * c.height, c.inputs, c.outputs,
                                              static_cast<int>(c.direction));

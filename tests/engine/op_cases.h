@@ -2,6 +2,7 @@
 
 // One table of cases serves the gradient checks and the comparison of every back end with the reference.
 
+#include <algorithm>
 #include <functional>
 #include <ostream>
 #include <string>
@@ -27,18 +28,20 @@ inline engine::Tensor zeros_and_ones(engine::Backend& backend, const engine::Sha
   return backend.upload(shape, values);
 }
 
+inline OpCase conv_case(std::string name, const engine::Shape& x, int outputs, engine::Activation activation) {
+  return {std::move(name), {x, {3, 3, x[3], outputs}, {outputs}}, [=](const Inputs& v) {
+            return conv(v[0], v[1], v[2], activation);
+          }};
+}
+
+inline OpCase dense_case(std::string name, int items, int inputs, int outputs, engine::Activation activation) {
+  return {std::move(name), {{items, inputs}, {outputs, inputs}, {outputs}}, [=](const Inputs& v) {
+            return dense(v[0], v[1], v[2], activation);
+          }};
+}
+
 inline std::vector<OpCase> op_cases() {
   using enum engine::Activation;
-  const auto conv_case = [](std::string name, const engine::Shape& x, int outputs, engine::Activation activation) {
-    return OpCase{std::move(name), {x, {3, 3, x[3], outputs}, {outputs}}, [=](const Inputs& v) {
-                    return conv(v[0], v[1], v[2], activation);
-                  }};
-  };
-  const auto dense_case = [](std::string name, int items, int inputs, int outputs, engine::Activation activation) {
-    return OpCase{std::move(name), {{items, inputs}, {outputs, inputs}, {outputs}}, [=](const Inputs& v) {
-                    return dense(v[0], v[1], v[2], activation);
-                  }};
-  };
   // Sizes straddle the vector widths, the tiles and the blocks of the fast kernels. ReLU is on the cases with few
   // pixels, where a finite difference does not cross its kink.
   return {
@@ -53,6 +56,13 @@ inline std::vector<OpCase> op_cases() {
       conv_case("ConvManyTiles", {9, 18, 22, 4}, 5, none),
       conv_case("ConvFewImagesInPacks", {3, 5, 11, 20}, 12, none),
       conv_case("ConvManyImagesInEights", {5, 4, 3, 8}, 16, none),
+      conv_case("ConvInSmallTiles", {2, 4, 8, 50}, 45, none),
+      {"ConvAndPool",
+       {{2, 8, 14, 5}, {3, 3, 5, 19}, {19}},
+       [](const Inputs& v) {
+         const auto [map, pooled] = conv_and_pool(v[0], v[1], v[2], none);
+         return upsample_add(pooled, map);
+       }},
       dense_case("DenseOneItem", 1, 5, 3, none),
       dense_case("DenseLong", 19, 1100, 53, relu),
       dense_case("DenseInEights", 4, 40, 24, none),
@@ -69,6 +79,7 @@ inline std::vector<OpCase> op_cases() {
       {"Dropout", {{4, 33}}, [](const Inputs& v) { return dropout(v[0], 0.4F, Random(5)); }},
       {"L2Normalize", {{4, 9}}, [](const Inputs& v) { return l2_normalize(v[0]); }},
       {"Softmax", {{2, 3, 3, 2}}, [](const Inputs& v) { return softmax(v[0]); }},
+      {"SoftmaxOfThree", {{5, 3}}, [](const Inputs& v) { return softmax(v[0]); }},
       {"ContrastiveLossWithTolerance",
        {{4, 5}},
        [](const Inputs& v) {
@@ -110,6 +121,28 @@ inline Arrays run_case(engine::Backend& backend, const OpCase& c, const Arrays& 
   y.backward(backend.upload(y.shape(), output_gradient(y.value().size())));
   for (const engine::Variable& input : inputs) results.push_back(backend.download(input.gradient()));
   return results;
+}
+
+/// Whether a NaN in the first pixel of the first item reaches that pixel's outputs, through a layer with ReLU.
+inline bool passes_nan(engine::Backend& backend, const OpCase& layer) {
+  Arrays inputs = random_inputs(layer);
+  inputs[0][0] = NAN;
+  const std::vector<float> y = run_case(backend, layer, inputs)[0];
+  return std::all_of(y.begin(), y.begin() + layer.inputs[2][0], [](float value) { return std::isnan(value); });
+}
+
+/// A back end has other kernels for thin and wide layers, and for few and many items.
+inline std::vector<OpCase> layers_with_relu() {
+  using enum engine::Activation;
+  std::vector<OpCase> cases;
+  for (const int items : {1, 9}) {
+    const std::string many = items > 1 ? "Many" : "One";
+    cases.insert(cases.end(), {conv_case("FromThin" + many, {items, 4, 4, 3}, 16, relu),
+                               conv_case("ToThin" + many, {items, 4, 4, 16}, 2, relu),
+                               conv_case("Wide" + many, {items, 4, 4, 64}, 64, relu),
+                               dense_case("Dense" + many, items, 64, 32, relu)});
+  }
+  return cases;
 }
 
 }  // namespace neckline::testing

@@ -80,11 +80,13 @@ TEST_F(Ops, ConvIsACrossCorrelationWithZeroPadding) {
 }
 
 TEST_F(Ops, ReluDoesNotHideNan) {
-  EXPECT_TRUE(std::isnan(conv(given({1, 1, 1, 1}, {NAN}), given({3, 3, 1, 1}, std::vector<float>(9, 1)),
-                              given({1}, {0}), Activation::relu)
-                             .download()[0]));
-  EXPECT_TRUE(
-      std::isnan(dense(given({1, 1}, {NAN}), given({1, 1}, {1}), given({1}, {0}), Activation::relu).download()[0]));
+  for (const OpCase& layer : layers_with_relu()) EXPECT_TRUE(passes_nan(backend_, layer)) << layer;
+}
+
+TEST_F(Ops, SoftmaxOfTwoNeitherOverflowsNorHidesNan) {
+  const std::vector<float> y = softmax(given({3, 2}, {1000, -1000, 0, std::log(3.0F), 1, NAN})).download();
+  EXPECT_LT(relative_error({y.begin(), y.begin() + 4}, {1, 0, 0.25F, 0.75F}), 1e-6);
+  EXPECT_TRUE(std::isnan(y[4]) && std::isnan(y[5]));
 }
 
 TEST_F(Ops, APoolingTieGoesToTheFirstPixel) {
@@ -193,6 +195,26 @@ TEST(FrozenWeights, GiveTheReferencesValuesAndAreForgottenWithTheirTensor) {
       };
       EXPECT_LT(relative_error(run_on(fast), run_on(reference)), 1e-5) << name_of(set);
     }
+  }
+}
+
+TEST(ConvOfSum, MatchesTheReferenceOnEachInstructionSet) {
+  // Tiles inside the image, at its border and over it; and a layer that takes small tiles.
+  for (const Shape& coarse : {Shape{2, 10, 11, 21}, Shape{1, 2, 3, 40}}) {
+    const int channels = coarse[3];
+    const auto run = [&](Backend&& backend) {
+      const auto drawn = [&](const Shape& shape) {
+        return Variable::constant(
+            backend,
+            backend.upload(shape, normal_values(element_count(shape), Random(shape.back() + shape.size()))));
+      };
+      return conv_of_sum(drawn(coarse), drawn({coarse[0], 2 * coarse[1], 2 * coarse[2], channels}),
+                         drawn({3, 3, channels, 17}), drawn({17}), Activation::relu)
+          .download();
+    };
+    ThreadPool pool(2);
+    for (const InstructionSet set : supported_instruction_sets())
+      EXPECT_LT(relative_error(run(CpuBackend(pool, set)), run(ReferenceBackend())), 1e-5) << name_of(set);
   }
 }
 

@@ -168,6 +168,27 @@ TEST(DeviceChoice, RoundingDoesNotFailTheCheck) {
   for (int round = 0; round < 10; ++round) EXPECT_NO_THROW(check_against(cpu, gpu));
 }
 
+TEST(DeviceChoice, OpensNoGpuForAShortJobAndChecksOneOnlyOnce) {
+  ThreadPool pool(1);
+  std::vector<std::shared_ptr<HostDevice>> opened;
+  DeviceRequest request{.multiplications = 1e9,
+                        .open_gpu = [&] { return opened.emplace_back(std::make_shared<HostDevice>()); }};
+  EXPECT_THAT(choose_device(request, pool).another(pool)->name(), ::testing::StartsWith("cpu"));
+  EXPECT_TRUE(opened.empty());
+
+  request.multiplications = 1e13;
+  EXPECT_THAT(choose_device(request, pool).another(pool)->name(), ::testing::StartsWith("cuda"));
+  ASSERT_EQ(opened.size(), 2);
+  EXPECT_GT(opened[0]->waits, 0);
+  EXPECT_EQ(opened[1]->waits, 0);
+
+  request.multiplications = 1e9;
+  request.wish = DeviceWish::cuda;
+  EXPECT_THAT(choose_device(request, pool).backend->name(), ::testing::StartsWith("cuda"));
+  request.precision = Precision::int16;
+  EXPECT_THAT([&] { choose_device(request, pool); }, refuses<UsageError>("is the CPU's"));
+}
+
 TEST(DeviceChoice, FallsBackOrFailsWithTheCause) {
   ThreadPool pool(1);
   DeviceRequest request{.precision = Precision::bf16, .open_gpu = [] { return std::make_shared<HostDevice>(); }};

@@ -12,7 +12,7 @@ namespace {
 /// A trained toy would not do: each cell of its map sees the whole image, so the evidence may lie anywhere.
 nn::Weights two_channel_sums() {
   nn::Weights weights;
-  for (const auto& [name, shape] : nn::parameters_of(kSmall)) {
+  for (const auto& [name, shape, side] : nn::parameters_of(kSmall)) {
     std::vector<float>& values = weights.emplace_back(engine::element_count(shape));
     for (const int channel : {0, 1}) {
       if (shape.size() == 4) values[(4 * shape[2] + channel) * shape[3] + channel] = 1;  // the kernel's centre

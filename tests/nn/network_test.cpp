@@ -22,7 +22,7 @@ Model trained_toy(int threads, const TrainingOptions& options, const TrainingObs
 
 TEST(SiameseUNet, HasThePapersSize) {
   std::size_t all = 0, encoder_convs = 0;
-  for (const auto& [name, shape] : parameters_of({})) {
+  for (const auto& [name, shape, side] : parameters_of({})) {
     all += engine::element_count(shape);
     if (name.starts_with("encoder.conv")) encoder_convs += engine::element_count(shape);
   }

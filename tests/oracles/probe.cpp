@@ -25,7 +25,7 @@ Arrays probe_network(const io::SafetensorsFile& in) {
   const std::vector<nn::Parameter> parameters = nn::parameters_of(architecture);
   const auto read_all = [&](const std::string& prefix) {
     nn::Weights arrays;
-    for (const auto& [name, shape] : parameters) arrays.push_back(in.read(prefix + name, shape));
+    for (const auto& [name, shape, side] : parameters) arrays.push_back(in.read(prefix + name, shape));
     return arrays;
   };
   ThreadPool pool;

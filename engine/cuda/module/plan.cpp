@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::int64_t kMostWorkspaceBytes = std::int64_t{1} << 30U;
 
-bool usable(const Descriptor& configuration, Precision precision) {
+bool usable(const Descriptor& configuration, const Convolution& convolution) {
   const Descriptor engine =
       configuration.parts(CUDNN_ATTR_ENGINECFG_ENGINE, CUDNN_BACKEND_ENGINE_DESCRIPTOR, 1).at(0);
   const auto notes = engine.get<cudnnBackendNumericalNote_t>(
@@ -17,7 +17,7 @@ bool usable(const Descriptor& configuration, Precision precision) {
   const auto behaviour = engine.get<cudnnBackendBehaviorNote_t>(
       CUDNN_ATTR_ENGINE_BEHAVIOR_NOTE, CUDNN_TYPE_BEHAVIOR_NOTE, CUDNN_BEHAVIOR_NOTE_TYPE_COUNT);
   // Compiling an engine would hold up every new batch size, and need a compiler on the user's machine.
-  return acceptable(notes, precision) &&
+  return acceptable(notes, convolution) &&
          std::ranges::count(behaviour, CUDNN_BEHAVIOR_NOTE_RUNTIME_COMPILATION) == 0;
 }
 
@@ -34,7 +34,7 @@ std::vector<Descriptor> candidates(const Convolution& convolution, const Target&
     for (const Descriptor& configuration :
          heuristic.parts(CUDNN_ATTR_ENGINEHEUR_RESULTS, CUDNN_BACKEND_ENGINECFG_DESCRIPTOR,
                          heuristic.count(CUDNN_ATTR_ENGINEHEUR_RESULTS))) {
-      if (usable(configuration, convolution.precision)) found.push_back(configuration);
+      if (usable(configuration, convolution)) found.push_back(configuration);
     }
   }
   return found;
@@ -42,7 +42,11 @@ std::vector<Descriptor> candidates(const Convolution& convolution, const Target&
 
 }  // namespace
 
-bool acceptable(std::span<const cudnnBackendNumericalNote_t> notes, Precision precision) {
+bool acceptable(std::span<const cudnnBackendNumericalNote_t> notes, const Convolution& convolution) {
+  // A ReLU that turned NaN into zero would hide a fault behind a plausible result. Ours does not.
+  if (convolution.epilogue == Epilogue::bias_relu &&
+      std::ranges::count(notes, CUDNN_NUMERICAL_NOTE_STRICT_NAN_PROP) == 0)
+    return false;
   return std::ranges::none_of(notes, [&](cudnnBackendNumericalNote_t note) {
     switch (note) {
       case CUDNN_NUMERICAL_NOTE_NONDETERMINISTIC:
@@ -51,7 +55,7 @@ bool acceptable(std::span<const cudnnBackendNumericalNote_t> notes, Precision pr
       case CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_13x13:
         return true;
       case CUDNN_NUMERICAL_NOTE_TENSOR_CORE:
-        return precision == Precision::fp32;
+        return convolution.precision == Precision::fp32;
       default:
         return false;
     }

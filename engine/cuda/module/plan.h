@@ -6,7 +6,7 @@
 namespace neckline::engine::cuda {
 
 /// Whether an engine with these notes repeats to the bit and keeps the digits that `precision` promises.
-bool acceptable(std::span<const cudnnBackendNumericalNote_t> notes, Precision precision);
+bool acceptable(std::span<const cudnnBackendNumericalNote_t> notes, const Convolution& convolution);
 
 /// The GPU to plan for: a handle on a real one, or cuDNN's description of one that need not be there.
 using Target = std::variant<cudnnHandle_t, Descriptor>;

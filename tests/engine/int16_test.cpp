@@ -1,0 +1,63 @@
+#include <gtest/gtest.h>
+
+#include "engine/base/error.h"
+#include "engine/cpu/cpu_backend.h"
+#include "tests/engine/op_cases.h"
+
+namespace neckline::testing {
+namespace {
+
+using namespace engine;
+
+class Int16 : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    if (!has_vnni()) GTEST_SKIP() << "needs AVX-512 VNNI";
+  }
+  static Arrays run_on(int threads, const OpCase& c, const Arrays& inputs) {
+    ThreadPool pool(threads);
+    CpuBackend backend(pool, InstructionSet::avx512, Precision::int16);
+    return run_case(backend, c, inputs);
+  }
+  /// The output and the gradients of the input and the filters. A small error would mean that nothing was rounded.
+  static void expect_reference(const OpCase& c, const Arrays& inputs, double least_error = 2e-5) {
+    ReferenceBackend reference;
+    const Arrays wanted = run_case(reference, c, inputs), got = run_on(2, c, inputs);
+    for (std::size_t i = 0; i < wanted.size(); ++i) EXPECT_LT(relative_error(got[i], wanted[i]), 3e-3) << c << i;
+    EXPECT_GE(relative_error(got[0], wanted[0]), least_error) << c;
+    EXPECT_EQ(got, run_on(3, c, inputs)) << c;
+  }
+};
+
+TEST_F(Int16, IsCloseToTheReferenceAndTheSameOnAnyThreadCount) {
+  for (const OpCase& c : {conv_case("LargeTiles", {3, 13, 14, 64}, 96, Activation::none),
+                          conv_case("SmallTiles", {1, 7, 5, 160}, 70, Activation::none),
+                          conv_case("SeveralBlocks", {151, 2, 1, 64}, 64, Activation::none)}) {
+    expect_reference(c, random_inputs(c));
+  }
+}
+
+TEST_F(Int16, OverflowsNeitherWhereAllTermsAgreeNorWhereOneStandsAlone) {
+  const OpCase c = conv_case("Extreme", {20, 3, 3, 64}, 64, Activation::none);
+  Arrays inputs = random_inputs(c);
+  for (const bool alone : {false, true}) {
+    for (std::size_t i = 0; i < inputs[0].size(); ++i) inputs[0][i] = !alone || i % 64 == 5 ? 1e6F : 0;
+    for (std::size_t i = 0; i < inputs[1].size(); ++i) inputs[1][i] = !alone || i / 64 % 64 == 5 ? 1e-3F : 0;
+    expect_reference(c, inputs, 0);
+  }
+}
+
+TEST_F(Int16, DoesNotHideNan) {
+  ThreadPool pool(1);
+  CpuBackend backend(pool, InstructionSet::avx512, Precision::int16);
+  for (const OpCase& layer : layers_with_relu()) EXPECT_TRUE(passes_nan(backend, layer)) << layer;
+}
+
+TEST(Precision, IsRefusedWhereTheProcessorLacksIt) {
+  ThreadPool pool(1);
+  EXPECT_THROW(CpuBackend(pool, InstructionSet::portable, Precision::int16), UsageError);
+  EXPECT_THROW(CpuBackend(pool, InstructionSet::portable, Precision::bf16), UsageError);
+}
+
+}  // namespace
+}  // namespace neckline::testing
