@@ -17,6 +17,10 @@ from pathlib import Path
 
 # What holds PyTorch, and the oneDNN inside it and inside OpenVINO, to AVX2. ONNX Runtime has no such switch.
 AVX2 = {"ATEN_CPU_CAPABILITY": "avx2", "ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
+# Left alone, the C library hands PyTorch's large blocks back to the system after each layer, which is slow.
+KEEP_MEMORY = {
+    "GLIBC_TUNABLES": "glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=8000000000:glibc.malloc.hugetlb=1"
+}
 RATES = {
     "frames_per_s": "Frames/s, batch 32",
     "single_frames_per_s": "Batch 1",
@@ -126,7 +130,11 @@ def main() -> None:
                 continue
             for only in ("inference", "training") if name.startswith("torch") else ("inference",):
                 process = subprocess.Popen(
-                    [*peer, "--only", only], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+                    [*peer, "--only", only],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    text=True,
+                    env=os.environ | KEEP_MEMORY,
                 )
                 note(runner, answer_of(runner, running.enter_context(process)))
                 jobs.append((runner, process))

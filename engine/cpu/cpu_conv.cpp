@@ -8,8 +8,6 @@
 namespace neckline::engine {
 namespace {
 
-/// Few enough to stay near the second-level cache, and enough to repay fetching the filters.
-constexpr int kTilesPerBlock = 24;
 constexpr int kPlanesPerTask = 3;
 
 /// Whether the filters take longer to fetch than to use, so that small tiles are the faster.
@@ -83,8 +81,10 @@ void CpuBackend::conv_by_tiles(const TiledImages& x, const Tensor& weight, const
                                Activation activation, const TiledImages& y) {
   const WinogradKernels winograd = winograd_kernels(set_, x.tile);
   const PackedFilters filters = derived(&Frozen::for_large_tiles, weight, [&] { return packed(weight, x.tile); });
-  const int block = std::min(kTilesPerBlock, (x.tiles() + pool_.size() - 1) / pool_.size());
-  const PlaneSets planes(*this, x.tile, pool_.size(), block, std::max(x.channels, y.channels));
+  // Few enough tiles to stay near the second-level cache, and enough to repay fetching the filters.
+  const int widest = std::max(x.channels, y.channels);
+  const int block = std::min(widest > 32 ? 24 : 48, (x.tiles() + pool_.size() - 1) / pool_.size());
+  const PlaneSets planes(*this, x.tile, pool_.size(), block, widest);
   const Tensor scratch = allocate({pool_.size(), paired_size(block, x.channels / 2, block)});
   for_runs(x.tiles(), block, [&](std::size_t first, int count, int thread) {
     // Each product takes the place of the plane before, which has just been read.

@@ -32,7 +32,7 @@ HWY_INLINE V add_product(V a, V b, V sum) {
 /// Calls `visit(row, vector)` for all of a block, unrolled so that its sums can stay in registers.
 template <int Rows, int Vectors, class Visit>
 HWY_INLINE void for_block(const Visit& visit) {
-#pragma GCC unroll 12
+#pragma GCC unroll 8
   for (int r = 0; r < Rows; ++r) {
 #pragma GCC unroll 4
     for (int v = 0; v < Vectors; ++v) visit(r, v);
@@ -79,10 +79,11 @@ HWY_NOINLINE void multiply_block(const Product& p, int row, int column, Stride& 
 
 template <int Vectors, bool Pairs, bool Whole>
 void multiply_panel(const Product& p, int column, Stride& fetched) {
-  constexpr int kRows = Vectors == 1 ? 12 : 6;
+  constexpr int kRows = Vectors == 1 ? 8 : 6;
   int row = 0;
-  // A block of one or two rows waits for its own sums, so fours take the place of the last six where they avoid it.
-  for (; row + kRows <= p.rows && p.rows - row != 8; row += kRows)
+  // A block of one or two rows waits for its own sums, so smaller blocks take the place of the last where they
+  // avoid it.
+  for (; row + kRows <= p.rows && p.rows - row != kRows + 2; row += kRows)
     multiply_block<kRows, Vectors, Pairs, Whole>(p, row, column, fetched);
   for (; row + 4 <= p.rows; row += 4) multiply_block<4, Vectors, Pairs, Whole>(p, row, column, fetched);
   for (; row + 3 <= p.rows; row += 3) multiply_block<3, Vectors, Pairs, Whole>(p, row, column, fetched);
@@ -116,6 +117,10 @@ void multiply(const Product& whole) {
 #endif
   // So much of `b` stays in cache while all rows use it.
   constexpr int kDepthBlock = 256;
+  if (whole.depth <= kDepthBlock) {
+    multiply_panels<false>(whole, fetched);
+    return;
+  }
   for (int done = 0; done < whole.depth; done += kDepthBlock) {
     Product p = whole;
     p.depth = std::min(kDepthBlock, whole.depth - done);

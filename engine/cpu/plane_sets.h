@@ -48,10 +48,8 @@ class PlaneSets {
 
   /// The planes of one set, from `row` on.
   [[nodiscard]] Planes from(std::size_t row, Stride set = 0) const {
-    return {memory_.data() + set * size() + row * row_, plane_, row_};
+    return {memory_.data() + set * memory_.dim(1) * plane_ + row * row_, plane_, row_};
   }
-  /// Of one set.
-  [[nodiscard]] int size() const { return memory_.dim(1) * plane_; }
 
  private:
   static int odd_lines(int values) {
