@@ -9,7 +9,7 @@ PROGRAMS = {"Linux": ["build/neckline"], "Wine": ["wine", "build-windows/necklin
 
 
 def rates(program: list[str]) -> dict[str, float]:
-    command = [*program, "bench", "--json", "--device", "cpu", *sys.argv[2:]]
+    command = [*program, "bench", "--json", "--device", "cpu", "--width", "64", *sys.argv[2:]]
     figures = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     return {key: value for key, value in figures.items() if key.endswith("_per_s")}
 
