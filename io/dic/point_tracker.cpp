@@ -114,7 +114,7 @@ Matching PointTracker::resampled(const Places& places) const {
   // The same points, only numbered or rounded otherwise, need no fit.
   const bool same_points =
       10 * within(kSamePlace) > 9 * within(kOtherPlace) && 2 * within(kSamePlace) > within(kFarthestSample);
-  Matching matching;
+  Matching matching(reference_.size());
   for (std::size_t point = 0; point < nearest.size(); ++point) {
     if (same_points && nearest[point].distance < kSamePlace * spacing_) {
       matching.add({nearest[point].point, 1});
@@ -129,7 +129,7 @@ Matching PointTracker::resampled(const Places& places) const {
 Matching PointTracker::match(const PointTable& table, const Places& places) const {
   const std::optional<std::vector<int>> rows = rows_by_key(table, places);
   if (!rows) return resampled(places);
-  Matching matching;
+  Matching matching(reference_.size());
   for (const int row : *rows) {
     if (row >= 0) matching.add({row, 1});
     matching.end_point();

@@ -12,6 +12,13 @@ class Matching {
     double weight;
   };
 
+  Matching() = default;
+  /// With room for so many.
+  explicit Matching(std::size_t points) {
+    shares_.reserve(points);
+    ends_.reserve(points + 1);
+  }
+
   void add(const Share& share) { shares_.push_back(share); }
   void end_point() { ends_.push_back(shares_.size()); }
 

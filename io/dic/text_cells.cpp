@@ -67,12 +67,13 @@ Lines::Lines(std::string_view content) : rest_(content) {
 
 bool Lines::next(std::string_view& line) {
   if (rest_.empty()) return false;
-  // Remembered, or a text whose lines end in a bare return would be searched to its end for each of them.
-  if (feed_ == nullptr || feed_ < rest_.data()) feed_ = rest_.data() + std::min(rest_.find('\n'), rest_.size());
-  line = rest_.substr(0, feed_ - rest_.data());
-  line = line.substr(0, line.find('\r'));
-  rest_.remove_prefix(line.size());
-  rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
+  // Remembered, or the text would be searched to its end for each line, for the one of the two that it lacks.
+  const auto next_at = [&](const char*& place, char end) {
+    if (place == nullptr || place < rest_.data()) place = rest_.data() + std::min(rest_.find(end), rest_.size());
+    return place;
+  };
+  line = {rest_.data(), std::min(next_at(feed_, '\n'), next_at(return_, '\r'))};
+  rest_.remove_prefix(std::min(line.size() + (feed_ - return_ == 1 ? 2 : 1), rest_.size()));
   ++number_;
   return true;
 }

@@ -34,7 +34,7 @@ class Lines {
 
  private:
   std::string_view rest_;
-  const char* feed_ = nullptr;
+  const char *feed_ = nullptr, *return_ = nullptr;
   int number_ = 0;
 };
 

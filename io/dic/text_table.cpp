@@ -1,11 +1,11 @@
 #include "io/dic/text_table.h"
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "engine/base/platform.h"
 #include "engine/base/text.h"
+#include "io/dic/decimal.h"
 #include "io/dic/number_cells.h"
 #include "io/dic/text_header.h"
 
@@ -74,26 +74,32 @@ class RowParser {
       line = with_points_;
     }
     const char *at = line.data(), *end = at + line.size();
-    const bool by_blanks = separator_ == ' ';
+    const char separator = separator_;
+    const bool by_blanks = separator == ' ';
+    // The character after a line is no blank, so this stops there.
     const auto skip_padding = [&] {
-      while (at != end && (*at == ' ' || (by_blanks && *at == '\t'))) ++at;
+      while (*at == ' ' || (by_blanks && *at == '\t')) ++at;
     };
-    for (std::size_t i = 0; i < targets_.size(); ++i) {
-      if (i > 0 && (at == end || !(by_blanks ? is_blank(*at) : *at == separator_))) return false;
-      at += i > 0 ? 1 : 0;
+    double* value = row_.data();
+    for (const std::vector<double>* target : targets_) {
+      if (value != row_.data()) {
+        if (*at != separator && !(by_blanks && *at == '\t')) return false;
+        ++at;
+      }
       skip_padding();
       const char* start = at;
-      if (targets_[i] != nullptr) {
-        const auto [stop, failure] = std::from_chars(at, end, row_[i]);
-        if (failure != std::errc{} || !std::isfinite(row_[i])) return false;
+      if (target != nullptr) {
+        const auto [stop, failure] = read_decimal(at, end, *value);
+        if (failure != std::errc{} || !std::isfinite(*value)) return false;
         at = stop;
       } else {
-        while (at != end && *at != separator_ && !is_blank(*at) && *at != '"' && *at != '#') ++at;
+        while (at != end && *at != separator && !is_blank(*at) && *at != '"' && *at != '#') ++at;
         if (at == start) return false;
       }
       if (!by_blanks) skip_padding();
+      ++value;
     }
-    return is_empty_row({at, end});
+    return at == end || is_empty_row({at, end});
   }
 
   void read_any_row(std::string_view line) {

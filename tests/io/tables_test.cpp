@@ -1,5 +1,8 @@
+#include <bit>
+
 #include "engine/base/random.h"
 #include "engine/base/text.h"
+#include "io/dic/decimal.h"
 #include "io/dic/text_table.h"
 #include "io/history.h"
 #include "io/open_source.h"
@@ -38,6 +41,19 @@ class Tables : public ::testing::Test {
 
   Scratch scratch_;
 };
+
+TEST(Decimals, AreReadToTheBitAsTheStandardLibraryDoes) {
+  std::vector<std::string> words{"",   "-",     "-0.0", ".5",  "5.",    "5.;", "1e3",  "1.5E-3",
+                                 "1e", "1.2.3", "+1",   "nan", "1e999", "--1", "0x10", "999999999999999"};
+  for (Random random(1); words.size() < 20'000;)
+    words.push_back(text("{:.{}f};", random.normal() * std::pow(10, random.below(24) - 4), random.below(20)));
+  for (const std::string& word : words) {
+    double got = 7, wanted = 7;
+    const char* end = word.c_str() + word.size();
+    ASSERT_EQ(io::read_decimal(word.c_str(), end, got), std::from_chars(word.c_str(), end, wanted)) << word;
+    ASSERT_EQ(std::bit_cast<std::uint64_t>(got), std::bit_cast<std::uint64_t>(wanted)) << word;
+  }
+}
 
 TEST_F(Tables, ReadTheSameHoweverTheyWereSaved) {
   for (const std::string_view second : std::initializer_list<std::string_view>{
