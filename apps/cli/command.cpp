@@ -20,6 +20,21 @@ std::vector<std::string> reversed(const std::vector<std::string>& arguments) {
   return {arguments.rbegin(), arguments.rend()};
 }
 
+/// Gives `program` the one subcommand `name`, and has that read `arguments`.
+void parse_as(CLI::App& program, const std::string& name, const std::function<void(Command&)>& define,
+              const std::vector<std::string>& arguments) {
+  Exit unused = Exit::done;
+  Command command(program, name, "", unused);
+  define(command);
+  std::vector<std::string> words = reversed(arguments);
+  words.push_back(name);
+  try {
+    program.parse(words);
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+  }
+}
+
 }  // namespace
 
 Command::Command(CLI::App& program, const std::string& name, const std::string& help, Exit& status)
@@ -118,14 +133,20 @@ template void Command::required(const std::string&, std::vector<std::string>&, c
 template void Command::list(const std::string&, std::vector<int>&, const std::string&, bool);
 template void Command::list(const std::string&, std::vector<std::string>&, const std::string&, bool);
 
+void with_arguments(const std::string& name, const std::function<void(Command&)>& define,
+                    const std::vector<std::string>& arguments, const std::function<void()>& run) {
+  CLI::App program("", "neckline");
+  program.set_help_flag();
+  parse_as(program, name, define, arguments);
+  run();
+}
+
 bool read_flags(const std::vector<std::string>& arguments, const std::function<void(Command&)>& define) {
   CLI::App program;
-  Exit unused = Exit::done;
-  Command command(program, "flags", "", unused);
-  define(command);
+  program.allow_extras();
   try {
-    program.get_subcommand("flags")->allow_extras()->parse(reversed(arguments));
-  } catch (const CLI::ParseError&) {
+    parse_as(program, "flags", define, arguments);
+  } catch (const UsageError&) {
     return false;
   }
   return true;

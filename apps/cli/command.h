@@ -59,6 +59,11 @@ void define_simulate(Command command);
 void define_validate(Command command);
 void define_bench(Command command);
 
+/// Reads `arguments` as the subcommand `name` does, whose flags `define` adds, and then calls `run`. Throws
+/// `UsageError` for wrong ones.
+void with_arguments(const std::string& name, const std::function<void(Command&)>& define,
+                    const std::vector<std::string>& arguments, const std::function<void()>& run);
+
 /// Takes those flags that `define` names, and passes over all else. False if one is wrong, or help is asked for.
 bool read_flags(const std::vector<std::string>& arguments, const std::function<void(Command&)>& define);
 

@@ -1,11 +1,6 @@
 #include "apps/cli/job.h"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-
 #include "apps/report/result_folder.h"
-#include "engine/base/error.h"
 #include "engine/base/text.h"
 
 namespace neckline::cli {
@@ -20,24 +15,6 @@ void JobOptions::add_to(Command& command) {
 
 forming::Campaign JobOptions::open_input() const {
   return with_curves ? forming::open_campaign(input, settings, output) : forming::open_specimen(input, settings);
-}
-
-void with_arguments(const std::string& name, const std::function<void(Command&)>& declare,
-                    std::span<const std::string> arguments, const std::function<void()>& run) {
-  CLI::App program("", "neckline");
-  program.set_help_flag();
-  Exit unused = Exit::done;
-  Command command(program, name, "", unused);
-  declare(command);
-  // The parser takes them from the back.
-  std::vector<std::string> reversed(arguments.rbegin(), arguments.rend());
-  reversed.push_back(name);
-  try {
-    program.parse(reversed);
-  } catch (const CLI::ParseError& error) {
-    throw UsageError(error.what());
-  }
-  run();
 }
 
 std::vector<std::string> missed_in(const forming::Campaign& campaign) {

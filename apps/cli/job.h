@@ -32,11 +32,6 @@ struct JobOptions {
 void add_flc_flags(Command& command, JobOptions& options);
 void add_onset_flags(Command& command, JobOptions& options);
 
-/// Reads `arguments` as the subcommand `name` does, whose flags `declare` adds, and then calls `run`. Throws
-/// `UsageError` for wrong ones.
-void with_arguments(const std::string& name, const std::function<void(Command&)>& declare,
-                    std::span<const std::string> arguments, const std::function<void()>& run);
-
 struct JobOutcome {
   report::Results results;
   report::Context context;
