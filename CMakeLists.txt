@@ -24,11 +24,12 @@ string(TOLOWER ${CMAKE_SYSTEM_NAME} platform)
 
 neckline_layer(base FOLDERS engine/base engine/base/${platform} PUBLIC Threads::Threads fmt_headers PRIVATE ${CMAKE_DL_LIBS})
 neckline_layer(engine FOLDERS engine engine/cpu engine/cuda PUBLIC neckline_base PRIVATE highway_headers)
-neckline_layer(stats FOLDERS stats PUBLIC neckline_base PRIVATE Eigen3::Eigen)
+neckline_layer(stats FOLDERS stats PUBLIC neckline_base PRIVATE Eigen3::Eigen highway_headers)
 neckline_layer(io FOLDERS io io/dic PUBLIC neckline_base
   PRIVATE nlohmann_json::nlohmann_json stb cryptopp toml_headers hdf5 Eigen3::Eigen nanoflann::nanoflann)
 neckline_layer(nn FOLDERS nn PUBLIC neckline_engine neckline_io)
-neckline_layer(field FOLDERS forming/field PUBLIC neckline_io neckline_stats PRIVATE Eigen3::Eigen nanoflann::nanoflann)
+neckline_layer(field FOLDERS forming/field PUBLIC neckline_io neckline_stats
+  PRIVATE Eigen3::Eigen nanoflann::nanoflann highway_headers)
 neckline_layer(neck FOLDERS forming/neck PUBLIC neckline_field PRIVATE Eigen3::Eigen)
 neckline_layer(specimen FOLDERS forming/specimen PUBLIC neckline_neck)
 neckline_layer(methods FOLDERS forming/methods forming/methods/network forming/methods/paper forming/methods/classical
@@ -39,6 +40,10 @@ neckline_layer(study FOLDERS forming/study PUBLIC neckline_flc neckline_sim)
 neckline_layer(stages FOLDERS forming/stages PUBLIC neckline_flc)
 neckline_layer(report FOLDERS apps/report PUBLIC neckline_study neckline_stages PRIVATE nlohmann_json::nlohmann_json)
 
+# So that their kernels give the same bits with and without fused multiplications.
+target_compile_options(neckline_stats PRIVATE -ffp-contract=off)
+target_compile_options(neckline_field PRIVATE -ffp-contract=off)
+
 include(cmake/page.cmake)
 include(cmake/cuda.cmake)
 
@@ -47,6 +52,10 @@ file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")
 add_library(neckline_commands STATIC ${cli_sources})
 target_link_libraries(neckline_commands PUBLIC neckline_report nlohmann_json::nlohmann_json PRIVATE neckline_options CLI11::CLI11)
+
+# What spends no time worth its size, and the exceptions in there, which go through every pixel.
+neckline_optimise(-Os TARGETS neckline_commands neckline_report neckline_flc neckline_specimen SOURCES io/settings_file.cpp)
+neckline_optimise(-O3 SOURCES apps/report/atlas.cpp apps/report/canvas.cpp)
 
 file(GLOB api_sources CONFIGURE_DEPENDS apps/api/*.cpp apps/api/${platform}/*.cpp)
 add_library(neckline_library SHARED ${api_sources})

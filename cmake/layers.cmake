@@ -20,3 +20,13 @@ function(neckline_layer name)
   list(FILTER sources INCLUDE REGEX "(_kernels?|/text)\.cpp$")
   set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
+
+# Gives these another optimisation level in a release.
+function(neckline_optimise level)
+  cmake_parse_arguments(given "" "" "TARGETS;SOURCES" ${ARGN})
+  foreach(target IN LISTS given_TARGETS)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
+  endforeach()
+  set_source_files_properties(${given_SOURCES} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_OPTIONS $<$<CONFIG:Release>:${level}>)
+endfunction()
