@@ -4,7 +4,7 @@
 //
 // Each tree grows on a bootstrap sample. A node tries the root of the number of features, and takes the split of
 // least Gini impurity. Features are first cut into 64 bins of equal count, so that a node only has to count its
-// rows and never sorts them, and the bins that it has met fit into one word.
+// rows and never sorts them.
 
 #include <array>
 #include <cstdint>

@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "stats/percentile_kernel.h"
+
 namespace neckline::stats {
 
 float percentile(std::vector<float> values, double percent) {
-  std::erase_if(values, [](float value) { return std::isnan(value); });
-  if (values.empty()) return NAN;
-  const double rank = percent / 100 * static_cast<double>(values.size() - 1);
-  const auto below = values.begin() + static_cast<std::ptrdiff_t>(rank);
-  std::ranges::nth_element(values, below);
-  if (below + 1 == values.end()) return *below;
-  return std::lerp(*below, *std::min_element(below + 1, values.end()), static_cast<float>(rank - std::floor(rank)));
+  static PercentileKernel* const kernel = percentile_kernel(best_instruction_set());
+  return kernel(values, percent);
 }
 
 float median(std::vector<float> values) { return percentile(std::move(values), 50); }

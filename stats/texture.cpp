@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 #include <numbers>
-#include <span>
 
 #include "engine/base/error.h"
+#include "stats/pattern_kernel.h"
 #include "stats/summary.h"
 
 namespace neckline::stats {
@@ -15,7 +15,7 @@ namespace {
 /// With a rim of `reach` repeated pixels, so that no loop has to mind the border.
 Picture padded(const Picture& picture, int reach) {
   Picture wider{picture.width + 2 * reach, picture.height + 2 * reach};
-  wider.values.reserve(static_cast<std::size_t>(wider.width) * wider.height);
+  wider.values.reserve(static_cast<std::size_t>(wider.width) * wider.height + kPatternSlack);
   for (int y = -reach; y < picture.height + reach; ++y) {
     const float* row = &picture.values[std::clamp(y, 0, picture.height - 1) * picture.width];
     wider.values.insert(wider.values.end(), reach, row[0]);
@@ -35,11 +35,6 @@ void for_surroundings(const Picture& picture, int reach, const Visit& visit) {
   }
 }
 
-Votes no_votes(const Picture& picture, int bins) {
-  return {picture.width, bins, std::vector<std::uint16_t>(picture.values.size()),
-          std::vector<float>(picture.values.size())};
-}
-
 /// The bin of each pattern of `count` bits.
 std::vector<std::uint8_t> pattern_bins(int count, bool rotation_invariant) {
   const unsigned all = (1U << count) - 1;
@@ -57,31 +52,41 @@ std::vector<std::uint8_t> pattern_bins(int count, bool rotation_invariant) {
   return bins;
 }
 
-/// A place on the circle, between four pixels.
-struct CirclePlace {
-  int offset;
-  float right, down;
-
-  CirclePlace(double radius, double angle, int row) {
-    // Rounded, so that a neighbour on an axis is exactly one pixel.
-    const double x = std::round(1e5 * radius * std::cos(angle)) / 1e5,
-                 y = std::round(-1e5 * radius * std::sin(angle)) / 1e5;
-    offset = static_cast<int>(std::floor(y) * row + std::floor(x));
-    right = static_cast<float>(x - std::floor(x));
-    down = static_cast<float>(y - std::floor(y));
-  }
-};
+CirclePlace place_on_circle(double radius, double angle, int row) {
+  // Rounded, so that a neighbour on an axis is exactly one pixel.
+  const double x = std::round(1e5 * radius * std::cos(angle)) / 1e5,
+               y = std::round(-1e5 * radius * std::sin(angle)) / 1e5;
+  return {.offset = static_cast<int>(std::floor(y) * row + std::floor(x)),
+          .right = static_cast<float>(x - std::floor(x)),
+          .down = static_cast<float>(y - std::floor(y))};
+}
 
 }  // namespace
 
-void Votes::count(const Box& box, std::vector<float>& histogram) const {
-  histogram.resize(histogram.size() + bins);
-  const std::span<float> sums = std::span(histogram).last(bins);
-  for (int y = box.top; y < box.top + box.height; ++y) {
-    for (int pixel = y * width + box.left, end = pixel + box.width; pixel < end; ++pixel)
-      sums[bin[pixel]] += weight[pixel];
+void Votes::count(std::span<const Box> boxes, std::span<std::vector<float>> histograms) const {
+  struct Tally {
+    int corner;
+    float* sums;
+  };
+  std::vector<Tally> tallies;
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    histograms[i].resize(histograms[i].size() + bins);
+    tallies.push_back({boxes[i].top * width + boxes[i].left, &histograms[i].end()[-bins]});
   }
-  for (float& sum : sums) sum /= static_cast<float>(box.width * box.height);
+  const int columns = boxes.front().width, rows = boxes.front().height;
+  // Neighbours mostly vote alike, and each sum would wait for the last. So three boxes are counted at a time.
+  const auto count_in = [&](const auto... some) {
+    for (int y = 0; y < rows; ++y) {
+      for (int at = y * width, end = at + columns; at < end; ++at)
+        ((some.sums[bin[some.corner + at]] += weight[some.corner + at]), ...);
+    }
+  };
+  std::size_t next = 0;
+  for (; next + 3 <= tallies.size(); next += 3) count_in(tallies[next], tallies[next + 1], tallies[next + 2]);
+  for (; next < tallies.size(); ++next) count_in(tallies[next]);
+  for (const Tally& tally : tallies) {
+    for (float& sum : std::span(tally.sums, bins)) sum /= static_cast<float>(columns * rows);
+  }
 }
 
 Picture sobel_magnitude(const Picture& picture) {
@@ -97,59 +102,64 @@ Picture sobel_magnitude(const Picture& picture) {
   return edges;
 }
 
-Votes gradient_votes(const Picture& picture, int bin_degrees, bool whole_turn) {
-  Votes votes = no_votes(picture, (whole_turn ? 360 : 180) / bin_degrees);
-  const float bins_per_radian = 180 / std::numbers::pi_v<float> / static_cast<float>(bin_degrees);
+Gradients::Gradients(const Picture& picture)
+    : width_(picture.width), angles_rad_(picture.values.size()), lengths_(picture.values.size()) {
   for_surroundings(picture, 1, [&](int pixel, const float* at, int row) {
     const float x = at[1] - at[-1], y = at[row] - at[-row];
     if (!std::isfinite(x + y)) return;
-    const int bin = static_cast<int>(std::floor(std::atan2(y, x) * bins_per_radian));
-    votes.bin[pixel] = static_cast<std::uint16_t>((bin + 2 * votes.bins) % votes.bins);
-    votes.weight[pixel] = std::sqrt(x * x + y * y);
+    angles_rad_[pixel] = std::atan2(y, x);
+    lengths_[pixel] = std::sqrt(x * x + y * y);
+  });
+}
+
+Votes Gradients::votes(int bin_degrees, bool whole_turn) const {
+  const int bins = (whole_turn ? 360 : 180) / bin_degrees;
+  const float bins_per_radian = 180 / std::numbers::pi_v<float> / static_cast<float>(bin_degrees);
+  Votes votes{width_, bins, std::vector<std::uint16_t>(lengths_.size()), lengths_};
+  // Rounds down and wraps round by comparing, so that the compiler takes several pixels at once.
+  std::ranges::transform(angles_rad_, votes.bin.begin(), [=](float angle) {
+    const float place = angle * bins_per_radian;
+    int bin = static_cast<int>(place);
+    bin -= static_cast<float>(bin) > place ? 1 : 0;
+    bin += bin < 0 ? 2 * bins : 0;
+    return static_cast<std::uint16_t>(bin < bins ? bin : bin - bins);
   });
   return votes;
 }
 
-Votes pattern_votes(const Picture& picture, const PatternOptions& options) {
-  const int count = options.neighbours, reach = options.radius + 1;
-  if ((count != 8 && count != 16) || options.radius < 1)
+BinaryPatterns::BinaryPatterns(const Picture& picture, int radius, int neighbours)
+    : width_(picture.width), neighbours_(neighbours) {
+  if ((neighbours != 8 && neighbours != 16) || radius < 1)
     throw ShapeError("binary patterns need 8 or 16 neighbours, and a radius of 1 or more");
+  static PatternKernel* const kernel = pattern_kernel(best_instruction_set());
+  const int reach = radius + 1;
+  Picture wider = padded(picture, reach);
+  wider.values.resize(wider.values.size() + kPatternSlack);
+  std::vector<CirclePlace> circle(neighbours);
+  for (int i = 0; i < neighbours; ++i)
+    circle[i] = place_on_circle(radius, 2 * std::numbers::pi * i / neighbours, wider.width);
+  patterns_.resize(picture.values.size() + kPatternSlack);
+  variances_.resize(patterns_.size());
+  for (int y = 0; y < picture.height; ++y)
+    kernel(&wider.values[(y + reach) * wider.width + reach], wider.width, width_, circle, &patterns_[y * width_],
+           &variances_[y * width_]);
+  patterns_.resize(picture.values.size());
+  variances_.resize(patterns_.size());
+}
+
+Votes BinaryPatterns::votes(bool rotation_invariant, bool by_variance) const {
   static const std::array tables{pattern_bins(8, false), pattern_bins(8, true), pattern_bins(16, false),
                                  pattern_bins(16, true)};
-  const std::vector<std::uint8_t>& bins = tables[(count == 16 ? 2 : 0) + (options.rotation_invariant ? 1 : 0)];
-
-  // One pass for each neighbour, straight through the rim, so that the compiler takes several pixels at once.
-  const Picture wider = padded(picture, reach);
-  const int row = wider.width, span = (picture.height - 1) * row + picture.width;
-  const float* centre = &wider.values[reach * row + reach];
-  std::vector<unsigned> patterns(span);
-  std::vector<float> sums(span), squares(span);
-  for (int neighbour = 0; neighbour < count; ++neighbour) {
-    const auto [offset, right, down] = CirclePlace(options.radius, 2 * std::numbers::pi * neighbour / count, row);
-    for (int i = 0; i < span; ++i) {
-      const float* corner = centre + i + offset;
-      const float upper = corner[0] - centre[i] + right * (corner[1] - corner[0]);
-      const float lower = corner[row] - centre[i] + right * (corner[row + 1] - corner[row]);
-      const float rise = upper + down * (lower - upper);
-      patterns[i] |= static_cast<unsigned>(rise >= 0) << neighbour;
-      sums[i] += rise;
-      squares[i] += rise * rise;
-    }
-  }
-  Votes votes = no_votes(picture, bins.back() + 2);
-  const float share = 1 / static_cast<float>(count);
-  for (int y = 0, pixel = 0; y < picture.height; ++y) {
-    for (int i = y * row; i < y * row + picture.width; ++i, ++pixel) {
-      votes.bin[pixel] = bins[patterns[i]];
-      votes.weight[pixel] = options.by_variance ? share * (squares[i] - share * sums[i] * sums[i]) : 1;
-    }
-  }
+  const std::vector<std::uint8_t>& bins = tables[(neighbours_ == 16 ? 2 : 0) + (rotation_invariant ? 1 : 0)];
+  Votes votes{width_, bins.back() + 2, std::vector<std::uint16_t>(patterns_.size()),
+              by_variance ? variances_ : std::vector<float>(patterns_.size(), 1)};
+  std::ranges::transform(patterns_, votes.bin.begin(), [&](int pattern) { return bins[pattern]; });
   return votes;
 }
 
 Votes level_votes(const Picture& picture, float lowest, float bin_width, int bins) {
-  Votes votes = no_votes(picture, bins);
-  std::ranges::fill(votes.weight, 1);
+  Votes votes{picture.width, bins, std::vector<std::uint16_t>(picture.values.size()),
+              std::vector<float>(picture.values.size(), 1)};
   std::ranges::transform(picture.values, votes.bin.begin(), [&](float value) {
     return static_cast<std::uint16_t>(std::clamp((value - lowest) / bin_width, 0.0F, static_cast<float>(bins - 1)));
   });

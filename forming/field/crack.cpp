@@ -31,7 +31,7 @@ class CrackSearch {
       false_.release(*after);
       Image major = after->major - before->major;
       for (const int node : false_.recent_nodes()) major[node] = NAN;
-      major = without_rim(median_filter(major));
+      major = inner_medians(major);
       if (sign = seeks_ ? crack_in(step, major) : nullptr; sign != nullptr) break;
 
       false_.take_on(step, [&](int node, double size) { return keeps_on(node, size, duration); });

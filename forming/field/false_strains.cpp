@@ -28,9 +28,13 @@ Image sound_thinning(const StrainField& before, const StrainField& after) {
 }
 
 float greatest_fall(const Image& step) {
-  float fall = 0;
-  for (const float value : step.values) fall = -value > fall ? -value : fall;
-  return fall;
+  // Several at once, since each comparison would wait for the last.
+  std::array<float, 8> lowest{};
+  for (std::size_t first = 0; first < step.values.size(); first += lowest.size()) {
+    for (std::size_t i = 0; i < std::min(lowest.size(), step.values.size() - first); ++i)
+      lowest[i] = std::min(lowest[i], step.values[first + i]);
+  }
+  return std::abs(std::ranges::min(lowest));
 }
 
 }  // namespace

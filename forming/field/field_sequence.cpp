@@ -5,12 +5,15 @@
 #include <utility>
 
 #include "engine/base/error.h"
+#include "forming/field/filling.h"
 
 namespace neckline::forming {
 namespace {
 
 /// More than half of a pixel's neighbours, so that holes close but the outline does not grow.
 constexpr int kNeighboursAroundHole = 6;
+/// The window has this many times the memory that the latest stages' points have.
+constexpr std::size_t kWindowPerPoints = 64;
 
 std::size_t bytes_of(const StrainField& field) {
   return 2 * sizeof(float) * field.major.size() + sizeof(int) * field.disturbed.capacity();
@@ -34,17 +37,23 @@ void FieldSequence::load(int stage) const {
       static_cast<int>(std::min<std::size_t>(window_bytes_ / (128 * recording().reference.size()), 64));
   std::vector<std::optional<StrainField>> read(
       in_order ? std::clamp(std::min(4 * readers_->size(), last_ + 1 - stage), 1, std::max(room, 1)) : 1);
+  std::vector<io::Stage> points(read.size());
   readers_->for_each(static_cast<int>(read.size()), [&](int ahead, int) {
     try {
-      if (!slots_[stage + ahead].field) read[ahead] = grid_.strains(source_->read(stage + ahead));
+      if (!slots_[stage + ahead].field) read[ahead] = grid_.strains(points[ahead] = source_->read(stage + ahead));
     } catch (const InputError&) {
       // A stage that was only read ahead may lie past the crack, and never be asked for.
       if (ahead == 0) throw;
     }
   });
   for (int ahead = static_cast<int>(read.size()) - 1; ahead >= 0; --ahead) {
-    if (std::optional<StrainField>& field = read[ahead]) keep(stage + ahead, *std::move(field));
+    std::optional<StrainField>& field = read[ahead];
+    if (!field) continue;
+    keep(stage + ahead, *std::move(field));
+    latest_[stage + ahead] = {.position = std::move(points[ahead].position)};
   }
+  const std::size_t stage_bytes = sizeof(io::Point) * recording().reference.size();
+  while (latest_.size() * stage_bytes > window_bytes_ / kWindowPerPoints) latest_.erase(latest_.begin());
   while (bytes_ > window_bytes_ && window_.size() > 2 * kLongestGap + 2) forget(window_.back());
 }
 
@@ -105,6 +114,11 @@ FieldSequence::Field FieldSequence::measured(int stage) const {
 FieldSequence::Summary FieldSequence::summary(int stage) const {
   if (!slots_.at(stage).summary) load(stage);
   return slots_[stage].summary.value_or(Summary{});
+}
+
+std::array<Image, 3> FieldSequence::positions(int stage) const {
+  const auto kept = latest_.find(stage);
+  return kept != latest_.end() ? grid_.positions(kept->second) : grid_.positions(source_->read(stage));
 }
 
 std::optional<FieldSequence::Gap> FieldSequence::gap_around(int stage, int node, bool has_value) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <unordered_map>
@@ -54,8 +55,8 @@ class FieldSequence final : public Fields {
   /// Gaps interpolated in time, and what then remains of small holes filled from the neighbours.
   /// `disturbed` still lists the nodes that needed it.
   [[nodiscard]] Field filled(int stage) const override;
-  /// x, y and z of each node. Reads the stage again.
-  [[nodiscard]] std::array<Image, 3> positions(int stage) const { return grid_.positions(source_->read(stage)); }
+  /// x, y and z of each node. Reads the stage again, unless it is among the latest.
+  [[nodiscard]] std::array<Image, 3> positions(int stage) const;
 
  private:
   struct Slot {
@@ -88,6 +89,8 @@ class FieldSequence final : public Fields {
   /// The stages that are kept, most recently used first, and their size.
   mutable std::list<int> window_;
   mutable std::size_t bytes_ = 0;
+  /// The points of the latest stages that were read, where the neck's shape is asked for.
+  mutable std::map<int, io::Stage> latest_;
 };
 
 }  // namespace neckline::forming

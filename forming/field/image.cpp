@@ -3,19 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "forming/field/sampling_kernel.h"
+
 namespace neckline::forming {
 namespace {
-
-float neighbour_mean(const Image& image, int pixel, int least_neighbours) {
-  float sum = 0;
-  int count = 0;
-  image.for_neighbours(pixel, [&](int other) {
-    if (std::isnan(image[other])) return;
-    sum += image[other];
-    ++count;
-  });
-  return count >= least_neighbours ? sum / static_cast<float>(count) : NAN;
-}
 
 /// Gives each pixel whose 3 x 3 patch has all its values `of(top_left)`, and the others NaN. Without branches, so
 /// that the compiler takes several pixels at once.
@@ -37,19 +28,6 @@ Image for_whole_patches(const Image& image, const Of& of) {
 }
 
 float middle(float a, float b, float c) { return std::max(std::min(a, b), std::min(std::max(a, b), c)); }
-
-/// The median of nine is the middle one of the columns' highest least, middle middle and least highest.
-Image whole_patch_medians(const Image& image) {
-  return for_whole_patches(image, [width = image.width](const float* patch) {
-    const auto sorted = [&](int at) {
-      const float a = patch[at], b = patch[at + width], c = patch[at + 2 * width];
-      return std::array{std::min(std::min(a, b), c), middle(a, b, c), std::max(std::max(a, b), c)};
-    };
-    const std::array<float, 3> left = sorted(0), centre = sorted(1), right = sorted(2);
-    return middle(std::max(std::max(left[0], centre[0]), right[0]), middle(left[1], centre[1], right[1]),
-                  std::min(std::min(left[2], centre[2]), right[2]));
-  });
-}
 
 Image blur_along(const Image& image, const std::vector<float>& weights, int step_x, int step_y) {
   const int reach = static_cast<int>(weights.size()) - 1, width = image.width;
@@ -96,8 +74,8 @@ Image zero_where_measured(Image image) {
 }
 
 float sample(const Image& image, Spot spot) {
-  const int x = static_cast<int>(std::floor(spot.x));
-  const int y = static_cast<int>(std::floor(spot.y));
+  if (!(spot.x > -1 && spot.y > -1 && spot.x < image.width && spot.y < image.height)) return NAN;
+  const int x = spot.x < 0 ? -1 : static_cast<int>(spot.x), y = spot.y < 0 ? -1 : static_cast<int>(spot.y);
   double sum = 0, total = 0;
   for (int row = y; row <= y + 1; ++row) {
     for (int column = x; column <= x + 1; ++column) {
@@ -111,8 +89,32 @@ float sample(const Image& image, Spot spot) {
   return total >= 0.5 ? static_cast<float>(sum / total) : NAN;
 }
 
+Spots::Spots(int width, int height, Spot first, double step)
+    : Spots(width, height,
+            [=](int column, int row) { return Spot{first.x + step * column, first.y + step * row}; }) {}
+
+Image Spots::sample(const Image& image) const {
+  static SamplingKernel* const kernel = sampling_kernel(best_instruction_set());
+  Image result(width_, height_);
+  kernel(image, x_, y_, result.values);
+  return result;
+}
+
+/// The median of nine is the middle one of the columns' highest least, middle middle and least highest.
+Image inner_medians(const Image& image) {
+  return for_whole_patches(image, [width = image.width](const float* patch) {
+    const auto sorted = [&](int at) {
+      const float a = patch[at], b = patch[at + width], c = patch[at + 2 * width];
+      return std::array{std::min(std::min(a, b), c), middle(a, b, c), std::max(std::max(a, b), c)};
+    };
+    const std::array<float, 3> left = sorted(0), centre = sorted(1), right = sorted(2);
+    return middle(std::max(std::max(left[0], centre[0]), right[0]), middle(left[1], centre[1], right[1]),
+                  std::min(std::min(left[2], centre[2]), right[2]));
+  });
+}
+
 Image median_filter(const Image& image) {
-  Image filtered = whole_patch_medians(image);
+  Image filtered = inner_medians(image);
   for (int pixel = 0; pixel < image.size(); ++pixel) {
     if (std::isnan(image[pixel]) || !std::isnan(filtered[pixel])) continue;
     std::array<float, 9> patch{image[pixel]};
@@ -143,39 +145,5 @@ Image without_rim(const Image& image) {
 }
 
 Image despeckled(const Image& image, double sigma_px) { return without_rim(blur(median_filter(image), sigma_px)); }
-
-int fill_from_neighbours(Image& image, int least_neighbours) {
-  const Image before = image;
-  int filled = 0;
-  for (int pixel = 0; pixel < image.size(); ++pixel) {
-    if (!std::isnan(before[pixel])) continue;
-    image[pixel] = neighbour_mean(before, pixel, least_neighbours);
-    if (!std::isnan(image[pixel])) ++filled;
-  }
-  return filled;
-}
-
-void extend_outward(Image& image) {
-  std::vector<bool> queued(image.size());
-  Region ring;
-  const auto queue = [&](int pixel) {
-    if (queued[pixel] || !std::isnan(image[pixel])) return;
-    queued[pixel] = true;
-    ring.push_back(pixel);
-  };
-  for (int pixel = 0; pixel < image.size(); ++pixel) {
-    if (std::isnan(image[pixel]) && !std::isnan(neighbour_mean(image, pixel, 1))) queue(pixel);
-  }
-  // A ring is computed whole before it is stored, so that no direction is favoured.
-  while (!ring.empty()) {
-    Region current;
-    current.swap(ring);
-    std::vector<float> values;
-    values.reserve(current.size());
-    for (const int pixel : current) values.push_back(neighbour_mean(image, pixel, 1));
-    for (std::size_t i = 0; i < current.size(); ++i) image[current[i]] = values[i];
-    for (const int pixel : current) image.for_neighbours(pixel, queue);
-  }
-}
 
 }  // namespace neckline::forming

@@ -56,8 +56,36 @@ Image zero_where_measured(Image image);
 /// Bilinear. NaN where missing pixels carry more than half of the weight.
 float sample(const Image& image, Spot spot);
 
+/// Many spots, laid out like the pixels of an image.
+class Spots {
+ public:
+  /// `spot_of(column, row)` gives each.
+  template <class SpotOf>
+  Spots(int width, int height, const SpotOf& spot_of)
+      : width_(width), height_(height), x_(static_cast<std::size_t>(width) * height), y_(x_.size()) {
+    for (int row = 0; row < height; ++row) {
+      for (int column = 0; column < width; ++column) {
+        const Spot spot = spot_of(column, row);
+        x_[row * width + column] = spot.x;
+        y_[row * width + column] = spot.y;
+      }
+    }
+  }
+  /// At every `step` pixels from `first`.
+  Spots(int width, int height, Spot first, double step);
+
+  /// `sample` at each of them.
+  [[nodiscard]] Image sample(const Image& image) const;
+
+ private:
+  int width_, height_;
+  std::vector<double> x_, y_;
+};
+
 /// The median of each 3 x 3 patch, which removes single outliers and keeps a band two pixels wide.
 Image median_filter(const Image& image);
+/// The same without the pixels that touch a missing one or the border, which take most of the time.
+Image inner_medians(const Image& image);
 /// Gaussian blur over the pixels that have a value.
 Image blur(const Image& image, double sigma_px);
 /// The same with another width down the columns than along the rows.
@@ -66,11 +94,5 @@ Image blur(const Image& image, double sigma_x_px, double sigma_y_px);
 Image without_rim(const Image& image);
 /// All three in turn, so that its highest pixel is neither an outlier nor on an edge.
 Image despeckled(const Image& image, double sigma_px = 0.7);
-
-/// Gives a missing pixel the mean of its 3 x 3 patch, if at least `least_neighbours` of these have a value.
-/// Returns how many it filled.
-int fill_from_neighbours(Image& image, int least_neighbours);
-/// Continues the image smoothly into all that is missing, so that the specimen's edge leaves no step.
-void extend_outward(Image& image);
 
 }  // namespace neckline::forming

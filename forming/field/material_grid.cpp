@@ -32,6 +32,43 @@ using Tree = nanoflann::KDTreeEigenMatrixAdaptor<Cloud, 2>;
 Vector vector_of(const io::Point& point) { return {point[0], point[1], point[2]}; }
 std::array<double, 3> array_of(const Vector& vector) { return {vector.x(), vector.y(), vector.z()}; }
 
+using Tap = Stencil::Tap;
+
+void find_grams(std::span<const Stencil> stencils, const std::vector<io::Point>& positions,
+                std::span<io::Gram> grams) {
+  static StencilKernel* const kernel = stencil_kernel(best_instruction_set());
+  kernel(stencils, positions, grams);
+}
+
+/// Both of these fill the nodes from `first`, one for each stencil.
+void interpolate_strains(std::span<const Stencil> stencils, const io::Stage& stage, int first, StrainField& field) {
+  for (int node = first; const Stencil& stencil : stencils) {
+    float major = stencil.taps.empty() ? NAN : 0, minor = major;
+    for (const Tap& tap : stencil.taps) {
+      major += tap.value * stage.major[tap.point];
+      minor += tap.value * stage.minor[tap.point];
+    }
+    field.major[node] = major;
+    field.minor[node++] = minor;
+  }
+}
+
+void derive_strains(std::span<const Stencil> stencils, const std::vector<io::Point>& positions, int first,
+                    StrainField& field) {
+  // Step by step, since a node's divisions, root and logarithms would each wait for the one before.
+  std::vector<io::Gram> grams(stencils.size());
+  find_grams(stencils, positions, grams);
+  const std::span major = std::span(field.major.values).subspan(first, grams.size()),
+                  minor = std::span(field.minor.values).subspan(first, grams.size());
+  for (std::size_t i = 0; i < grams.size(); ++i) {
+    const auto [larger, smaller] = io::squared_stretches(grams[i], stencils[i].undeformed);
+    major[i] = larger;
+    minor[i] = smaller;
+  }
+  for (const std::span<float> values : {major, minor})
+    std::ranges::transform(values, values.begin(), io::true_strain);
+}
+
 }  // namespace
 
 void StrainField::lose(const Region& nodes) {
@@ -153,7 +190,7 @@ void MaterialGrid::build_stencils(double finest_pitch) {
   }
 }
 
-MaterialGrid::Stencil MaterialGrid::fit_stencil(int node, const std::vector<int>& points) const {
+Stencil MaterialGrid::fit_stencil(int node, const std::vector<int>& points) const {
   if (points.size() < 4) return {};
   const int row = node / width_;
   const auto terms_of = [&](int point) {
@@ -185,21 +222,8 @@ MaterialGrid::Stencil MaterialGrid::fit_stencil(int node, const std::vector<int>
     stencil.taps.push_back(
         {point, static_cast<float>(weight_of(terms, kValueSigma) * value_row.dot(terms)), share[1], share[2]});
   }
-  stencil.undeformed = gram_of(stencil.taps, reference_);
+  find_grams({&stencil, 1}, reference_, {&stencil.undeformed, 1});
   return stencil;
-}
-
-MaterialGrid::Gram MaterialGrid::gram_of(const std::vector<Tap>& taps, const std::vector<io::Point>& positions) {
-  // Differences from one of the points keep the digits that a far origin would cost.
-  const Vector base = vector_of(positions[taps.front().point]);
-  Vector along_x = Vector::Zero();
-  Vector along_y = Vector::Zero();
-  for (const Tap& tap : taps) {
-    const Vector offset = vector_of(positions[tap.point]) - base;
-    along_x += tap.slope_x * offset;
-    along_y += tap.slope_y * offset;
-  }
-  return {along_x.squaredNorm(), along_x.dot(along_y), along_y.squaredNorm()};
 }
 
 std::array<double, 3> MaterialGrid::position_of(Spot spot) const {
@@ -238,33 +262,28 @@ StrainField MaterialGrid::strains(const io::Stage& stage) const {
                     .dome_height = dome_height(stage)};
   field.outliers = outlier_test_.drop(stage.position, spacing_, valid);
 
-  const auto evaluate = [&](int node, const Stencil& stencil) {
-    if (stencil.taps.empty()) return;
+  // A lost point makes NaN of all its nodes, which are then fitted to the points that they have left.
+  io::Stage marked = stage;
+  for (std::size_t point = 0; point < valid.size(); ++point) {
+    if (valid[point] == 0) (exported ? marked.major[point] : marked.position[point][0]) = NAN;
+  }
+  const auto evaluate = [&](int first, std::span<const Stencil> stencils) {
     if (exported) {
-      field.major[node] = field.minor[node] = 0;
-      for (const Tap& tap : stencil.taps) {
-        field.major[node] += tap.value * stage.major[tap.point];
-        field.minor[node] += tap.value * stage.minor[tap.point];
-      }
-      return;
+      interpolate_strains(stencils, marked, first, field);
+    } else {
+      derive_strains(stencils, marked.position, first, field);
     }
-    const auto [major, minor] = io::principal_strains(gram_of(stencil.taps, stage.position), stencil.undeformed);
-    field.major[node] = static_cast<float>(major);
-    field.minor[node] = static_cast<float>(minor);
   };
-
+  evaluate(0, stencils_);
   for (int node = 0; node < width_ * height_; ++node) {
-    const Stencil& stencil = stencils_[node];
-    if (std::ranges::all_of(stencil.taps, [&](const Tap& tap) { return valid[tap.point] != 0; })) {
-      evaluate(node, stencil);
-      continue;
-    }
-    field.disturbed.push_back(node);
+    if (!std::isnan(field.major[node])) continue;
     std::vector<int> left;
-    for (const Tap& tap : stencil.taps) {
+    for (const Tap& tap : stencils_[node].taps) {
       if (valid[tap.point] != 0) left.push_back(tap.point);
     }
-    evaluate(node, fit_stencil(node, left));
+    if (left.size() == stencils_[node].taps.size()) continue;
+    field.disturbed.push_back(node);
+    evaluate(node, std::array{fit_stencil(node, left)});
   }
   return field;
 }

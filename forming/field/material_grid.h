@@ -13,8 +13,8 @@
 
 #include "forming/field/image.h"
 #include "forming/field/outliers.h"
+#include "forming/field/stencil_kernel.h"
 #include "io/stage_source.h"
-#include "io/stretch.h"
 
 namespace neckline::forming {
 
@@ -53,17 +53,6 @@ class MaterialGrid {
   [[nodiscard]] std::array<Image, 3> positions(const io::Stage& stage) const;
 
  private:
-  /// One point's share in a node's value and slopes.
-  struct Tap {
-    int point;
-    float value, slope_x, slope_y;
-  };
-  using Gram = io::Gram;
-  struct Stencil {
-    std::vector<Tap> taps;
-    Gram undeformed;
-  };
-
   void fit_plane();
   /// Finds the spacing and each point's neighbours, and turns the axes along the rows that the points lie in, if
   /// they do.
@@ -72,7 +61,6 @@ class MaterialGrid {
   void build_stencils(double finest_pitch);
   /// No taps if `points` do not surround the node well enough.
   [[nodiscard]] Stencil fit_stencil(int node, const std::vector<int>& points) const;
-  [[nodiscard]] static Gram gram_of(const std::vector<Tap>& taps, const std::vector<io::Point>& positions);
   [[nodiscard]] double dome_height(const io::Stage& stage) const;
 
   std::vector<io::Point> reference_;

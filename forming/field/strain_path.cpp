@@ -1,6 +1,7 @@
 #include "forming/field/strain_path.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace neckline::forming {
 namespace {
@@ -50,10 +51,14 @@ StrainPath strain_path(const Fields& fields, const Image& weights) {
     whole += weights[node];
   }
   StrainPath path;
+  Fields::Field next = fields.filled(0);
   for (int stage = 0; stage <= fields.last(); ++stage) {
-    const Fields::Field field = fields.filled(stage);
+    const Fields::Field field = stage < fields.last() ? std::exchange(next, fields.filled(stage + 1)) : next;
     double major = 0, minor = 0, total = 0;
     for (const int node : nodes) {
+      // A few nodes of each stage are no pattern that the processor would foresee.
+      __builtin_prefetch(&next->major.values[node]);
+      __builtin_prefetch(&next->minor.values[node]);
       if (std::isnan(field->major[node])) continue;
       major += weights[node] * field->major[node];
       minor += weights[node] * field->minor[node];

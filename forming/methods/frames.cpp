@@ -1,5 +1,9 @@
 #include "forming/methods/frames.h"
 
+#include <cstring>
+
+#include "forming/field/filling.h"
+
 namespace neckline::forming {
 namespace {
 
@@ -9,15 +13,28 @@ constexpr std::size_t kChannels = std::tuple_size_v<Channels>;
 
 nn::Frame frame_of(Channels channels) {
   const std::size_t pixels = channels.front().values.size();
+  extend_outward(channels);
   nn::Frame frame(pixels * kChannels);
   for (std::size_t channel = 0; channel < kChannels; ++channel) {
-    extend_outward(channels[channel]);
     for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
       const float value = channels[channel].values[pixel];
       frame[pixel * kChannels + channel] = std::isfinite(value) ? value : 0;
     }
   }
   return frame;
+}
+
+nn::Frame mirrored(const nn::Frame& frame, int side, const nn::Pose& pose) {
+  const int along = pose.mirror_x ? -1 : 1, down = pose.mirror_y ? -side : side;
+  const int corner = (pose.mirror_x ? side - 1 : 0) + (pose.mirror_y ? side * (side - 1) : 0);
+  const int per_column = pose.transpose ? down : along, per_row = pose.transpose ? along : down;
+  nn::Frame result(frame.size());
+  for (int row = 0; row < side; ++row) {
+    for (int column = 0; column < side; ++column)
+      std::memcpy(&result[(row * side + column) * kChannels],
+                  &frame[(corner + row * per_row + column * per_column) * kChannels], kChannels * sizeof(float));
+  }
+  return result;
 }
 
 Image channel_of(const nn::Frame& frame, int channel) {

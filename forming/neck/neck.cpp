@@ -31,15 +31,17 @@ Image at_reference_resolution(const Image& field, double pitch_mm) {
   const double excess = kBlurVariance * (1 - std::pow(kReferencePitchMm / pitch_mm, 2));
   if (constexpr double kMostForThreeTaps = -0.3; excess < kMostForThreeTaps) return blur(field, std::sqrt(-excess));
   Image result = field;
-  for (int y = 0; y < field.height; ++y) {
-    for (int x = 0; x < field.width; ++x) {
-      const float twice = 2 * field.at(x, y);
-      for (const float bend :
-           {field.at(x - 1, y) + field.at(x + 1, y) - twice, field.at(x, y - 1) + field.at(x, y + 1) - twice}) {
-        if (!std::isnan(bend)) result[y * field.width + x] -= static_cast<float>(excess / 2) * bend;
-      }
+  // Whole rows and no branches, so that the compiler takes several pixels at once.
+  const auto sharpen = [&, weight = static_cast<float>(excess / 2)](int first, int end, int step) {
+    const float* __restrict from = field.values.data();
+    float* __restrict to = result.values.data();
+    for (int node = first; node < end; ++node) {
+      const float bend = from[node - step] + from[node + step] - 2 * from[node];
+      to[node] -= weight * (std::isnan(bend) ? 0 : bend);
     }
-  }
+  };
+  for (int y = 0; y < field.height; ++y) sharpen(y * field.width + 1, (y + 1) * field.width - 1, 1);
+  sharpen(field.width, field.size() - field.width, field.width);
   return result;
 }
 

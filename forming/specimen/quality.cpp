@@ -126,9 +126,8 @@ Quality quality_of(const FieldSequence& fields, int last_stage, const io::Settin
                   .noise = noise_of(recording.time_s, last_stage, 20,
                                     [&](int stage) { return fields.measured(stage)->major.values; }),
                   .smoothing_mm = recording.in_pixels ? NAN : smoothing_of(fields, last_stage)};
-  judge(quality, recording, last_stage, settings, [&](int stage) {
-    return stats::percentile(without_rim(median_filter(fields.measured(stage)->major)).values, 100);
-  });
+  judge(quality, recording, last_stage, settings,
+        [&](int stage) { return stats::percentile(inner_medians(fields.measured(stage)->major).values, 100); });
   return quality;
 }
 

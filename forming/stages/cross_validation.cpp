@@ -1,6 +1,8 @@
 #include "forming/stages/cross_validation.h"
 
 #include <algorithm>
+#include <ranges>
+#include <utility>
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
@@ -16,19 +18,27 @@ struct Folds {
   double auc = NAN;
 };
 
-Folds run_folds(const Geometry& geometry, const Descriptor& descriptor, const Grid& grid, Random random,
-                ThreadPool& pool) {
-  const TrainingSamples samples = training_samples_of(geometry, descriptor, random);
+Folds run_folds(const TrainingSamples& samples, const Grid& grid, Random random, ThreadPool& pool) {
   Folds folds;
   HeldOut held_out;
   for (std::size_t out = 0; out < samples.size(); ++out) {
     const TrainingSample& unseen = *samples[out];
     const TunedForest tuned = tuned_forest(all_but(samples, out), grid, random, pool);
     folds.options.push_back(tuned.options);
-    held_out.add(folds.probabilities.emplace_back(classify(tuned.forest, descriptor, unseen.recorded)), unseen);
+    held_out.add(folds.probabilities.emplace_back(classify(tuned.forest, unseen.descriptor, unseen.recorded)),
+                 unseen);
   }
   folds.auc = held_out.auc();
   return folds;
+}
+
+/// The numbers of those that share most of their work, by family and side.
+std::vector<std::vector<std::size_t>> kin_among(const std::vector<Descriptor>& descriptors) {
+  std::map<std::pair<int, std::string>, std::vector<std::size_t>> groups;
+  for (std::size_t i = 0; i < descriptors.size(); ++i)
+    groups[{descriptors[i].area->side, descriptors[i].feature->family}].push_back(i);
+  const auto lists = std::views::values(groups);
+  return {lists.begin(), lists.end()};
 }
 
 DescriptorScore score_of(const Descriptor& descriptor, const std::vector<Geometry*>& geometries,
@@ -54,11 +64,17 @@ CrossValidation cross_validate(Study& study, const std::vector<Descriptor>& desc
   }
   const std::size_t count = geometries.size();
   std::vector<Folds> folds(descriptors.size() * count);
+  const std::vector<std::vector<std::size_t>> groups = kin_among(descriptors);
   // Whole folds side by side, since features take as long as trees.
-  for_each_with_progress(pool, static_cast<int>(folds.size()), progress, [&](int item, int) {
+  for_each_with_progress(pool, static_cast<int>(groups.size() * count), progress, [&](int item, int) {
+    const std::vector<std::size_t>& group = groups[item / count];
+    std::vector<Descriptor> kin(group.size());
+    std::ranges::transform(group, kin.begin(), [&](std::size_t number) { return descriptors[number]; });
+    std::vector<TrainingSamples> samples = training_samples_of(*geometries[item % count], kin, random);
     ThreadPool alone(1);
-    folds[item] = run_folds(*geometries[item % count], descriptors[item / count],
-                            quick ? Grid() : search_grid(false), random, alone);
+    for (std::size_t i = 0; i < group.size(); ++i)
+      folds[group[i] * count + item % count] =
+          run_folds(std::exchange(samples[i], {}), quick ? Grid() : search_grid(false), random, alone);
   });
   CrossValidation outcome;
   for (std::size_t i = 0; i < descriptors.size(); ++i)
@@ -73,7 +89,9 @@ CrossValidation cross_validate(Study& study, const std::vector<Descriptor>& desc
       static_cast<std::size_t>(std::ranges::max_element(outcome.ranking, {}, merit) - outcome.ranking.begin());
   const std::span<Folds> best = std::span(folds).subspan(first * count, count);
   for (std::size_t i = 0; i < count; ++i) {
-    if (quick) best[i] = run_folds(*geometries[i], descriptors[first], search_grid(true), random, pool);
+    if (quick)
+      best[i] = run_folds(training_samples_of(*geometries[i], descriptors[first], random), search_grid(true),
+                          random, pool);
     outcome.auc_by_geometry[geometries[i]->name] = best[i].auc;
     for (std::size_t out = 0; out < best[i].options.size(); ++out) {
       Sequence& sequence = *geometries[i]->labelled[out];

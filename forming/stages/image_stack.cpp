@@ -5,6 +5,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "forming/field/filling.h"
 #include "forming/field/region.h"
 
 namespace neckline::stages {
@@ -28,11 +29,7 @@ struct Resampling {
   [[nodiscard]] Spot place_of(Spot node) const { return {(node.x - first.x) / step, (node.y - first.y) / step}; }
 
   Image operator()(const Image& field) const {
-    const Image source = step > 1.2 ? blur(field, 0.4 * step) : field;
-    Image image(width, height);
-    for (int pixel = 0; pixel < image.size(); ++pixel)
-      image[pixel] = sample(source, {first.x + step * image.spot(pixel).x, first.y + step * image.spot(pixel).y});
-    return image;
+    return forming::Spots(width, height, first, step).sample(step > 1.2 ? blur(field, 0.4 * step) : field);
   }
 };
 
@@ -125,9 +122,12 @@ ImageStack::ImageStack(const forming::Specimen& specimen, std::size_t most_bytes
     close_gaps(*strain, specimen.last() - forming::FieldSequence::kLongestGap);
 }
 
+std::array<int, 2> ImageStack::size_of(const Area& area) const {
+  return area.side > 0 ? std::array{area.side, area.side} : std::array{centred_.width, centred_.height};
+}
+
 Cutout ImageStack::cut(int stage, const Area& area, const Turn& turn) const {
-  const int width = area.side > 0 ? area.side : centred_.width,
-            height = area.side > 0 ? area.side : centred_.height;
+  const auto [width, height] = size_of(area);
   const Spot centre =
       area.side > 0 ? neck_ : Spot{centred_.left + (width - 1) / 2.0, centred_.top + (height - 1) / 2.0};
   Cutout cutout;
@@ -156,10 +156,16 @@ Cutout ImageStack::cut(int stage, const Area& area, const Turn& turn) const {
       cutout.strains[2].values[pixel] = std::max(larger + smaller, kLostStrain);
     }
   }
-  if (!area.in_patches) cutout.patches = {{kRim, kRim, width, height}};
-  for (int patch = 0, step = width / 6; area.in_patches && patch < area.patches(); ++patch)
-    cutout.patches.push_back({kRim + patch % 3 * step, kRim + patch / 3 * step, 4 * step, 4 * step});
   return cutout;
+}
+
+std::vector<stats::Box> ImageStack::patches_of(const Area& area) const {
+  const auto [width, height] = size_of(area);
+  if (!area.in_patches) return {{kRim, kRim, width, height}};
+  std::vector<stats::Box> patches(area.patches());
+  for (int patch = 0, step = width / 6; patch < area.patches(); ++patch)
+    patches[patch] = {kRim + patch % 3 * step, kRim + patch / 3 * step, 4 * step, 4 * step};
+  return patches;
 }
 
 }  // namespace neckline::stages

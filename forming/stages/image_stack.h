@@ -37,7 +37,6 @@ struct Turn {
 /// Major strain, minor strain and thinning of an area, with a rim for the features to reach into.
 struct Cutout {
   std::array<stats::Picture, 3> strains;
-  std::vector<stats::Box> patches;
 };
 
 /// All stages of a test, those past the crack too, without gaps and at one pitch.
@@ -51,8 +50,13 @@ class ImageStack {
 
   [[nodiscard]] int stages() const { return static_cast<int>(major_.size()); }
   [[nodiscard]] Cutout cut(int stage, const Area& area, const Turn& turn = {}) const;
+  /// Within its cutout, which is the same for all areas of one side.
+  [[nodiscard]] std::vector<stats::Box> patches_of(const Area& area) const;
 
  private:
+  /// Its width and height.
+  [[nodiscard]] std::array<int, 2> size_of(const Area& area) const;
+
   std::vector<forming::Image> major_, minor_;
   stats::Box centred_;
   /// Between four pixels, so that a flip takes an area of even side onto itself.

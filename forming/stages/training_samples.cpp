@@ -49,27 +49,41 @@ stats::ForestOptions search(const TrainingSamples& samples, const Grid& grid, Ra
   return best;
 }
 
-}  // namespace
+std::vector<AugmentedStage> as_recorded(const ImageStack& images) {
+  std::vector<AugmentedStage> pictures(images.stages());
+  for (int stage = 0; stage < images.stages(); ++stage) pictures[stage].stage = stage;
+  return pictures;
+}
 
-TrainingSample::TrainingSample(const Sequence& sequence, const Descriptor& descriptor_used, Random random)
-    : descriptor(descriptor_used), recorded(recorded_features(sequence.images, descriptor)) {
+/// One for each of `kin`.
+std::vector<TrainingSample> samples_of(const Sequence& sequence, std::span<const Descriptor> kin, Random random) {
   const StageMarks majority = majority_of(sequence.ratings);
+  std::vector<int> classes;
   std::array<std::vector<int>, stats::kClasses> pictures;
   for (int stage = 0; stage < sequence.stages(); ++stage) {
     classes.push_back(majority.class_at(stage));
     for (int turn = 0; turn < kTurns; ++turn) pictures[classes.back()].push_back(stage * kTurns + turn);
   }
-  quota = std::clamp(static_cast<int>(pictures[2].size() / 2), kLeastQuota, kMostQuota);
+  const int quota = std::clamp(static_cast<int>(pictures[2].size() / 2), kLeastQuota, kMostQuota);
+  std::vector<TrainingSample> samples;
+  for (std::vector<float>& recorded : describe(kin, sequence.images, as_recorded(sequence.images)))
+    samples.push_back(
+        {.descriptor = kin[samples.size()], .recorded = std::move(recorded), .classes = classes, .quota = quota});
   random = stream_of(sequence.result.entry.name, random);
   for (int kind = 0; kind < stats::kClasses; ++kind) {
     std::vector<int>& left = pictures[kind];
+    std::vector<AugmentedStage> drawn;
     for (int i = 0; i < quota && i < std::ssize(left); ++i) {
       std::swap(left[i], left[i + random.below(left.size() - i)]);
-      descriptor.describe(sequence.images, left[i] / kTurns, turn_of(left[i] % kTurns, random.fork(left[i])),
-                          drawn[kind]);
+      drawn.push_back({left[i] / kTurns, turn_of(left[i] % kTurns, random.fork(left[i]))});
     }
+    std::vector<std::vector<float>> values = describe(kin, sequence.images, drawn);
+    for (std::size_t i = 0; i < kin.size(); ++i) samples[i].drawn[kind] = std::move(values[i]);
   }
+  return samples;
 }
+
+}  // namespace
 
 stats::Examples balanced_examples(const TrainingSamples& samples) {
   const Descriptor& descriptor = samples.front()->descriptor;
@@ -93,9 +107,7 @@ stats::Examples balanced_examples(const TrainingSamples& samples) {
 }
 
 std::vector<float> recorded_features(const ImageStack& images, const Descriptor& descriptor) {
-  std::vector<float> values;
-  for (int stage = 0; stage < images.stages(); ++stage) descriptor.describe(images, stage, {}, values);
-  return values;
+  return std::move(describe({&descriptor, 1}, images, as_recorded(images)).front());
 }
 
 std::vector<stats::Shares> classify(const stats::Forest& forest, const Descriptor& descriptor,
@@ -137,9 +149,17 @@ TunedForest tuned_forest(const TrainingSamples& samples, const Grid& grid, Rando
 }
 
 TrainingSamples training_samples_of(const Geometry& geometry, const Descriptor& descriptor, Random random) {
-  TrainingSamples samples;
-  for (const Sequence* sequence : geometry.labelled)
-    samples.push_back(std::make_shared<TrainingSample>(*sequence, descriptor, random.fork(0)));
+  return training_samples_of(geometry, std::span(&descriptor, 1), random).front();
+}
+
+std::vector<TrainingSamples> training_samples_of(const Geometry& geometry, std::span<const Descriptor> kin,
+                                                 Random random) {
+  std::vector<TrainingSamples> samples(kin.size());
+  for (const Sequence* sequence : geometry.labelled) {
+    auto own = samples.begin();
+    for (TrainingSample& sample : samples_of(*sequence, kin, random.fork(0)))
+      (own++)->push_back(std::make_shared<TrainingSample>(std::move(sample)));
+  }
   return samples;
 }
 

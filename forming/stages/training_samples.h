@@ -14,8 +14,6 @@ inline constexpr int kTurns = 12;
 
 /// One sequence's features. It depends on no other, so all folds can share it.
 struct TrainingSample {
-  TrainingSample(const Sequence& sequence, const Descriptor& descriptor_used, Random random);
-
   Descriptor descriptor;
   /// Of every stage as it was recorded, with the majority's class. Only for scoring.
   std::vector<float> recorded;
@@ -30,6 +28,9 @@ using TrainingSamples = std::vector<std::shared_ptr<const TrainingSample>>;
 
 /// One for each of its labelled sequences.
 TrainingSamples training_samples_of(const Geometry& geometry, const Descriptor& descriptor, Random random);
+/// The same for each of several descriptors of one family and side.
+std::vector<TrainingSamples> training_samples_of(const Geometry& geometry, std::span<const Descriptor> kin,
+                                                 Random random);
 TrainingSamples all_but(TrainingSamples samples, std::size_t left_out);
 
 /// As many rows of each class that occurs; one that falls short is repeated.

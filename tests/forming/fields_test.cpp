@@ -1,5 +1,6 @@
 #include "engine/base/random.h"
 #include "forming/field/crack.h"
+#include "forming/field/filling.h"
 #include "forming/field/region.h"
 #include "forming/neck/core.h"
 #include "forming/neck/window.h"

@@ -86,12 +86,25 @@ TEST_F(LabelledStrips, AreasLieOnTheNeckAndOnTheSpecimen) {
   const std::span<const float> row = std::span(plain.strains[0].values).subspan(450, 30);
   EXPECT_NEAR(std::ranges::max_element(row) - row.begin(), 14.5, 0.6);
   EXPECT_TRUE(std::equal(row.rbegin(), row.rend(), flipped.strains[0].values.begin() + 450));
-  EXPECT_THAT(plain.patches.at(8), ::testing::FieldsAre(11, 11, 16, 16));
+  EXPECT_THAT(first_.images.patches_of(stages::kAreas[0]).at(8), ::testing::FieldsAre(11, 11, 16, 16));
   EXPECT_EQ(first_.images.cut(40, stages::kAreas[0]).strains[2].values[465], stages::kLostStrain);
   // The strip is 53 by 27 points.
-  const stats::Box centred = first_.images.cut(0, stages::kAreas.back()).patches.at(0);
+  const stats::Box centred = first_.images.patches_of(stages::kAreas.back()).at(0);
   EXPECT_NEAR(centred.width, 51, 2);
   EXPECT_NEAR(centred.height, 25, 2);
+}
+
+TEST_F(LabelledStrips, SharingTheirWorkChangesNoFeature) {
+  const std::vector<stages::AugmentedStage> pictures{{35}, {41, {.flip_x = true, .angle_rad = 0.1}}};
+  for (const std::vector<std::string>& family :
+       {std::vector<std::string>{"lbp-u-r3-n16", "lbp-riu-var-r3-n16"}, {"hog-180-5", "hog-360-10"}}) {
+    const std::vector<stages::Descriptor> kin = stages::descriptors_of(family, {"patches-16", "single-24"});
+    const std::vector<std::vector<float>> together = describe(kin, first_.images, pictures);
+    for (std::size_t i = 0; i < kin.size(); ++i) {
+      EXPECT_EQ(std::ssize(together[i]), 2 * kin[i].area->patches() * kin[i].columns());
+      EXPECT_EQ(together[i], describe(std::span(&kin[i], 1), first_.images, pictures).front());
+    }
+  }
 }
 
 TEST_F(LabelledStrips, ClassesAreBalancedToHalfOfTheAugmentedLocalNecks) {

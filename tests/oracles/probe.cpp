@@ -122,15 +122,15 @@ Arrays probe_pca(const io::SafetensorsFile& in) {
 Arrays probe_texture(const io::SafetensorsFile& in) {
   const int height = in.integer("rows", 1, 1000), width = in.integer("columns", 1, 1000);
   const stats::Picture picture{width, height, in.read("data", {height, width})};
-  const stats::PatternOptions options{in.integer("radius", 1, 9), in.integer("neighbours", 8, 16)};
+  const stats::BinaryPatterns patterns(picture, in.integer("radius", 1, 9), in.integer("neighbours", 8, 16));
   const stats::Box inside{1, 1, width - 2, height - 2};
   Arrays out;
   add_list(out, "sobel", sobel_magnitude(picture).values);
-  add_list(out, "nri_uniform", pattern_votes(picture, options).bin);
-  add_list(out, "uniform", pattern_votes(picture, {options.radius, options.neighbours, true}).bin);
-  add_list(out, "var", pattern_votes(picture, {options.radius, options.neighbours, false, true}).weight);
+  add_list(out, "nri_uniform", patterns.votes(false, false).bin);
+  add_list(out, "uniform", patterns.votes(true, false).bin);
+  add_list(out, "var", patterns.votes(false, true).weight);
   std::vector<float> histogram, figures;
-  gradient_votes(picture, 10, false).count(inside, histogram);
+  stats::Gradients(picture).votes(10, false).count(inside, histogram);
   add_list(out, "hog", histogram);
   describe_evenness(picture, inside, figures);
   add_list(out, "evenness", figures);

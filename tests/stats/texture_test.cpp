@@ -21,22 +21,22 @@ Picture ramp(float per_column, float per_row) {
 TEST(Texture, GradientsOfARamp) {
   const Picture picture = ramp(-3, -4);
   EXPECT_FLOAT_EQ(sobel_magnitude(picture).values[kMiddle], 10 / std::sqrt(2.0F));
-  EXPECT_EQ(gradient_votes(picture, 5, true).bin[kMiddle], 233 / 5);
+  EXPECT_EQ(Gradients(picture).votes(5, true).bin[kMiddle], 233 / 5);
   std::vector<float> histogram, wanted(18);
-  gradient_votes(picture, 10, false).count({1, 2, 3, 4}, histogram);
+  Gradients(picture).votes(10, false).count({1, 2, 3, 4}, histogram);
   wanted[53 / 10] = 10;
   EXPECT_EQ(histogram, wanted);
 }
 
 TEST(Texture, OnlyTheInvariantPatternSurvivesATurn) {
   const auto bin = [](const Picture& picture, bool invariant) {
-    return pattern_votes(picture, {3, 16, invariant}).bin[kMiddle];
+    return BinaryPatterns(picture, 3, 16).votes(invariant, false).bin[kMiddle];
   };
   EXPECT_EQ(bin(ramp(1, 0.1F), true), 8);
   EXPECT_EQ(bin(ramp(-0.1F, 1), true), 8);
   EXPECT_EQ(bin(ramp(-0.1F, 1), false) - bin(ramp(1, 0.1F), false), 4);
   EXPECT_EQ(bin(ramp(0, 0), true), 16);
-  EXPECT_NEAR(pattern_votes(ramp(2, 0), {3, 16, false, true}).weight[kMiddle], 36 / 2.0, 1e-3);
+  EXPECT_NEAR(BinaryPatterns(ramp(2, 0), 3, 16).votes(false, true).weight[kMiddle], 36 / 2.0, 1e-3);
 }
 
 TEST(Texture, EvennessOfARamp) {

@@ -38,7 +38,7 @@ stats::Row increment_histograms(const Specimen& specimen, int from, int to) {
   }
   std::vector<float> histograms;
   for (const stats::Picture& channel : channels)
-    stats::gradient_votes(channel, kHogDegrees, false).count({1, 1, side - 2, side - 2}, histograms);
+    stats::Gradients(channel).votes(kHogDegrees, false).count({1, 1, side - 2, side - 2}, histograms);
   stats::Row row(histograms.begin(), histograms.end());
   const double length = std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 0.0));
   for (double& value : row) value = length > 0 ? value / length : 0;

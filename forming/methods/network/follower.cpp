@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/error.h"
+#include "forming/field/filling.h"
 #include "forming/field/region.h"
 #include "forming/methods/network/checks.h"
 #include "forming/methods/network/network.h"

@@ -17,7 +17,11 @@ namespace neckline::forming {
 namespace {
 
 constexpr int kLeastFrames = 10;
-constexpr int kFramesPerBatch = 32;
+/// More frames at once would only take memory, and leave the cache.
+constexpr int kFramesPerBatch = 8;
+/// A new random stream begins after so many frames.
+constexpr int kFramesPerStream = 32;
+static_assert(kFramesPerStream % kFramesPerBatch == 0);
 constexpr int kAugmentedCopies = 3;
 constexpr double kExplainedShare = 0.95;
 constexpr std::array kPhases{"homogeneous", "transition", "necking"};
@@ -171,6 +175,7 @@ std::vector<Image> run_network(const Specimen& specimen, const DifferenceFrames&
   std::vector<Image> probabilities;
   track.augmented.resize(static_cast<std::size_t>(kAugmentedCopies) * frames.count());
   track.quieter.resize(frames.count());
+  std::vector<Random> streams(kAugmentedCopies, random);
   for (int done = 0; done < frames.count(); done += kFramesPerBatch) {
     const auto batch_of = [&](const std::function<nn::Frame(int stage)>& frame_at) {
       std::vector<nn::Frame> batch;
@@ -189,10 +194,11 @@ std::vector<Image> run_network(const Specimen& specimen, const DifferenceFrames&
     }
     embed_into(track.quieter, done, batch_of([&](int stage) { return frames.quieter_frame(stage); }));
     for (int copy = 0; copy < kAugmentedCopies; ++copy) {
-      Random draws = random.fork(copy).fork(done);
+      Random& draws = streams[copy];
+      if (done % kFramesPerStream == 0) draws = random.fork(copy).fork(done);
       embed_into(track.augmented, copy * frames.count() + done, batch_of([&](int stage) {
                    const nn::Frame crop = frames.random_crop(stage, draws);
-                   return nn::moved(crop, kDifferenceRecipe.side, nn::mirrored_pose(draws));
+                   return mirrored(crop, kDifferenceRecipe.side, nn::mirrored_pose(draws));
                  }));
     }
   }
