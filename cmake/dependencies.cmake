@@ -21,7 +21,7 @@ target_compile_definitions(highway_headers INTERFACE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)"
   HWY_IS_DEBUG_BUILD=0)
 
-neckline_headers(stb stb/stb_image_write.h)
+neckline_headers(stb stb/stb_image.h)
 find_library(stb_LIBRARY libstb.a REQUIRED)
 target_link_libraries(stb INTERFACE ${stb_LIBRARY})
 

@@ -9,6 +9,7 @@
 #include "engine/base/error.h"
 #include "engine/base/platform.h"
 #include "engine/base/text.h"
+#include "engine/base/thread_pool.h"
 
 namespace neckline::io {
 namespace {
@@ -48,12 +49,20 @@ void build_then_rename(const Path& target, const std::function<void(const Path&)
   }
 }
 
-void write_draft(const Path& draft, const Path& file, const std::function<void(std::ostream&)>& write) {
+void require_written(bool written, const Path& file) {
+  if (!written) throw OutputError(text("{}: cannot be written: {}", file.string(), last_system_error()));
+}
+
+void write_unsynced(const Path& draft, const Path& file, const std::function<void(std::ostream&)>& write) {
   std::ofstream stream(draft, std::ios::binary);
   if (stream) write(stream);
   stream.close();
-  if (!stream || !sync_to_disk(draft))
-    throw OutputError(text("{}: cannot be written: {}", file.string(), last_system_error()));
+  require_written(!stream.fail(), file);
+}
+
+void write_draft(const Path& draft, const Path& file, const std::function<void(std::ostream&)>& write) {
+  write_unsynced(draft, file, write);
+  require_written(sync_to_disk(draft), file);
 }
 
 }  // namespace
@@ -113,11 +122,25 @@ void write_atomically(const Path& file, std::string_view content) {
   write_atomically(file, [&](std::ostream& stream) { stream << content; });
 }
 
-void create_folder_atomically(const Path& folder, const std::function<void(const Path&)>& fill) {
+void DraftFolder::add(const Path& name, const std::function<void(std::ostream&)>& write) const {
+  write_unsynced(draft_ / name, target_ / name, write);
+}
+
+void DraftFolder::add(const Path& name, std::string_view content) const {
+  add(name, [&](std::ostream& stream) { stream << content; });
+}
+
+void create_folder_atomically(const Path& folder, const std::function<void(const DraftFolder&)>& fill) {
   if (std::filesystem::exists(folder)) throw OutputError(text("{}: exists already", folder.string()));
   build_then_rename(folder, [&](const Path& draft) {
     std::filesystem::create_directory(draft);
-    fill(draft);
+    fill({draft, folder});
+    // These threads only wait for the disk, which stores many files in the time that it takes for one.
+    constexpr int kWaitingThreads = 8;
+    const std::vector<Path> files = list_folder(draft, false);
+    ThreadPool(kWaitingThreads).for_each(static_cast<int>(files.size()), [&](int item, int) {
+      require_written(sync_to_disk(files[item]), folder / files[item].filename());
+    });
   });
 }
 

@@ -32,8 +32,21 @@ void write_atomically(const Path& file, std::string_view content);
 /// another program, leaves all the earlier ones.
 void write_together(const std::map<Path, std::string>& files);
 
+/// A new folder that is still being filled.
+class DraftFolder {
+ public:
+  DraftFolder(Path draft, Path target) : draft_(std::move(draft)), target_(std::move(target)) {}
+
+  /// Several threads may add files at once.
+  void add(const Path& name, const std::function<void(std::ostream&)>& write) const;
+  void add(const Path& name, std::string_view content) const;
+
+ private:
+  Path draft_, target_;
+};
+
 /// Has `fill` fill a folder that appears under its name only when whole. Refuses a name that is taken.
-void create_folder_atomically(const Path& folder, const std::function<void(const Path&)>& fill);
+void create_folder_atomically(const Path& folder, const std::function<void(const DraftFolder&)>& fill);
 
 /// A folder's entries, in natural order if `sorted`, without hidden ones and what systems leave behind.
 std::vector<Path> list_folder(const Path& folder, bool sorted = true);

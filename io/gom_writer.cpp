@@ -26,9 +26,9 @@ std::string gom_stage(const StageSource& source, int index) {
 }  // namespace
 
 void write_gom_folder(const Path& folder, const StageSource& source) {
-  create_folder_atomically(folder, [&](const Path& draft) {
+  create_folder_atomically(folder, [&](const DraftFolder& draft) {
     for (int stage = 0; stage < source.recording().stages; ++stage) {
-      write_atomically(draft / text("stage_{:04}.csv", stage), gom_stage(source, stage));
+      draft.add(text("stage_{:04}.csv", stage), gom_stage(source, stage));
     }
   });
 }

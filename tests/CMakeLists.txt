@@ -23,8 +23,8 @@ foreach(layer engine nn stats io)
 endforeach()
 target_link_libraries(forming_tests PRIVATE neckline_study neckline_stages)
 
-# To write exports.
-target_link_libraries(io_tests PRIVATE hdf5)
+# To write exports, and read pictures.
+target_link_libraries(io_tests PRIVATE hdf5 stb)
 target_link_libraries(forming_tests PRIVATE hdf5)
 target_link_libraries(apps_tests PRIVATE neckline_report neckline::neckline nlohmann_json::nlohmann_json)
 target_compile_definitions(apps_tests PRIVATE NECKLINE_PROGRAM="$<TARGET_FILE:neckline>")

@@ -27,7 +27,8 @@ void export_maps(const ExportOptions& options) {
   const Workers workers(options.common, {{method}, options.models}, 1);
   const forming::Specimen specimen(io::open_source(options.input, settings), settings,
                                    {workers.options.reading_threads});
-  report::write_maps(specimen, workers.models.front(), options.format == "png", options.output);
+  ThreadPool pool(options.common.threads);
+  report::write_maps(specimen, workers.models.front(), options.format == "png", options.output, pool);
 }
 
 void export_card(const ExportOptions& options, const report::StoredResult& result) {

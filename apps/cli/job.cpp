@@ -46,7 +46,8 @@ JobOutcome run_job(const forming::Campaign& campaign, const JobOptions& options,
   outcome.has_results = outcome.faults.size() < outcome.results.size();
   std::ranges::move(missed_in(campaign), std::back_inserter(outcome.faults));
   if (!outcome.has_results || options.output.empty()) return outcome;
-  report::write_results(outcome.results, outcome.context, options.output);
+  ThreadPool pool(options.common.threads);
+  report::write_results(outcome.results, outcome.context, options.output, pool);
   for (const io::Path& file : report::exports_in(options.output))
     outcome.remarks.push_back(text("{}: was exported before this run; export it again", file.string()));
   return outcome;

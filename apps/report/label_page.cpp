@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "apps/report/atlas.h"
 #include "apps/report/page.h"
 #include "apps/report/parts.h"
 #include "apps/report/stages_report.h"
@@ -19,13 +20,12 @@ constexpr double kMostMapPixels = 128 * 128, kLeastMapPixels = 48 * 48;
 /// Browsers refuse very tall images.
 constexpr int kStagesPerAtlas = 16;
 
-/// With y upwards, and a node for every `step` of the field's.
+/// With a node for every `step` of the field's.
 forming::Image thinned_out(const forming::Image& field, double step) {
-  forming::Image map(1 + static_cast<int>((field.width - 1) / step),
-                     1 + static_cast<int>((field.height - 1) / step));
-  for (int pixel = 0; pixel < map.size(); ++pixel)
-    map[pixel] = sample(field, {step * map.spot(pixel).x, step * (map.height - 1 - map.spot(pixel).y)});
-  return map;
+  if (step == 1) return field;
+  return forming::Spots(1 + static_cast<int>((field.width - 1) / step),
+                        1 + static_cast<int>((field.height - 1) / step), {}, step)
+      .sample(field);
 }
 
 /// All of the map, but for outliers far beyond the rest.
@@ -35,7 +35,7 @@ std::array<double, 2> range_of(const forming::Image& map) {
     return std::pair<double, double>(stats::percentile(image.values, 0), stats::percentile(image.values, 100));
   };
   const auto [least, most] = extremes(map);
-  const auto [low, high] = extremes(without_rim(median_filter(map)));
+  const auto [low, high] = extremes(inner_medians(map));
   if (std::isnan(least)) return {0, kLeastRange};
   const double from = std::fmax(least, low - (high - low) / 2), to = std::fmin(most, high + (high - low) / 2);
   return {rounded(from), rounded(std::max(to, from + kLeastRange))};
@@ -52,24 +52,19 @@ Json reel_of(const forming::Specimen& specimen, double most_pixels) {
   const double step = std::max(std::sqrt(nodes / pixels), 1.0);
   Json json{
       {"pitch_mm", step * grid.pitch()}, {"simulated", recording.simulated}, {"stages_per_atlas", kStagesPerAtlas}};
-  std::vector<std::uint8_t> levels;
+  Atlas atlas;
   for (int stage = 0; stage < recording.stages; ++stage) {
     const forming::Fields::Field field = specimen.fields.filled(stage);
     const std::array maps{thinned_out(field->major, step), thinned_out(field->minor, step),
                           thinned_out(field->thinning(), step)};
     const std::array ranges{range_of(maps[0]), range_of(maps[1]), range_of(maps[2])};
-    const int width = maps[0].width, height = maps[0].height;
-    for (int y = 0; y < height; ++y) {
-      for (std::size_t layer = 0; layer < maps.size(); ++layer) {
-        const auto [low, high] = ranges[layer];
-        for (int x = 0; x < width; ++x) levels.push_back(atlas_level((maps[layer].at(x, y) - low) / (high - low)));
-      }
-    }
-    json["width"] = width;
-    json["height"] = height;
+    const auto tile = [&](int layer) { return Atlas::Tile{maps[layer], ranges[layer][0], ranges[layer][1]}; };
+    atlas.add_row(std::array{tile(0), tile(1), tile(2)});
+    json["width"] = maps[0].width;
+    json["height"] = maps[0].height;
     json["ranges"].push_back(ranges);
     if ((stage + 1) % kStagesPerAtlas == 0 || stage + 1 == recording.stages)
-      json["atlases"].push_back(atlas_url(3 * width, std::exchange(levels, {})));
+      json["atlases"].push_back(std::exchange(atlas, {}).url());
   }
   return json;
 }

@@ -10,6 +10,7 @@ namespace neckline::report {
 namespace {
 
 constexpr double kMapsSpanMm = 6;
+constexpr int kStagesPerBatch = 16;
 
 /// Version 1.0 of the format, whose values begin at a multiple of 64 bytes.
 std::string npy_header(const char* type, int stages, const forming::MaterialGrid& grid) {
@@ -25,42 +26,48 @@ std::vector<std::uint8_t> levels_of(const forming::Image& probability, bool as_m
   levels.reserve(probability.values.size());
   for (const float value : probability.values)
     levels.push_back(as_mask ? (value >= 0.5F ? top : 0)
-                             : static_cast<std::uint8_t>(std::lround(top * std::fmax(value, 0.0))));
+                             : static_cast<std::uint8_t>(value > 0 ? std::lround(top * double{value}) : 0));
   return levels;
 }
 
 }  // namespace
 
 void write_maps(const forming::Specimen& specimen, const forming::Models& models, bool as_png,
-                const io::Path& folder) {
+                const io::Path& folder, ThreadPool& pool) {
   const forming::MaterialGrid& grid = specimen.fields.grid();
   const int first = std::max(specimen.final_span(kMapsSpanMm).first, 1), stages = specimen.last() + 1 - first;
-  io::create_folder_atomically(folder, [&](const io::Path& draft) {
-    io::write_atomically(draft / "grid.json", json_text({{"first_stage", first},
-                                                         {"last_stage", specimen.last()},
-                                                         {"simulated", specimen.fields.recording().simulated},
-                                                         {"origin", grid.position_of({})},
-                                                         {"step_x", grid.offset_of({1, 0})},
-                                                         {"step_y", grid.offset_of({0, 1})}}));
+  const auto for_batches = [&](const std::function<void(int from, const std::vector<forming::Image>&)>& write) {
+    for (int from = first; from <= specimen.last(); from += kStagesPerBatch)
+      write(from, probabilities_at(specimen, from, std::min(kStagesPerBatch, specimen.last() + 1 - from), models));
+  };
+  io::create_folder_atomically(folder, [&](const io::DraftFolder& draft) {
+    draft.add("grid.json", json_text({{"first_stage", first},
+                                      {"last_stage", specimen.last()},
+                                      {"simulated", specimen.fields.recording().simulated},
+                                      {"origin", grid.position_of({})},
+                                      {"step_x", grid.offset_of({1, 0})},
+                                      {"step_y", grid.offset_of({0, 1})}}));
     if (as_png) {
-      for (int stage = first; stage <= specimen.last(); ++stage) {
-        const forming::Image probability = probability_at(specimen, stage, models);
-        for (const bool as_mask : {false, true})
-          io::write_atomically(draft / text("{}_{:05}.png", as_mask ? "mask" : "probability", stage),
-                               io::grey_png(grid.width(), levels_of(probability, as_mask, 255)));
-      }
+      for_batches([&](int from, const std::vector<forming::Image>& batch) {
+        pool.for_each(static_cast<int>(batch.size()), [&](int item, int) {
+          for (const bool as_mask : {false, true})
+            draft.add(text("{}_{:05}.png", as_mask ? "mask" : "probability", from + item),
+                      io::grey_png(grid.width(), levels_of(batch[item], as_mask, 255)));
+        });
+      });
       return;
     }
-    io::write_atomically(draft / "probability.npy", [&](std::ostream& values) {
-      io::write_atomically(draft / "mask.npy", [&](std::ostream& masks) {
+    draft.add("probability.npy", [&](std::ostream& values) {
+      draft.add("mask.npy", [&](std::ostream& masks) {
         values << npy_header("<f4", stages, grid);
         masks << npy_header("|u1", stages, grid);
-        for (int stage = first; stage <= specimen.last(); ++stage) {
-          const forming::Image probability = probability_at(specimen, stage, models);
-          values.write(reinterpret_cast<const char*>(probability.values.data()),
-                       probability.size() * std::streamsize{sizeof(float)});
-          masks.write(reinterpret_cast<const char*>(levels_of(probability, true, 1).data()), probability.size());
-        }
+        for_batches([&](int, const std::vector<forming::Image>& batch) {
+          for (const forming::Image& probability : batch) {
+            values.write(reinterpret_cast<const char*>(probability.values.data()),
+                         probability.size() * std::streamsize{sizeof(float)});
+            masks.write(reinterpret_cast<const char*>(levels_of(probability, true, 1).data()), probability.size());
+          }
+        });
       });
     });
   });

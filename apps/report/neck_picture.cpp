@@ -38,42 +38,56 @@ class Panel {
  public:
   Panel(Canvas& canvas, int left, const forming::Image& field)
       : canvas_(canvas),
-        left_(left),
         field_(field),
-        scale_(static_cast<double>(kPanel) / std::max(field.width, field.height)) {}
+        columns_(bands_of(field.width, left)),
+        rows_(bands_of(field.height, kHeading)) {}
 
   void paint() const {
-    for_pixels(
-        [&](int x, int y) { canvas_.fill(left_ + x, kHeading + y, 1, 1, colour_of(field_[node_at(x, y)])); });
-  }
-
-  void outline(const forming::Region& region, Colour colour) const {
-    std::vector<bool> inside(field_.size());
-    for (const int node : region) inside[node] = true;
-    for_pixels([&](int x, int y) {
-      const bool here = inside[node_at(x, y)];
-      if (here != inside[node_at(x + 1, y)] || here != inside[node_at(x, y + 1)])
-        canvas_.fill(left_ + x, kHeading + y, 2, 2, colour);
-    });
-  }
-
- private:
-  [[nodiscard]] int node_at(int x, int y) const {
-    const int row = std::max(field_.height - 1 - static_cast<int>(y / scale_), 0);
-    return row * field_.width + std::min(static_cast<int>(x / scale_), field_.width - 1);
-  }
-
-  template <class Visit>
-  void for_pixels(const Visit& visit) const {
-    for (int y = 0; y < field_.height * scale_; ++y) {
-      for (int x = 0; x < field_.width * scale_; ++x) visit(x, y);
+    for (const Band& row : rows_) {
+      for (const Band& column : columns_)
+        canvas_.fill(column.first, row.first, column.pixels, row.pixels, colour_of(field_[node_at(column, row)]));
     }
   }
 
+  void outline(const forming::Region& region, Colour colour) const {
+    if (region.empty()) return;
+    std::vector<bool> inside(field_.size());
+    for (const int node : region) inside[node] = true;
+    for (const Band& row : rows_) {
+      for (const Band& column : columns_) {
+        const bool here = inside[node_at(column, row)];
+        if (&column != &columns_.back() && here != inside[node_at((&column)[1], row)])
+          canvas_.fill(column.first + column.pixels - 1, row.first, 2, row.pixels + 1, colour);
+        if (&row != &rows_.back() && here != inside[node_at(column, (&row)[1])])
+          canvas_.fill(column.first, row.first + row.pixels - 1, column.pixels + 1, 2, colour);
+      }
+    }
+  }
+
+ private:
+  /// The pixels, along one axis, that show one line of nodes.
+  struct Band {
+    int line, first, pixels;
+  };
+
+  [[nodiscard]] std::vector<Band> bands_of(int lines, int start) const {
+    const double scale = static_cast<double>(kPanel) / std::max(field_.width, field_.height);
+    std::vector<Band> bands;
+    for (int pixel = 0; pixel < lines * scale; ++pixel) {
+      const int line = std::min(static_cast<int>(pixel / scale), lines - 1);
+      if (bands.empty() || bands.back().line != line) bands.push_back({line, start + pixel, 0});
+      ++bands.back().pixels;
+    }
+    return bands;
+  }
+
+  [[nodiscard]] int node_at(const Band& column, const Band& row) const {
+    return (field_.height - 1 - row.line) * field_.width + column.line;
+  }
+
   Canvas& canvas_;
-  int left_;
   const forming::Image& field_;
-  double scale_;
+  std::vector<Band> columns_, rows_;
 };
 
 void draw_colour_bar(Canvas& canvas, int left, int height) {

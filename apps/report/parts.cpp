@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
-#include "io/base64.h"
-#include "io/png.h"
 #include "stats/summary.h"
 
 namespace neckline::report {
@@ -73,9 +71,12 @@ Json left_out_json(const Context& context) {
 
 std::string filled_page(std::string page, const Json& data) {
   // With no '<' in it, nothing in the data can end its element.
+  const std::string json = data.dump(-1, ' ', false, Json::error_handler_t::replace);
   std::string safe;
-  for (const char c : data.dump(-1, ' ', false, Json::error_handler_t::replace))
-    safe += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
+  for (std::size_t at = 0, end = 0; at < json.size(); at = end + 1) {
+    end = std::min(json.find('<', at), json.size());
+    safe.append(json, at, end - at).append(end < json.size() ? "\\u003c" : "");
+  }
   return page_with(std::move(page), safe);
 }
 
@@ -92,15 +93,6 @@ std::string escaped(const std::string& words) {
                     : std::string(1, static_cast<unsigned char>(c) < ' ' && c != '\n' ? ' ' : c);
   }
   return safe;
-}
-
-std::string atlas_url(int width, const std::vector<std::uint8_t>& levels) {
-  return "data:image/png;base64," + io::base64(io::grey_png(width, levels));
-}
-
-std::uint8_t atlas_level(double share) {
-  // Half as many levels look the same, and pack far better.
-  return std::isnan(share) ? 0 : 1 + 2 * std::lround(127 * std::clamp(share, 0.0, 1.0));
 }
 
 }  // namespace neckline::report

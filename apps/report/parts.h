@@ -25,9 +25,5 @@ std::string filled_page(std::string page, const Json& data);
 std::string page_with(std::string page, const std::string& content);
 /// As text in HTML or SVG.
 std::string escaped(const std::string& words);
-/// A grey PNG for a page's maps.
-std::string atlas_url(int width, const std::vector<std::uint8_t>& levels);
-/// The level in it of a share of the scale, from 0 to 1. NaN is 0.
-std::uint8_t atlas_level(double share);
 
 }  // namespace neckline::report

@@ -6,20 +6,23 @@
 
 namespace neckline::report {
 
-void write_results(const Results& results, const Context& context, const io::Path& folder) {
+void write_results(const Results& results, const Context& context, const io::Path& folder, ThreadPool& pool) {
   const Json json = result_json(results, context);
   std::map<io::Path, std::string> files{{kResultFile, json_text(json)},
-                                        {kReportFile, report_html(results, context, json)}};
+                                        {kReportFile, report_html(results, context, json, pool)}};
   if (context.with_curves)
     files.insert({{kCertificateFile, certificate_html(results, context)},
                   {kCurvesFile, curves_csv(results, context.settings)},
                   {kDiagramFile, diagram_svg(results, context.settings)}});
-  for (const forming::SpecimenResult& result : results) {
+  std::vector<std::map<io::Path, std::string>> pictures(results.size());
+  pool.for_each(static_cast<int>(results.size()), [&](int item, int) {
+    const forming::SpecimenResult& result = results[item];
     const std::string stem = text("{}/{}", kPicturesFolder, result.entry.file_stem());
-    if (result.has_field) files[stem + ".png"] = neck_png(result);
+    if (result.has_field) pictures[item][stem + ".png"] = neck_png(result);
     for (const forming::StageView& view : result.explained)
-      files[text("{}-stage-{}.png", stem, view.stage)] = grad_cam_png(result, view);
-  }
+      pictures[item][text("{}-stage-{}.png", stem, view.stage)] = grad_cam_png(result, view);
+  });
+  for (auto& own : pictures) files.merge(own);
   replace_results(folder, std::move(files));
 }
 

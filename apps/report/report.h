@@ -26,7 +26,8 @@ struct Context {
 };
 
 nlohmann::ordered_json result_json(const Results& results, const Context& context);
-std::string report_html(const Results& results, const Context& context, const nlohmann::ordered_json& result_json);
+std::string report_html(const Results& results, const Context& context, const nlohmann::ordered_json& result_json,
+                        ThreadPool& pool);
 /// Two printed pages for the lab's customer.
 std::string certificate_html(const Results& results, const Context& context);
 std::string curves_csv(const Results& results, const io::Settings& settings);
@@ -44,6 +45,6 @@ std::string grad_cam_png(const forming::SpecimenResult& result, const forming::S
 
 /// Writes report.html, result.json and necks/NAME.png into `folder`, and with curves certificate.html, flc.csv and
 /// flc.svg, in the place of an earlier run's.
-void write_results(const Results& results, const Context& context, const io::Path& folder);
+void write_results(const Results& results, const Context& context, const io::Path& folder, ThreadPool& pool);
 
 }  // namespace neckline::report

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "apps/report/atlas.h"
 #include "apps/report/method_styles.h"
 #include "apps/report/page.h"
 #include "apps/report/parts.h"
@@ -43,27 +44,26 @@ Json film_json(const forming::SpecimenResult& result) {
             {"pitch_mm", film.pitch_mm},
             {"core", {film.core.x + 0.5, height - 0.5 - film.core.y}}};
   for (const Layer& layer : layers) json["layers"].push_back({{"name", layer.name}, {"top", layer.top}});
-  std::vector<std::uint8_t> levels;
+  Atlas atlas;
   for (const StageView& view : film.views) {
     json["stages"].push_back(std::lround(view.stage));
     json["area_mm2"].push_back(rounded(view.area_mm2));
     json["width_mm"].push_back(rounded(view.width_mm));
-    for (int y = height - 1; y >= 0; --y) {
-      for (const Layer& layer : layers) {
-        const Image& image = layer.of(view);
-        for (int x = 0; x < width; ++x) levels.push_back(atlas_level(image.at(x, y) / layer.top));
-      }
-    }
+    std::vector<Atlas::Tile> tiles;
+    tiles.reserve(layers.size());
+    for (const Layer& layer : layers) tiles.push_back({layer.of(view), 0, layer.top});
+    atlas.add_row(tiles);
   }
-  json["image"] = atlas_url(width * static_cast<int>(layers.size()), levels);
+  json["image"] = atlas.url();
   return json;
 }
 
 }  // namespace
 
-std::string report_html(const Results& results, const Context& context, const Json& result_json) {
-  Json data{{"result", result_json}, {"views", Json::array()}, {"steelCurve", Json::array()}};
-  for (const forming::SpecimenResult& result : results) data["views"].push_back(film_json(result));
+std::string report_html(const Results& results, const Context& context, const Json& result_json, ThreadPool& pool) {
+  std::vector<Json> films(results.size());
+  pool.for_each(static_cast<int>(films.size()), [&](int item, int) { films[item] = film_json(results[item]); });
+  Json data{{"result", result_json}, {"views", std::move(films)}, {"steelCurve", Json::array()}};
   for (const forming::Method& method : forming::all_methods()) {
     const MethodStyle& style = style_of(method.name);
     data["styles"][method.name] = {{"colour", style.colour},

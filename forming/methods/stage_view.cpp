@@ -94,9 +94,18 @@ StageView view_at(const Specimen& specimen, double stage, const Models& models) 
   return view;
 }
 
-Image probability_at(const Specimen& specimen, int stage, const Models& models) {
-  const auto [method, model, window, frame] = inputs_at(specimen, stage, models).at(0);
-  return probability_map(model, window, frame, specimen.fields.filled(stage)->major);
+std::vector<Image> probabilities_at(const Specimen& specimen, int first, int count, const Models& models) {
+  const NetworkInput any = inputs_at(specimen, first, models).at(0);
+  std::vector<nn::Frame> frames{any.frame};
+  while (std::ssize(frames) < count)
+    frames.push_back(inputs_at(specimen, static_cast<double>(first + frames.size()), models).at(0).frame);
+  std::vector<Image> maps;
+  Image map(any.window.side(), any.window.side());
+  for (int stage = first; nn::Prediction & prediction : nn::predict(any.model.network, frames)) {
+    map.values = std::move(prediction.probability);
+    maps.push_back(any.window.paste(map, specimen.fields.filled(stage++)->major));
+  }
+  return maps;
 }
 
 Film film_of(const Specimen& specimen, double onset_stage, const Models& models) {
@@ -108,12 +117,8 @@ Film film_of(const Specimen& specimen, double onset_stage, const Models& models)
   const double width = std::min(core.x + reach, grid.width() - 1.0) - first.x,
                height = std::min(core.y + reach, grid.height() - 1.0) - first.y;
   const double step = std::max(std::sqrt(width * height / kMostNodes), 1.0);
-  const auto cut_down = [&](Image& image) {
-    Image part(1 + static_cast<int>(width / step), 1 + static_cast<int>(height / step));
-    for (int pixel = 0; pixel < part.size(); ++pixel)
-      part[pixel] = sample(image, {first.x + step * part.spot(pixel).x, first.y + step * part.spot(pixel).y});
-    image = std::move(part);
-  };
+  const Spots kept(1 + static_cast<int>(width / step), 1 + static_cast<int>(height / step), first, step);
+  const auto cut_down = [&](Image& image) { image = kept.sample(image); };
   Film film{.pitch_mm = step * grid.pitch(), .core = {(core.x - first.x) / step, (core.y - first.y) / step}};
   for (const int stage : film_stages(specimen, onset_stage)) {
     StageView& view = film.views.emplace_back(view_at(specimen, stage, models));

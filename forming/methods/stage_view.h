@@ -33,8 +33,8 @@ struct StageView {
 
 /// With the maps of those `models` that there are.
 StageView view_at(const Specimen& specimen, double stage, const Models& models = {});
-/// Only the probability, by the first of `models`.
-Image probability_at(const Specimen& specimen, int stage, const Models& models);
+/// Only the probability, by the first of `models`, at `count` stages from `first`.
+std::vector<Image> probabilities_at(const Specimen& specimen, int first, int count, const Models& models);
 
 /// A few dozen stages around the onset, cut down to what a page can hold.
 struct Film {

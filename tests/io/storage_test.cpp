@@ -1,7 +1,11 @@
+#include <stb/stb_image.h>
+
+#include "engine/base/random.h"
 #include "io/base64.h"
 #include "io/digest.h"
 #include "io/gom_writer.h"
 #include "io/open_source.h"
+#include "io/png.h"
 #include "io/safetensors.h"
 #include "io/sequence_file.h"
 #include "tests/support/motion.h"
@@ -97,6 +101,36 @@ TEST(Storage, AFailedWriteLeavesTheOldFileAndNoLitter) {
   EXPECT_EQ(scratch.read("result"), "old");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
   EXPECT_THROW(io::write_atomically(scratch / "result/below", "x"), OutputError);
+}
+
+TEST(Storage, PicturesComeBackFromAnotherDecoder) {
+  const auto decoded = [](const std::string& png) {
+    int width = 0, height = 0, channels = 0;
+    const std::unique_ptr<stbi_uc, void (*)(void*)> bytes(
+        stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(png.data()), static_cast<int>(png.size()), &width,
+                              &height, &channels, 0),
+        stbi_image_free);
+    return std::pair(width, std::vector(bytes.get(), bytes.get() + width * height * channels));
+  };
+  Random random(1);
+  std::vector<io::Colour> colours(std::size_t{37} * 5);
+  std::vector<std::uint8_t> levels;
+  for (io::Colour& colour : colours) {
+    for (std::uint8_t& level : colour) levels.push_back(level = 51 * random.below(6));
+  }
+  EXPECT_EQ(decoded(io::colour_png(37, colours)), std::pair(37, levels));
+  for (const int width : {1, 111}) EXPECT_EQ(decoded(io::grey_png(width, levels)), std::pair(width, levels));
+}
+
+TEST(Storage, AFolderThatCannotBeFilledDoesNotAppear) {
+  const Scratch scratch;
+  const auto fill = [](const io::DraftFolder& draft) {
+    draft.add("first", "x");
+    draft.add("absent/second", "x");
+  };
+  EXPECT_THAT([&] { io::create_folder_atomically(scratch / "maps", fill); },
+              ::testing::ThrowsMessage<OutputError>(::testing::HasSubstr((scratch / "maps").string())));
+  EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
 }
 
 TEST(Storage, TakesLongPathsInAnyScript) {

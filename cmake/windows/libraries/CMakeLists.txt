@@ -37,10 +37,8 @@ set_property(SOURCE ${SOURCES}/libcrypto++/sha_simd.cpp APPEND PROPERTY COMPILE_
 file(CONFIGURE OUTPUT stb.c CONTENT [[
 #define STBI_ONLY_PNG
 #define STB_IMAGE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_TRUETYPE_IMPLEMENTATION
 #include <stb/stb_image.h>
-#include <stb/stb_image_write.h>
 #include <stb/stb_truetype.h>
 ]])
 add_library(stb STATIC ${PROJECT_BINARY_DIR}/stb.c)
