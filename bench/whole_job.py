@@ -4,10 +4,12 @@ import argparse
 import json
 import math
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas
@@ -15,17 +17,47 @@ import pandas
 GOM_HEAD_LINES = 5
 
 
-def timed(*command: object) -> tuple[float, float]:
-    """The median seconds of three runs, and the peak MiB."""
-    seconds = []
-    for _ in range(3):
+@dataclass
+class Bench:
+    program: str
+    against: str | None
+    folder: Path
+    seed: int
+
+    @property
+    def out(self) -> Path:
+        """Emptied before each run."""
+        return self.folder / "out"
+
+    def run_once(self, *command: object) -> tuple[float, float]:
+        """Seconds and peak MiB."""
+        shutil.rmtree(self.out, ignore_errors=True)
         start = time.perf_counter()
         with subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL) as process:
             _, status, usage = os.wait4(process.pid, 0)
         if status != 0:
             raise SystemExit(f"failed: {command}")
-        seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds), usage.ru_maxrss / 1024
+        return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+    def time(self, title: str, *arguments: object) -> float:
+        """Prints and returns the median of three runs, taken turn about with the other build's."""
+        programs = [self.program, *([self.against] if self.against else [])]
+        turns = [[self.run_once(program, *arguments) for program in programs] for _ in range(3)]
+        seconds = [statistics.median(turn[i][0] for turn in turns) for i in range(len(programs))]
+        figures = [f"{seconds[i]:.2f} s, {max(turn[i][1] for turn in turns):.0f} MiB" for i in range(len(programs))]
+        share = f" ({seconds[0] / seconds[1]:.2f} of its time)" if self.against else ""
+        print(f"{title}: {'; the other build '.join(figures)}{share}", flush=True)
+        return seconds[0]
+
+    def simulated(self, name: str, settings: str) -> Path:
+        tests = self.folder / f"{name}-{self.seed}"
+        if not tests.exists():
+            command = [self.program, "simulate", "-q", "-o", str(tests), "--seed", str(self.seed)]
+            subprocess.run([*command, *settings.split()], check=True)
+        return tests
+
+    def csv_campaign(self) -> Path:
+        return self.simulated("campaign", "--widths 50,80,100,120,245 --spacing 0.54 --stages 160 --format gom")
 
 
 def write_strip(folder: Path, stages: int, points: int) -> Path:
@@ -54,26 +86,39 @@ def write_strip(folder: Path, stages: int, points: int) -> Path:
     return folder
 
 
-def campaign(program: str, folder: Path) -> None:
-    tests = folder / "campaign"
-    if not tests.exists():
-        settings = ["--widths", "50,80,100,120,245", "--spacing", "0.54", "--stages", "160", "--format", "gom"]
-        subprocess.run([program, "simulate", "-q", "-o", str(tests), *settings], check=True)
-    seconds, mib = timed(program, "flc", tests, "-o", folder / "out", "-q", "--device", "cpu")
-    case, threads = folder / "case.safetensors", str(len(os.sched_getaffinity(0)))
-    subprocess.run([program, "bench", "--only", "inference", "--save", str(case)], check=True, capture_output=True)
+def campaign(bench: Bench) -> None:
+    tests, quietly = bench.csv_campaign(), ("-q", "--device", "cpu")
+    bench.time("flc, 15 specimens", "flc", tests, "-o", bench.out, *quietly)
+    bench.time("onset, one of them", "onset", tests / "S100-1", "-o", bench.out, *quietly)
+    for kind in ("png", "npy"):
+        bench.time(f"its masks as {kind}", "export", tests / "S100-1", "--format", kind, "-o", bench.out, *quietly)
+
+
+def stages(bench: Bench) -> None:
+    tiny = bench.simulated(
+        "tiny", "--widths 30,100 --repeats 2 --mesh 1.5 --spacing 1 --frame-rate 5 --stages 45 --raters 3"
+    )
+    bench.time(
+        "stages crossval --quick, 4 tiny specimens", "stages", "crossval", tiny, "--quick", "-q", "-o", bench.out
+    )
+    tests = bench.simulated("labelled", "--sheet DP800 --widths 50,60,110,125,245 --raters 5 --mesh 1")
+    bench.time("stages label, 15 native specimens", "stages", "label", tests, "-q", "-o", bench.out / "label.html")
+
+
+def network_alone(bench: Bench) -> None:
+    case, threads = bench.folder / "case.safetensors", str(len(os.sched_getaffinity(0)))
+    subprocess.run(
+        [bench.program, "bench", "--only", "inference", "--save", str(case)], check=True, capture_output=True
+    )
     peer = [sys.executable, str(Path(__file__).with_name("peer.py")), "torch", str(case), "--only", "inference"]
     peer += ["--device", "cpu", "--precision", "fp32", "--threads", threads, "--rounds", "5"]
-    stages = len(list(tests.glob("*/*.csv")))
-    theirs = stages / json.loads(subprocess.run(peer, check=True, capture_output=True).stdout)["frames_per_s"]
-    print(
-        f"flc, {stages} stages: {seconds:.1f} s, {mib:.0f} MiB; {seconds / theirs:.2f} of PyTorch's {theirs:.0f} s"
-    )
-    print(f"onset, one of them: {timed(program, 'onset', tests / 'S100-1', '-o', folder / 'out', '-q')[1]:.0f} MiB")
+    frames = len(list(bench.csv_campaign().glob("*/*.csv")))
+    theirs = frames / json.loads(subprocess.run(peer, check=True, capture_output=True).stdout)["frames_per_s"]
+    print(f"PyTorch, the full network once over those {frames} stages: {theirs:.0f} s")
 
 
-def reading(program: str, folder: Path) -> None:
-    specimen = write_strip(folder / "100x50000", 100, 50_000)
+def reading(bench: Bench) -> None:
+    specimen = write_strip(bench.folder / "100x50000", 100, 50_000)
     files = list(specimen.iterdir())
     megabytes = sum(file.stat().st_size for file in files) / 1e6
     seconds = []
@@ -84,7 +129,7 @@ def reading(program: str, folder: Path) -> None:
         seconds.append(time.perf_counter() - start)
     print(f"pandas.read_csv: {megabytes / statistics.median(seconds):.0f} MB/s")
     command = [
-        str(Path(program).parent / "bench/benchmarks"),
+        str(Path(bench.program).parent / "bench/benchmarks"),
         "--benchmark_filter=reading",
         "--benchmark_format=json",
         "--benchmark_repetitions=3",
@@ -96,26 +141,30 @@ def reading(program: str, folder: Path) -> None:
         if row["name"].endswith("median"):
             print(f"our reader, {row['name'].split('/')[1]} threads: {row['bytes_per_second'] / 1e6:.0f} MB/s")
     for threads in sorted({1, len(os.sched_getaffinity(0))}):
-        rate = megabytes / timed(program, "inspect", specimen, "--threads", threads)[0]
-        print(f"inspect, which also computes the strains and finds the crack, {threads} threads: {rate:.0f} MB/s")
+        rate = megabytes / bench.time(f"inspect, {threads} threads", "inspect", specimen, "--threads", threads)
+        print(f"inspect, which also computes the strains and finds the crack: {rate:.0f} MB/s")
 
 
-def scaling(program: str, folder: Path) -> None:
-    for stages, points in ((100, 5_000), (100, 50_000), (1000, 50_000)):
-        specimen = write_strip(folder / f"{stages}x{points}", stages, points)
-        seconds, mib = timed(program, "onset", specimen, "-o", folder / "out", "-q", "--device", "cpu")
-        print(f"onset, {stages} stages of {points} points: {seconds:.2f} s, {mib:.0f} MiB")
+def scaling(bench: Bench) -> None:
+    for count, points in ((100, 5_000), (100, 50_000), (1000, 50_000)):
+        specimen = write_strip(bench.folder / f"{count}x{points}", count, points)
+        bench.time(
+            f"onset, {count} stages of {points} points", "onset", specimen, "-o", bench.out, "-q", "--device", "cpu"
+        )
 
 
 def main() -> None:
-    jobs = {"campaign": campaign, "reading": reading, "scaling": scaling}
+    jobs = {job.__name__: job for job in (campaign, stages, network_alone, reading, scaling)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--program", default="build/neckline")
+    parser.add_argument("--against", help="another build's program, to run turn about")
+    parser.add_argument("--seed", type=int, default=1, help="of the simulated campaigns")
     parser.add_argument("--only", choices=jobs)
     options = parser.parse_args()
+    bench = Bench(options.program, options.against, options.folder, options.seed)
     for name in [options.only] if options.only else jobs:
-        jobs[name](options.program, options.folder)
+        jobs[name](bench)
 
 
 if __name__ == "__main__":
