@@ -100,15 +100,14 @@ class TreeGrower {
     for (std::size_t i = 0; i < classes.size(); ++i) ++times[random_.below(classes.size())];
     std::vector<Draw> draws(classes.size());
     std::size_t distinct = 0;
+    Counts counts{};
     for (int row = 0; row < std::ssize(times); ++row) {
       draws[distinct] = {row, times[row]};
       distinct += times[row] > 0 ? 1 : 0;
-    }
-    Counts counts{};
-    for (int kind = 0; kind < kClasses; ++kind) {
-      counts[kind] =
-          static_cast<float>(std::inner_product(times.begin(), times.end(), classes.begin(), 0, std::plus<>(),
-                                                [=](int drawn, int own) { return own == kind ? drawn : 0; }));
+      // To all classes at once, so that the counts stay in a register.
+      static constexpr std::array<Counts, kClasses> kOneOf{
+          {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
+      for (int i = 0; i < kClasses; ++i) counts[i] += kOneOf[classes[row]][i] * static_cast<float>(times[row]);
     }
     spare_.resize(distinct);
     tree_.resize(1);
@@ -248,7 +247,7 @@ Forest fit_forest(const Examples& examples, const ForestOptions& options, Random
     throw ShapeError("forest: it needs 1 to 2^24 rows of one length, each with a class from 0 to 3");
   if (options.trees < 1 || options.depth < 1 || options.leaf < 1)
     throw UsageError("forest: trees, depth and leaf size must be 1 or more");
-  if (!std::ranges::all_of(examples.values, [](float value) { return std::isfinite(value); }))
+  if (std::ranges::count_if(examples.values, [](float value) { return !std::isfinite(value); }) > 0)
     throw NumericError("forest: a feature is not a number");
   const ForestKernels kernels = forest_kernels(best_instruction_set());
   const std::vector<BinnedFeature> features = binned(examples, kernels, random.fork(0), pool);

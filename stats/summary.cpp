@@ -14,6 +14,22 @@ float percentile(std::vector<float> values, double percent) {
 
 float median(std::vector<float> values) { return percentile(std::move(values), 50); }
 
+std::array<float, 2> extremes_of(std::span<const float> values) {
+  // Several at once, since each comparison would wait for the last. In this order of arguments, NaN is passed over.
+  constexpr std::size_t kTogether = 16;
+  std::array<float, kTogether> least{}, highest{};
+  least.fill(INFINITY);
+  highest.fill(-INFINITY);
+  for (; !values.empty(); values = values.subspan(std::min(kTogether, values.size()))) {
+    for (std::size_t i = 0; i < std::min(kTogether, values.size()); ++i) {
+      least[i] = std::min(least[i], values[i]);
+      highest[i] = std::max(highest[i], values[i]);
+    }
+  }
+  const std::array extremes{std::ranges::min(least), std::ranges::max(highest)};
+  return extremes[0] <= extremes[1] ? extremes : std::array{NAN, NAN};
+}
+
 double mean(std::span<const double> values) {
   double sum = 0;
   int count = 0;

@@ -2,6 +2,7 @@
 
 // Small descriptive statistics. NaN marks a missing value and is left out; with nothing left, the answer is NaN.
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,8 @@ namespace neckline::stats {
 /// Interpolates linearly between ranks. `percent` runs from 0 to 100.
 float percentile(std::vector<float> values, double percent);
 float median(std::vector<float> values);
+/// The least and the highest.
+std::array<float, 2> extremes_of(std::span<const float> values);
 double mean(std::span<const double> values);
 /// With n - 1 in the divisor.
 double standard_deviation(std::span<const double> values);

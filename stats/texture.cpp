@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "engine/base/error.h"
 #include "stats/pattern_kernel.h"
@@ -174,21 +175,18 @@ void describe_evenness(const Picture& picture, const Box& box, std::vector<float
     values.insert(values.end(), first, first + box.width);
   }
   const auto count = static_cast<double>(values.size());
-  double mean = 0;
-  float least = values.front(), highest = least;
-  for (const float value : values) {
-    mean += value;
-    least = std::min(least, value);
-    highest = std::max(highest, value);
-  }
-  mean /= count;
+  const auto [least, highest] = extremes_of(values);
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
   double second = 0, third = 0, fourth = 0;
-  int top_tenth = 0, top_hundredth = 0;
   for (const float value : values) {
     const double gap = value - mean, square = gap * gap;
     second += square;
     third += square * gap;
     fourth += square * square;
+  }
+  // In a loop of their own, which the compiler can take several values at a time.
+  int top_tenth = 0, top_hundredth = 0;
+  for (const float value : values) {
     top_tenth += static_cast<int>(highest - value <= 0.1F * std::abs(highest));
     top_hundredth += static_cast<int>(highest - value <= 0.01F * std::abs(highest));
   }

@@ -31,11 +31,9 @@ forming::Image thinned_out(const forming::Image& field, double step) {
 /// All of the map, but for outliers far beyond the rest.
 std::array<double, 2> range_of(const forming::Image& map) {
   constexpr double kLeastRange = 0.002;
-  const auto extremes = [](const forming::Image& image) {
-    return std::pair<double, double>(stats::percentile(image.values, 0), stats::percentile(image.values, 100));
-  };
-  const auto [least, most] = extremes(map);
-  const auto [low, high] = extremes(inner_medians(map));
+  const auto [least, most] = stats::extremes_of(map.values);
+  const std::array inner = stats::extremes_of(inner_medians(map).values);
+  const double low = inner[0], high = inner[1];
   if (std::isnan(least)) return {0, kLeastRange};
   const double from = std::fmax(least, low - (high - low) / 2), to = std::fmin(most, high + (high - low) / 2);
   return {rounded(from), rounded(std::max(to, from + kLeastRange))};

@@ -10,7 +10,7 @@ namespace neckline::report {
 namespace {
 
 constexpr double kMapsSpanMm = 6;
-constexpr int kStagesPerBatch = 16;
+constexpr int kStagesPerBatch = 8;
 
 /// Version 1.0 of the format, whose values begin at a multiple of 64 bytes.
 std::string npy_header(const char* type, int stages, const forming::MaterialGrid& grid) {

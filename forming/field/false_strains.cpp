@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "forming/field/region.h"
+#include "stats/summary.h"
 
 namespace neckline::forming {
 namespace {
@@ -27,15 +28,7 @@ Image sound_thinning(const StrainField& before, const StrainField& after) {
   return thinning;
 }
 
-float greatest_fall(const Image& step) {
-  // Several at once, since each comparison would wait for the last.
-  std::array<float, 8> lowest{};
-  for (std::size_t first = 0; first < step.values.size(); first += lowest.size()) {
-    for (std::size_t i = 0; i < std::min(lowest.size(), step.values.size() - first); ++i)
-      lowest[i] = std::min(lowest[i], step.values[first + i]);
-  }
-  return std::abs(std::ranges::min(lowest));
-}
+float greatest_fall(const Image& step) { return std::fmax(-stats::extremes_of(step.values)[0], 0.0F); }
 
 }  // namespace
 

@@ -12,8 +12,6 @@ namespace {
 
 /// More than half of a pixel's neighbours, so that holes close but the outline does not grow.
 constexpr int kNeighboursAroundHole = 6;
-/// The window has this many times the memory that the latest stages' points have.
-constexpr std::size_t kWindowPerPoints = 64;
 
 std::size_t bytes_of(const StrainField& field) {
   return 2 * sizeof(float) * field.major.size() + sizeof(int) * field.disturbed.capacity();
@@ -27,6 +25,7 @@ FieldSequence::FieldSequence(std::shared_ptr<const io::StageSource> source, cons
       grid_(recording().reference, recording().in_pixels || recording().stages == 1 ? 0 : kFinestPitchMm),
       last_(recording().stages - 1),
       window_bytes_(resources.window_bytes),
+      point_bytes_(resources.point_bytes),
       readers_(std::make_unique<ThreadPool>(resources.threads)),
       slots_(recording().stages) {}
 
@@ -53,7 +52,7 @@ void FieldSequence::load(int stage) const {
     latest_[stage + ahead] = {.position = std::move(points[ahead].position)};
   }
   const std::size_t stage_bytes = sizeof(io::Point) * recording().reference.size();
-  while (latest_.size() * stage_bytes > window_bytes_ / kWindowPerPoints) latest_.erase(latest_.begin());
+  while (latest_.size() * stage_bytes > point_bytes_) latest_.erase(latest_.begin());
   while (bytes_ > window_bytes_ && window_.size() > 2 * kLongestGap + 2) forget(window_.back());
 }
 

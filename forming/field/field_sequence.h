@@ -21,11 +21,13 @@ class FieldSequence final : public Fields {
   static constexpr int kLongestGap = 5;
   static constexpr std::size_t kWindowBytes = std::size_t{1} << 30U;
 
-  /// Neither changes any result.
+  /// None changes any result.
   struct Resources {
     /// That read the stages ahead.
     int threads = 1;
     std::size_t window_bytes = kWindowBytes;
+    /// For the points of the latest stages, if many of their `positions` will be asked for.
+    std::size_t point_bytes = 0;
   };
 
   FieldSequence(std::shared_ptr<const io::StageSource> source, const Resources& resources);
@@ -83,13 +85,13 @@ class FieldSequence final : public Fields {
   /// Both are empty until the cut.
   std::vector<int> disturbed_from_;
   std::unordered_map<int, std::vector<Gap>> long_gaps_;
-  std::size_t window_bytes_;
+  std::size_t window_bytes_, point_bytes_;
   std::unique_ptr<ThreadPool> readers_;
   mutable std::vector<Slot> slots_;
   /// The stages that are kept, most recently used first, and their size.
   mutable std::list<int> window_;
   mutable std::size_t bytes_ = 0;
-  /// The points of the latest stages that were read, where the neck's shape is asked for.
+  /// The points of the latest stages that were read.
   mutable std::map<int, io::Stage> latest_;
 };
 

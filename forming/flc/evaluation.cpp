@@ -254,6 +254,11 @@ std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector
                  results.back().settings.rolling_direction.value_or("not given"), results.front().entry, entry);
   }
 
+  // The neck's profiles need the points of many late stages, which would otherwise be read again.
+  constexpr std::size_t kPointBytes = std::size_t{24} << 20U;
+  const FieldSequence::Resources resources{.threads = options.reading_threads,
+                                           .window_bytes = FieldSequence::kWindowBytes / workers.size(),
+                                           .point_bytes = kPointBytes / workers.size()};
   std::vector<Drafts> drafts(results.size());
   ThreadPool pool(static_cast<int>(workers.size()));
   for_each_with_progress(pool, static_cast<int>(results.size()), progress, [&](int item, int worker) {
@@ -264,7 +269,7 @@ std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector
       if (!path.empty() && io::is_history_file(path, result.settings)) return evaluate_history(options, result);
       const Specimen specimen(
           options.open ? options.open(result.entry, result.settings) : io::open_source(path, result.settings),
-          result.settings, {options.reading_threads, FieldSequence::kWindowBytes / workers.size()});
+          result.settings, resources);
       return evaluate_field(specimen, workers[worker], options, result);
     });
   });

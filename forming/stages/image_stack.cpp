@@ -146,6 +146,8 @@ Cutout ImageStack::cut(int stage, const Area& area, const Turn& turn) const {
       const auto right = static_cast<float>(x - left), down = static_cast<float>(y - top);
       const int beside = right > 0 ? 1 : 0, below = down > 0 ? major.width : 0;
       const auto blend = [&](const Image& image) {
+        // So it is throughout a picture that is not turned.
+        if (beside + below == 0) return image[at];
         const float upper = image[at] + right * (image[at + beside] - image[at]);
         const float lower = image[at + below] + right * (image[at + below + beside] - image[at + below]);
         return upper + down * (lower - upper);

@@ -29,6 +29,15 @@ TEST(Curves, FitAParabolaFarFromTheOrigin) {
   EXPECT_NEAR(fit.at(103), 19, 1e-9);
 }
 
+TEST(Summary, ExtremesPassOverWhatIsMissing) {
+  std::vector<float> values(37, NAN);
+  EXPECT_THAT(extremes_of(values), ::testing::Each(::testing::IsNan()));
+  values[3] = 2;
+  values[19] = 7;
+  values[35] = -1;
+  EXPECT_EQ(extremes_of(values), (std::array<float, 2>{-1, 7}));
+}
+
 TEST(Student, FollowsItsTable) {
   for (const auto& [freedom, t] : {std::pair(1, 12.706), {2, 4.303}, {7, 2.365}, {30, 2.042}, {1000, 1.962}})
     EXPECT_NEAR(student_quantile(0.975, freedom), t, 1e-3);
