@@ -20,12 +20,16 @@ std::array<float, 2> extremes_of(std::span<const float> values) {
   std::array<float, kTogether> least{}, highest{};
   least.fill(INFINITY);
   highest.fill(-INFINITY);
-  for (; !values.empty(); values = values.subspan(std::min(kTogether, values.size()))) {
-    for (std::size_t i = 0; i < std::min(kTogether, values.size()); ++i) {
-      least[i] = std::min(least[i], values[i]);
-      highest[i] = std::max(highest[i], values[i]);
-    }
+  const auto take = [&](std::size_t lane, float value) {
+    least[lane] = std::min(least[lane], value);
+    highest[lane] = std::max(highest[lane], value);
+  };
+  for (; values.size() >= kTogether; values = values.subspan(kTogether)) {
+    // Unrolled, it would not become vectors.
+#pragma GCC unroll 1
+    for (std::size_t lane = 0; lane < kTogether; ++lane) take(lane, values[lane]);
   }
+  for (const float value : values) take(0, value);
   const std::array extremes{std::ranges::min(least), std::ranges::max(highest)};
   return extremes[0] <= extremes[1] ? extremes : std::array{NAN, NAN};
 }

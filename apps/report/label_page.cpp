@@ -71,8 +71,8 @@ Json reel_of(const forming::Specimen& specimen, double most_pixels) {
 
 LabelPage label_page_of(const forming::Campaign& campaign, ThreadPool& pool, const Progress& progress) {
   const int count = static_cast<int>(campaign.specimens.size());
-  std::vector<Json> reels(count);
-  std::vector<std::string> errors(count);
+  // As text already, since writing out the maps would keep one thread busy at the end.
+  std::vector<std::string> reels(count), errors(count);
   for_each_with_progress(pool, count, progress, [&](int item, int) {
     const forming::SpecimenEntry& entry = campaign.specimens[item];
     const io::Settings settings = campaign.settings.of_specimen(entry.name);
@@ -83,8 +83,9 @@ LabelPage label_page_of(const forming::Campaign& campaign, ThreadPool& pool, con
       Json reel = reel_of(specimen, kMostPagePixels / count);
       reel.update({{"name", entry.name},
                    {"sha256", io::digest_of_specimen(entry.path, settings)},
-                   {"time", list_of(forming::stage_times(specimen.fields.recording(), settings))}});
-      reels[item] = std::move(reel);
+                   {"time", list_of(forming::stage_times(specimen.fields.recording(), settings))},
+                   {"cell", io::csv_cell(entry.name)}});
+      reels[item] = json_for_page(reel);
     } catch (const InputError& error) {
       errors[item] = error.what();
     } catch (const NumericError& error) {
@@ -92,16 +93,17 @@ LabelPage label_page_of(const forming::Campaign& campaign, ThreadPool& pool, con
     }
   });
   LabelPage page;
-  Json data{{"head", io::labels_head(false)}};
+  std::string list;
   for (int item = 0; item < count; ++item) {
     if (errors[item].empty()) {
-      reels[item]["cell"] = io::csv_cell(campaign.specimens[item].name);
-      data["specimens"].push_back(std::move(reels[item]));
+      list.append(list.empty() ? "" : ",").append(std::exchange(reels[item], {}));
     } else {
       page.errors[campaign.specimens[item].name] = errors[item];
     }
   }
-  if (data.contains("specimens")) page.html = filled_page(label_page(), data);
+  if (!list.empty())
+    page.html = page_with(label_page(),
+                          text(R"({{"head":{},"specimens":[{}]}})", json_for_page(io::labels_head(false)), list));
   return page;
 }
 

@@ -69,7 +69,7 @@ Json left_out_json(const Context& context) {
   return json;
 }
 
-std::string filled_page(std::string page, const Json& data) {
+std::string json_for_page(const Json& data) {
   // With no '<' in it, nothing in the data can end its element.
   const std::string json = data.dump(-1, ' ', false, Json::error_handler_t::replace);
   std::string safe;
@@ -77,7 +77,11 @@ std::string filled_page(std::string page, const Json& data) {
     end = std::min(json.find('<', at), json.size());
     safe.append(json, at, end - at).append(end < json.size() ? "\\u003c" : "");
   }
-  return page_with(std::move(page), safe);
+  return safe;
+}
+
+std::string filled_page(std::string page, const Json& data) {
+  return page_with(std::move(page), json_for_page(data));
 }
 
 std::string page_with(std::string page, const std::string& content) {

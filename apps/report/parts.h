@@ -19,6 +19,8 @@ Json left_out_json(const Context& context);
 /// Empty for NaN.
 std::string optional_figure(double value, int digits);
 
+/// Compact, and safe inside a page.
+std::string json_for_page(const Json& data);
 /// One of page.h with its data inside.
 std::string filled_page(std::string page, const Json& data);
 /// The same with finished markup.
