@@ -53,8 +53,10 @@ list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")
 add_library(neckline_commands STATIC ${cli_sources})
 target_link_libraries(neckline_commands PUBLIC neckline_report nlohmann_json::nlohmann_json PRIVATE neckline_options CLI11::CLI11)
 
-# What spends no time worth its size, and the exceptions in there, which go through every pixel.
-neckline_optimise(-Os TARGETS neckline_commands neckline_report neckline_flc neckline_specimen SOURCES io/settings_file.cpp)
+# Code that takes little time is kept small. Two files of the report go through every pixel, and stay fast.
+neckline_optimise(-Os TARGETS neckline_commands neckline_report neckline_flc neckline_specimen neckline_study
+  SOURCES io/settings_file.cpp io/safetensors.cpp io/checksum.cpp io/folder_watch.cpp io/dic/stage_files.cpp
+    io/dic/text_header.cpp)
 neckline_optimise(-O3 SOURCES apps/report/atlas.cpp apps/report/canvas.cpp)
 
 file(GLOB api_sources CONFIGURE_DEPENDS apps/api/*.cpp apps/api/${platform}/*.cpp)

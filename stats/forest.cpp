@@ -48,7 +48,6 @@ std::vector<float> bin_edges(std::vector<float> values) {
   std::vector<float> edges;
   auto first = values.begin();
   for (int bin = 0; bin + 1 < kBins; ++bin) {
-    // The end of a run of equal values, which is seldom far.
     first += (values.end() - first - 1) / (kBins - bin);
     first = std::find_if(first, values.end(), [last = *first](float value) { return value > last; });
     if (first == values.end()) break;

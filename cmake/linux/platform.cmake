@@ -2,9 +2,6 @@
 
 # standard_streams.cpp says why.
 target_link_options(neckline_library PRIVATE LINKER:--wrap=stdout,--wrap=stderr)
-# Saves 170 kB, and needs the glibc that the package asks for anyway.
-target_link_options(neckline PRIVATE LINKER:-z,pack-relative-relocs)
-
 set(weights_folder share/neckline/weights)
 list(APPEND licensed_packages libaec-dev zlib1g-dev)
 
