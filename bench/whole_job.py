@@ -12,8 +12,6 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-import pandas
-
 GOM_HEAD_LINES = 5
 
 
@@ -118,6 +116,9 @@ def network_alone(bench: Bench) -> None:
 
 
 def reading(bench: Bench) -> None:
+    # Only here, since each program's peak memory would start at this script's.
+    import pandas
+
     specimen = write_strip(bench.folder / "100x50000", 100, 50_000)
     files = list(specimen.iterdir())
     megabytes = sum(file.stat().st_size for file in files) / 1e6

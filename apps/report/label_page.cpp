@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "apps/report/atlas.h"
@@ -93,17 +94,18 @@ LabelPage label_page_of(const forming::Campaign& campaign, ThreadPool& pool, con
     }
   });
   LabelPage page;
-  std::string list;
+  std::string data = text(R"({{"head":{},"specimens":)", json_for_page(io::labels_head(false)));
+  data.reserve(
+      std::transform_reduce(reels.begin(), reels.end(), data.size() + count + 2, std::plus<>(), std::ranges::size));
+  char before = '[';
   for (int item = 0; item < count; ++item) {
     if (errors[item].empty()) {
-      list.append(list.empty() ? "" : ",").append(std::exchange(reels[item], {}));
+      data.append(1, std::exchange(before, ',')).append(std::exchange(reels[item], {}));
     } else {
       page.errors[campaign.specimens[item].name] = errors[item];
     }
   }
-  if (!list.empty())
-    page.html = page_with(label_page(),
-                          text(R"({{"head":{},"specimens":[{}]}})", json_for_page(io::labels_head(false)), list));
+  if (before == ',') page.html = page_with(label_page(), data.append("]}"));
   return page;
 }
 

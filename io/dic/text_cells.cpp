@@ -72,7 +72,7 @@ bool Lines::next(std::string_view& line) {
     if (place == nullptr || place < rest_.data()) place = rest_.data() + std::min(rest_.find(end), rest_.size());
     return place;
   };
-  line = {rest_.data(), std::min(next_at(feed_, '\n'), next_at(return_, '\r'))};
+  line = rest_.substr(0, std::min(next_at(feed_, '\n'), next_at(return_, '\r')) - rest_.data());
   rest_.remove_prefix(std::min(line.size() + (feed_ - return_ == 1 ? 2 : 1), rest_.size()));
   ++number_;
   return true;
