@@ -3,19 +3,36 @@
 #include <algorithm>
 #include <cmath>
 
+#include "stats/percentile_kernel.h"
+
 namespace neckline::stats {
 
 float percentile(std::vector<float> values, double percent) {
-  std::erase_if(values, [](float value) { return std::isnan(value); });
-  if (values.empty()) return NAN;
-  const double rank = percent / 100 * static_cast<double>(values.size() - 1);
-  const auto below = values.begin() + static_cast<std::ptrdiff_t>(rank);
-  std::ranges::nth_element(values, below);
-  if (below + 1 == values.end()) return *below;
-  return std::lerp(*below, *std::min_element(below + 1, values.end()), static_cast<float>(rank - std::floor(rank)));
+  static PercentileKernel* const kernel = percentile_kernel(best_instruction_set());
+  return kernel(values, percent);
 }
 
 float median(std::vector<float> values) { return percentile(std::move(values), 50); }
+
+std::array<float, 2> extremes_of(std::span<const float> values) {
+  // Several at once, since each comparison would wait for the last. In this order of arguments, NaN is passed over.
+  constexpr std::size_t kTogether = 16;
+  std::array<float, kTogether> least{}, highest{};
+  least.fill(INFINITY);
+  highest.fill(-INFINITY);
+  const auto take = [&](std::size_t lane, float value) {
+    least[lane] = std::min(least[lane], value);
+    highest[lane] = std::max(highest[lane], value);
+  };
+  for (; values.size() >= kTogether; values = values.subspan(kTogether)) {
+    // Unrolled, it would not become vectors.
+#pragma GCC unroll 1
+    for (std::size_t lane = 0; lane < kTogether; ++lane) take(lane, values[lane]);
+  }
+  for (const float value : values) take(0, value);
+  const std::array extremes{std::ranges::min(least), std::ranges::max(highest)};
+  return extremes[0] <= extremes[1] ? extremes : std::array{NAN, NAN};
+}
 
 double mean(std::span<const double> values) {
   double sum = 0;

@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
+#include "apps/report/atlas.h"
 #include "apps/report/page.h"
 #include "apps/report/parts.h"
 #include "apps/report/stages_report.h"
@@ -19,23 +21,20 @@ constexpr double kMostMapPixels = 128 * 128, kLeastMapPixels = 48 * 48;
 /// Browsers refuse very tall images.
 constexpr int kStagesPerAtlas = 16;
 
-/// With y upwards, and a node for every `step` of the field's.
+/// With a node for every `step` of the field's.
 forming::Image thinned_out(const forming::Image& field, double step) {
-  forming::Image map(1 + static_cast<int>((field.width - 1) / step),
-                     1 + static_cast<int>((field.height - 1) / step));
-  for (int pixel = 0; pixel < map.size(); ++pixel)
-    map[pixel] = sample(field, {step * map.spot(pixel).x, step * (map.height - 1 - map.spot(pixel).y)});
-  return map;
+  if (step == 1) return field;
+  return forming::Spots(1 + static_cast<int>((field.width - 1) / step),
+                        1 + static_cast<int>((field.height - 1) / step), {}, step)
+      .sample(field);
 }
 
 /// All of the map, but for outliers far beyond the rest.
 std::array<double, 2> range_of(const forming::Image& map) {
   constexpr double kLeastRange = 0.002;
-  const auto extremes = [](const forming::Image& image) {
-    return std::pair<double, double>(stats::percentile(image.values, 0), stats::percentile(image.values, 100));
-  };
-  const auto [least, most] = extremes(map);
-  const auto [low, high] = extremes(without_rim(median_filter(map)));
+  const auto [least, most] = stats::extremes_of(map.values);
+  const std::array inner = stats::extremes_of(inner_medians(map).values);
+  const double low = inner[0], high = inner[1];
   if (std::isnan(least)) return {0, kLeastRange};
   const double from = std::fmax(least, low - (high - low) / 2), to = std::fmin(most, high + (high - low) / 2);
   return {rounded(from), rounded(std::max(to, from + kLeastRange))};
@@ -52,24 +51,19 @@ Json reel_of(const forming::Specimen& specimen, double most_pixels) {
   const double step = std::max(std::sqrt(nodes / pixels), 1.0);
   Json json{
       {"pitch_mm", step * grid.pitch()}, {"simulated", recording.simulated}, {"stages_per_atlas", kStagesPerAtlas}};
-  std::vector<std::uint8_t> levels;
+  Atlas atlas;
   for (int stage = 0; stage < recording.stages; ++stage) {
     const forming::Fields::Field field = specimen.fields.filled(stage);
     const std::array maps{thinned_out(field->major, step), thinned_out(field->minor, step),
                           thinned_out(field->thinning(), step)};
     const std::array ranges{range_of(maps[0]), range_of(maps[1]), range_of(maps[2])};
-    const int width = maps[0].width, height = maps[0].height;
-    for (int y = 0; y < height; ++y) {
-      for (std::size_t layer = 0; layer < maps.size(); ++layer) {
-        const auto [low, high] = ranges[layer];
-        for (int x = 0; x < width; ++x) levels.push_back(atlas_level((maps[layer].at(x, y) - low) / (high - low)));
-      }
-    }
-    json["width"] = width;
-    json["height"] = height;
+    const auto tile = [&](int layer) { return Atlas::Tile{maps[layer], ranges[layer][0], ranges[layer][1]}; };
+    atlas.add_row(std::array{tile(0), tile(1), tile(2)});
+    json["width"] = maps[0].width;
+    json["height"] = maps[0].height;
     json["ranges"].push_back(ranges);
     if ((stage + 1) % kStagesPerAtlas == 0 || stage + 1 == recording.stages)
-      json["atlases"].push_back(atlas_url(3 * width, std::exchange(levels, {})));
+      json["atlases"].push_back(std::exchange(atlas, {}).url());
   }
   return json;
 }
@@ -78,8 +72,8 @@ Json reel_of(const forming::Specimen& specimen, double most_pixels) {
 
 LabelPage label_page_of(const forming::Campaign& campaign, ThreadPool& pool, const Progress& progress) {
   const int count = static_cast<int>(campaign.specimens.size());
-  std::vector<Json> reels(count);
-  std::vector<std::string> errors(count);
+  // As text already, since writing out the maps would keep one thread busy at the end.
+  std::vector<std::string> reels(count), errors(count);
   for_each_with_progress(pool, count, progress, [&](int item, int) {
     const forming::SpecimenEntry& entry = campaign.specimens[item];
     const io::Settings settings = campaign.settings.of_specimen(entry.name);
@@ -90,8 +84,9 @@ LabelPage label_page_of(const forming::Campaign& campaign, ThreadPool& pool, con
       Json reel = reel_of(specimen, kMostPagePixels / count);
       reel.update({{"name", entry.name},
                    {"sha256", io::digest_of_specimen(entry.path, settings)},
-                   {"time", list_of(forming::stage_times(specimen.fields.recording(), settings))}});
-      reels[item] = std::move(reel);
+                   {"time", list_of(forming::stage_times(specimen.fields.recording(), settings))},
+                   {"cell", io::csv_cell(entry.name)}});
+      reels[item] = json_for_page(reel);
     } catch (const InputError& error) {
       errors[item] = error.what();
     } catch (const NumericError& error) {
@@ -99,16 +94,18 @@ LabelPage label_page_of(const forming::Campaign& campaign, ThreadPool& pool, con
     }
   });
   LabelPage page;
-  Json data{{"head", io::labels_head(false)}};
+  std::string data = text(R"({{"head":{},"specimens":)", json_for_page(io::labels_head(false)));
+  data.reserve(
+      std::transform_reduce(reels.begin(), reels.end(), data.size() + count + 2, std::plus<>(), std::ranges::size));
+  char before = '[';
   for (int item = 0; item < count; ++item) {
     if (errors[item].empty()) {
-      reels[item]["cell"] = io::csv_cell(campaign.specimens[item].name);
-      data["specimens"].push_back(std::move(reels[item]));
+      data.append(1, std::exchange(before, ',')).append(std::exchange(reels[item], {}));
     } else {
       page.errors[campaign.specimens[item].name] = errors[item];
     }
   }
-  if (data.contains("specimens")) page.html = filled_page(label_page(), data);
+  if (before == ',') page.html = page_with(label_page(), data.append("]}"));
   return page;
 }
 

@@ -2,7 +2,6 @@
 
 # standard_streams.cpp says why.
 target_link_options(neckline_library PRIVATE LINKER:--wrap=stdout,--wrap=stderr)
-
 set(weights_folder share/neckline/weights)
 list(APPEND licensed_packages libaec-dev zlib1g-dev)
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "forming/field/region.h"
+#include "stats/summary.h"
 
 namespace neckline::forming {
 namespace {
@@ -27,11 +28,7 @@ Image sound_thinning(const StrainField& before, const StrainField& after) {
   return thinning;
 }
 
-float greatest_fall(const Image& step) {
-  float fall = 0;
-  for (const float value : step.values) fall = -value > fall ? -value : fall;
-  return fall;
-}
+float greatest_fall(const Image& step) { return std::fmax(-stats::extremes_of(step.values)[0], 0.0F); }
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <unordered_map>
@@ -20,11 +21,13 @@ class FieldSequence final : public Fields {
   static constexpr int kLongestGap = 5;
   static constexpr std::size_t kWindowBytes = std::size_t{1} << 30U;
 
-  /// Neither changes any result.
+  /// None changes any result.
   struct Resources {
     /// That read the stages ahead.
     int threads = 1;
     std::size_t window_bytes = kWindowBytes;
+    /// For the points of the latest stages, if many of their `positions` will be asked for.
+    std::size_t point_bytes = 0;
   };
 
   FieldSequence(std::shared_ptr<const io::StageSource> source, const Resources& resources);
@@ -54,8 +57,8 @@ class FieldSequence final : public Fields {
   /// Gaps interpolated in time, and what then remains of small holes filled from the neighbours.
   /// `disturbed` still lists the nodes that needed it.
   [[nodiscard]] Field filled(int stage) const override;
-  /// x, y and z of each node. Reads the stage again.
-  [[nodiscard]] std::array<Image, 3> positions(int stage) const { return grid_.positions(source_->read(stage)); }
+  /// x, y and z of each node. Reads the stage again, unless it is among the latest.
+  [[nodiscard]] std::array<Image, 3> positions(int stage) const;
 
  private:
   struct Slot {
@@ -82,12 +85,14 @@ class FieldSequence final : public Fields {
   /// Both are empty until the cut.
   std::vector<int> disturbed_from_;
   std::unordered_map<int, std::vector<Gap>> long_gaps_;
-  std::size_t window_bytes_;
+  std::size_t window_bytes_, point_bytes_;
   std::unique_ptr<ThreadPool> readers_;
   mutable std::vector<Slot> slots_;
   /// The stages that are kept, most recently used first, and their size.
   mutable std::list<int> window_;
   mutable std::size_t bytes_ = 0;
+  /// The points of the latest stages that were read.
+  mutable std::map<int, io::Stage> latest_;
 };
 
 }  // namespace neckline::forming
