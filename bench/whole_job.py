@@ -7,7 +7,6 @@ import os
 import shutil
 import statistics
 import subprocess
-import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -103,18 +102,6 @@ def stages(bench: Bench) -> None:
     bench.time("stages label, 15 native specimens", "stages", "label", tests, "-q", "-o", bench.out / "label.html")
 
 
-def network_alone(bench: Bench) -> None:
-    case, threads = bench.folder / "case.safetensors", str(len(os.sched_getaffinity(0)))
-    subprocess.run(
-        [bench.program, "bench", "--only", "inference", "--save", str(case)], check=True, capture_output=True
-    )
-    peer = [sys.executable, str(Path(__file__).with_name("peer.py")), "torch", str(case), "--only", "inference"]
-    peer += ["--device", "cpu", "--precision", "fp32", "--threads", threads, "--rounds", "5"]
-    frames = len(list(bench.csv_campaign().glob("*/*.csv")))
-    theirs = frames / json.loads(subprocess.run(peer, check=True, capture_output=True).stdout)["frames_per_s"]
-    print(f"PyTorch, the full network once over those {frames} stages: {theirs:.0f} s")
-
-
 def reading(bench: Bench) -> None:
     # Only here, since each program's peak memory would start at this script's.
     import pandas
@@ -155,7 +142,7 @@ def scaling(bench: Bench) -> None:
 
 
 def main() -> None:
-    jobs = {job.__name__: job for job in (campaign, stages, network_alone, reading, scaling)}
+    jobs = {job.__name__: job for job in (campaign, stages, reading, scaling)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--program", default="build/neckline")

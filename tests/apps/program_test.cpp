@@ -272,17 +272,18 @@ TEST_F(Program, ExitsWithTheDocumentedStatus) {
 
 TEST_F(Program, BenchGivesEachSizeItsSpreadAndTheLivePercentiles) {
   ASSERT_EQ(run("bench --json --device cpu --rounds 2"), 0);
-  auto json = json_in("stdout");
-  EXPECT_FALSE(json["processor"].get<std::string>().empty());
-  EXPECT_EQ(json["shipped"]["network"]["side"], 24);
-  for (const auto& size : {json, json["shipped"]["paper"], json["shipped"]["network"]}) {
+  auto figures = json_in("stdout");
+  EXPECT_FALSE(figures["processor"].get<std::string>().empty());
+  EXPECT_EQ(figures["shipped"]["network"]["side"], 24);
+  for (const auto& size : {figures, figures["shipped"]["paper"], figures["shipped"]["network"]}) {
     for (const std::string key : {"frames_per_s", "single_frames_per_s", "train_pairs_per_s"}) {
       EXPECT_LE(size.at(key + "_range").at(0).get<double>(), size.at(key).get<double>());
       EXPECT_GE(size.at(key + "_range").at(1).get<double>(), size.at(key).get<double>());
       EXPECT_GT(size.at(key + "_of_peak").get<double>(), 0);
     }
   }
-  EXPECT_LE(json["live_ms_by_percentile"]["50"].get<double>(), json["live_ms_by_percentile"]["99"].get<double>());
+  EXPECT_LE(figures["live_ms_by_percentile"]["50"].get<double>(),
+            figures["live_ms_by_percentile"]["99"].get<double>());
 }
 
 }  // namespace
