@@ -36,10 +36,11 @@ void CpuBackend::for_runs(std::size_t total, int run, const std::function<void(s
 void CpuBackend::for_coarse_rows(const Shape& coarse,
                                  const std::function<void(CoarseRow, std::size_t, std::size_t)>& work) {
   const int length = coarse[2] * coarse[3];
+  const bool streamed = outgrows_cache(Stride{4} * coarse[0] * coarse[1] * coarse[2], coarse[3]);
   for_runs(static_cast<std::size_t>(coarse[0]) * coarse[1], 1 + kValuesPerTask / length,
            [&](std::size_t first, int count, int) {
              for (std::size_t row = first; row < first + count; ++row)
-               work({coarse[2], coarse[3]}, row * length, 4 * row * length);
+               work({coarse[2], coarse[3], streamed}, row * length, 4 * row * length);
            });
 }
 

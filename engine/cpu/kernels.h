@@ -15,6 +15,11 @@ using Stride = std::ptrdiff_t;
 /// Floats in a cache line.
 inline constexpr int kCacheLine = 16;
 
+/// Whether an output is better written past the cache, which spares reading it first. That takes whole lines.
+constexpr bool outgrows_cache(Stride pixels, int channels) {
+  return channels % kCacheLine == 0 && pixels * channels > Stride{1} << 20U;
+}
+
 /// c[rows, columns] = a[rows, depth] * b[depth, columns], or += with `accumulate`.
 /// `a` has any layout; the rows of `b` and `c` are contiguous. Each sum runs in the order of `depth`.
 struct Product {
@@ -116,6 +121,8 @@ WinogradKernels winograd_kernels(InstructionSet set, int tile);
 /// One row of a halved image: `pixels` x `channels` values, which cover two rows of twice as many pixels.
 struct CoarseRow {
   int pixels, channels;
+  /// Whether the fine image `outgrows_cache`.
+  bool streamed;
 };
 
 struct PointwiseKernels {

@@ -93,6 +93,15 @@ HWY_INLINE void for_windows(CoarseRow row, const Visit& visit) {
             Window{first, first + row.channels, first + line, first + line + row.channels}, row.channels - channel);
     }
   }
+  if (row.streamed) hwy::FlushStream();
+}
+
+HWY_INLINE void store_fine(CoarseRow row, V value, float* to, int lanes) {
+  if (row.streamed) {
+    hn::Stream(value, kTag, to);
+  } else {
+    store(value, to, lanes);
+  }
 }
 
 HWY_INLINE V largest(const float* x, const Window& window) {
@@ -111,7 +120,7 @@ void max_pool_backward(CoarseRow row, const float* x, const float* dy, float* dx
     V unclaimed = load(dy + coarse);
     for (const int fine : window) {
       const auto wins = load(x + fine) == top;
-      store(hn::IfThenElseZero(wins, unclaimed), dx + fine, lanes);
+      store_fine(row, hn::IfThenElseZero(wins, unclaimed), dx + fine, lanes);
       unclaimed = hn::IfThenZeroElse(wins, unclaimed);
     }
   });
@@ -119,7 +128,7 @@ void max_pool_backward(CoarseRow row, const float* x, const float* dy, float* dx
 
 void upsample_add(CoarseRow row, const float* coarse, const float* skip, float* y) {
   for_windows(row, [&](int source, const Window& window, int lanes) HWY_ATTR {
-    for (const int fine : window) store(load(coarse + source) + load(skip + fine), y + fine, lanes);
+    for (const int fine : window) store_fine(row, load(coarse + source) + load(skip + fine), y + fine, lanes);
   });
 }
 

@@ -6,6 +6,7 @@
 #define NECKLINE_VECTORS_INL_H
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <bit>

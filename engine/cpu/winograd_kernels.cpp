@@ -126,17 +126,23 @@ void transform_large_input(const TiledImages& x, int first, int count, const Pla
                        : transform_tiles<8, 8, large_input_line>)(x, first, count, out);
 }
 
-/// One vector of a tile that has just been written.
-HWY_INLINE void pool_tile(const Square& tile, int channel, int lanes) {
-  for (int row = 0; row < kLargeTile; row += 2) {
+/// Calls `write(value, place)` for a tile's pixels, and for their maxima if those are wanted.
+template <int Tile, class Write>
+HWY_INLINE void write_tile(const std::array<Line<Tile>, Tile>& values, const Square& square, int channel,
+                           bool whole, const Write& write) {
+  for (int row = 0; row < Tile; ++row) {
+#pragma GCC unroll 6
+    for (int column = 0; column < Tile; ++column) {
+      if (whole || square.inside(row, column)) write(values[row][column], square.at(row, column, channel));
+    }
+  }
+  if (square.coarse == nullptr) return;
+  for (int row = 0; row + 1 < Tile; row += 2) {
 #pragma GCC unroll 3
-    for (int column = 0; column < kLargeTile; column += 2) {
-      if (!tile.inside(row, column)) continue;
-      const auto larger = [&](int in_row) HWY_ATTR {
-        return hn::Max(load(tile.at(in_row, column, channel), lanes),
-                       load(tile.at(in_row, column + 1, channel), lanes));
-      };
-      store(hn::Max(larger(row), larger(row + 1)), tile.coarse_at(row / 2, column / 2, channel), lanes);
+    for (int column = 0; column + 1 < Tile; column += 2) {
+      const auto larger = [&](int in) HWY_ATTR { return hn::Max(values[in][column], values[in][column + 1]); };
+      if (whole || square.inside(row, column))
+        write(hn::Max(larger(row), larger(row + 1)), square.coarse_at(row / 2, column / 2, channel));
     }
   }
 }
@@ -146,30 +152,33 @@ void restore_output(const Planes& from, const float* bias, Activation activation
                     int count) {
   const Planes in = from;
   const int channels = y.channels;
-  const Stride next_tile = Stride{Tile} * channels;
+  const bool streamed = outgrows_cache(Stride{y.items} * y.height * y.width, channels);
   const V floor = all(activation == Activation::relu ? 0 : -HUGE_VALF);
   for (int tile = 0; tile < count; ++tile) {
     const Square square(y, first + tile, 0);
     for (int channel = 0; channel < channels; channel += kLanes) {
       const int left = channels - channel;
       const V offset = bias != nullptr ? load(bias + channel, left) : all(0);
+      std::array<Line<Tile>, Tile> values;
       // In this order of arguments, Max passes NaN on instead of hiding it.
-      const auto plain = [&](int row, int column, V value) HWY_ATTR {
-        fetch(square.at(row, column, channel), next_tile);
-        store(hn::Max(floor, value + offset), square.at(row, column, channel));
-      };
-      const auto checked = [&](int row, int column, V value) HWY_ATTR {
-        if (square.inside(row, column))
-          store(hn::Max(floor, value + offset), square.at(row, column, channel), left);
-      };
-      if (left >= kLanes && square.inside(Tile)) {
-        transform<Tile + 2, Tile, Transform>(PlanePoint<Tile + 2>(in, tile, channel), plain);
+      transform<Tile + 2, Tile, Transform>(PlanePoint<Tile + 2>(in, tile, channel),
+                                           [&](int row, int column, V value)
+                                               HWY_ATTR { values[row][column] = hn::Max(floor, value + offset); });
+      if (left < kLanes || !square.inside(Tile)) {
+        write_tile<Tile>(values, square, channel, false,
+                         [&](V value, float* to) HWY_ATTR { store(value, to, left); });
+      } else if (streamed) {
+        write_tile<Tile>(values, square, channel, true,
+                         [](V value, float* to) HWY_ATTR { hn::Stream(value, kTag, to); });
       } else {
-        transform<Tile + 2, Tile, Transform>(PlanePoint<Tile + 2>(in, tile, channel), checked);
+        write_tile<Tile>(values, square, channel, true, [&](V value, float* to) HWY_ATTR {
+          fetch(to, Stride{Tile} * channels);
+          store(value, to);
+        });
       }
-      if (square.coarse != nullptr) pool_tile(square, channel, left);
     }
   }
+  hwy::FlushStream();
 }
 
 template <int Patch, Line<Patch> (*Transform)(const Line<3>&)>

@@ -218,6 +218,29 @@ TEST(ConvOfSum, MatchesTheReferenceOnEachInstructionSet) {
   }
 }
 
+TEST(LargeMaps, AreTheSameWrittenPastTheCacheAsItemByItem) {
+  constexpr int kItems = 14, kSide = 50, kChannels = 32;
+  const Shape shape{kItems, kSide, kSide, kChannels};
+  ASSERT_TRUE(outgrows_cache(Stride{kItems} * kSide * kSide, kChannels));
+  ThreadPool pool(2);
+  for (const InstructionSet set : supported_instruction_sets()) {
+    CpuBackend backend(pool, set);
+    const auto drawn = [&](const Shape& size) {
+      return backend.upload(size, normal_values(element_count(size), Random(1)));
+    };
+    const Tensor x = drawn(shape), weight = drawn({3, 3, kChannels, kChannels}), bias = drawn({kChannels});
+    const auto last_item_of = [&](const Tensor& batch) {
+      const auto [map, pooled] = backend.conv_and_pool(batch, weight, bias, Activation::relu);
+      Arrays results;
+      for (const Tensor& y :
+           {map, pooled, backend.upsample_add(pooled, map), backend.max_pool_backward(map, pooled)})
+        results.push_back(backend.download(y.slice(y.dim(0) - 1, 1)));
+      return results;
+    };
+    EXPECT_TRUE(last_item_of(x) == last_item_of(x.slice(kItems - 1, 1))) << name_of(set);
+  }
+}
+
 TEST(AdamKernel, MatchesTheReferenceOnEachInstructionSet) {
   constexpr int kSize = 20'011;
   const auto run = [](Backend& backend) {
