@@ -10,7 +10,7 @@
 namespace neckline::io {
 
 inline constexpr const char* kLabelsFolder = "labels";
-inline constexpr std::array kMarkNames{"diffuse", "local", "crack"};
+inline constexpr auto kMarkNames = std::to_array({"diffuse", "local", "crack"});
 
 /// The first stages of diffuse necking, local necking and the crack.
 struct StageMarks {

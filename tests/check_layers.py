@@ -30,6 +30,8 @@ UNPORTABLE = (
     r"^#\s*(?:if|elif).*(?:_WIN32|_MSC_VER|__MINGW|__linux|__unix|__ELF__)|^#include <(?:windows.h|unistd.h|sys/)"
     r"|filesystem::(?:absolute|canonical|weakly_canonical|relative|proximate)\b|lexically_normal\("
 )
+# MinGW puts such an array into another section from file to file, and then cannot link them.
+DEDUCED_ARRAY = r"^inline constexpr std::array (\w+)"
 
 
 def layer_of(path):
@@ -51,6 +53,8 @@ def main():
         if file.parent.name not in ("linux", "windows"):
             found = re.findall(UNPORTABLE, file.read_text(), re.MULTILINE)
             faults += [f"{name}: {words} belongs in the platform's own files" for words in found]
+        found = re.findall(DEDUCED_ARRAY, file.read_text(), re.MULTILINE)
+        faults += [f"{name}: write {array} with std::to_array" for array in found]
         for included in re.findall(r'^#include "(.+)"', file.read_text(), re.MULTILINE):
             seen += 1
             if layer_of(included) not in MAY_USE[own] | {own}:

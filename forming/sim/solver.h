@@ -16,7 +16,7 @@ using Place = std::array<double, 2>;
 
 /// `solid` is a flat patch of solid elements. The others are membranes.
 enum class Tool : std::uint8_t { nakajima, marciniak, tensile, solid };
-inline constexpr std::array kToolNames{"nakajima", "marciniak", "tensile", "solid"};
+inline constexpr auto kToolNames = std::to_array({"nakajima", "marciniak", "tensile", "solid"});
 
 /// All of a virtual test but its sheet and its camera.
 struct Rig {

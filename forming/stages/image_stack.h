@@ -23,10 +23,10 @@ struct Area {
   [[nodiscard]] int patches() const { return in_patches ? 9 : 1; }
 };
 
-inline constexpr std::array kAreas{Area{"patches-16", 24, true}, Area{"patches-24", 36, true},
-                                   Area{"patches-32", 48, true}, Area{"single-24", 24, false},
-                                   Area{"single-36", 36, false}, Area{"single-48", 48, false},
-                                   Area{"centred", 0, false}};
+inline constexpr auto kAreas =
+    std::to_array({Area{"patches-16", 24, true}, Area{"patches-24", 36, true}, Area{"patches-32", 48, true},
+                   Area{"single-24", 24, false}, Area{"single-36", 36, false}, Area{"single-48", 48, false},
+                   Area{"centred", 0, false}});
 
 /// How a picture is augmented.
 struct Turn {

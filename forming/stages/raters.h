@@ -12,7 +12,7 @@ namespace neckline::stages {
 
 using io::StageMarks;
 
-inline constexpr std::array kClassNames{"homogeneous", "diffuse", "local", "crack"};
+inline constexpr auto kClassNames = std::to_array({"homogeneous", "diffuse", "local", "crack"});
 
 /// One specimen's marks, by the rater's number.
 using Ratings = std::map<int, StageMarks>;

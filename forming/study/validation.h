@@ -15,12 +15,13 @@ namespace neckline::forming {
 /// the default `Camera`. The rest differ from it in one thing: other noise, three times the noise, 10 Hz, twice the
 /// spacing.
 enum class View : std::uint8_t { varied, stopped, reference, repeated, noisy, slow, coarse };
-inline constexpr std::array kViewNames{"varied", "stopped", "reference", "repeated", "noisy", "slow", "coarse"};
+inline constexpr auto kViewNames =
+    std::to_array({"varied", "stopped", "reference", "repeated", "noisy", "slow", "coarse"});
 
 /// The definition of the onset, changed in one thing each. Distances grow with thick sheet, as the usual ones do.
-inline constexpr std::array kOtherRules{OnsetRule{.near_mm = 1.5, .far_mm = 2.5},
-                                        OnsetRule{.near_mm = 3, .far_mm = 4}, OnsetRule{.ratio = 0.5},
-                                        OnsetRule{.ratio = 0.2}};
+inline constexpr auto kOtherRules =
+    std::to_array({OnsetRule{.near_mm = 1.5, .far_mm = 2.5}, OnsetRule{.near_mm = 3, .far_mm = 4},
+                   OnsetRule{.ratio = 0.5}, OnsetRule{.ratio = 0.2}});
 
 struct Trial {
   struct Answer {

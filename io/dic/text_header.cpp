@@ -157,7 +157,7 @@ std::optional<char> header_separator(std::string_view line, const Settings& sett
     const Cells cells = cells_of(line, separator);
     const Headings headings = headings_of(cells, settings);
     // Blanks also separate the words of a title, so there most words must be known.
-    const auto unknown = std::ranges::count(headings, std::optional<Quantity>(), &Heading::quantity);
+    const auto unknown = std::ranges::count_if(headings, [](const Heading& heading) { return !heading.quantity; });
     const bool title = separator == ' ' && 2 * unknown >= std::ssize(cells) &&
                        std::ranges::count(headings, "", &Heading::system) == std::ssize(cells);
     if (makes_a_table(headings) && !title) return separator;

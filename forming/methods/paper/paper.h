@@ -13,7 +13,7 @@
 namespace neckline::forming {
 
 /// Levels of the necking membership, not shares of parts that fail. The method's own answer is that at 0.5.
-inline constexpr std::array kQuantiles{0.05, 0.25, 0.5, 0.75, 0.95};
+inline constexpr auto kQuantiles = std::to_array({0.05, 0.25, 0.5, 0.75, 0.95});
 
 /// The key in `Onset::other_limits`.
 std::string quantile_name(double quantile);
