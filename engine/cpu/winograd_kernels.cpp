@@ -152,7 +152,8 @@ void restore_output(const Planes& from, const float* bias, Activation activation
                     int count) {
   const Planes in = from;
   const int channels = y.channels;
-  const bool streamed = outgrows_cache(Stride{y.items} * y.height * y.width, channels);
+  // A narrower vector would leave a part of a line at each pixel, and each part would go to memory alone.
+  const bool streamed = kLanes == kCacheLine && outgrows_cache(Stride{y.items} * y.height * y.width, channels);
   const V floor = all(activation == Activation::relu ? 0 : -HUGE_VALF);
   for (int tile = 0; tile < count; ++tile) {
     const Square square(y, first + tile, 0);
