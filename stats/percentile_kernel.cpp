@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 #include "engine/base/random.h"
@@ -20,6 +21,26 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::ScalableTag<float> kFloats;
 constexpr std::size_t kLanes = hn::MaxLanes(kFloats);
 
+/// The wanted lanes first.
+HWY_INLINE auto compressed(hn::Vec<decltype(kFloats)> values, hn::Mask<decltype(kFloats)> wanted) {
+#if HWY_TARGET == HWY_AVX2
+  // GCC copies Highway's own table to the stack at each call, which takes ten times as long as the rest.
+  static constexpr auto kOrders = [] {
+    std::array<std::array<int, kLanes>, 1U << kLanes> orders{};
+    for (unsigned bits = 0; bits < orders.size(); ++bits) {
+      for (unsigned left = bits, count = 0; left != 0; left &= left - 1)
+        orders[bits][count++] = std::countr_zero(left);
+    }
+    return orders;
+  }();
+  std::array<std::uint8_t, 8> bits{};
+  hn::StoreMaskBits(kFloats, wanted, bits.data());
+  return hn::TableLookupLanes(values, hn::SetTableIndices(kFloats, kOrders[bits[0]].data()));
+#else
+  return hn::Compress(values, wanted);
+#endif
+}
+
 enum class Side : std::uint8_t { below, up_to, above };
 
 /// Moves to the front those that lie on that side of `pivot`, which no NaN does.
@@ -32,7 +53,7 @@ std::span<float> kept(std::span<float> values, float pivot) {
   for (; i + kLanes <= values.size(); i += kLanes) {
     const auto some = hn::LoadU(kFloats, &values[i]);
     const auto wanted = test(some, hn::Set(kFloats, pivot));
-    hn::StoreU(hn::Compress(some, wanted), kFloats, &values[count]);
+    hn::StoreU(compressed(some, wanted), kFloats, &values[count]);
     count += hn::CountTrue(kFloats, wanted);
   }
   for (const float value : values.subspan(i)) {
