@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "engine/base/platform.h"
 #include "forming/sim/simulation.h"
 #include "io/dic/text_table.h"
 #include "io/gom_writer.h"
@@ -41,6 +42,7 @@ BENCHMARK(mixture)->Unit(benchmark::kMillisecond);
 
 /// The files of the folder in NECKLINE_BENCH_FOLDER, or else some small stages; on as many threads as the argument.
 void reading(benchmark::State& state) {
+  keep_freed_memory();  // As the program does.
   const io::Path scratch =
       std::filesystem::temp_directory_path() / ("neckline-bench-" + std::to_string(std::random_device{}()));
   const char* given = std::getenv("NECKLINE_BENCH_FOLDER");

@@ -36,12 +36,20 @@ RUNNERS = {
         for name in ("neckline", "torch", "torch.graph", "torch.compile")
     ),
 }
+# Without these, a processor refuses such a mode, or imitates it slowly.
+CPU_FLAGS = {"int16": "avx512_vnni", "bf16": "avx512_bf16"}
 # Beyond this, a runner computes something else, and its speed means nothing.
 MOST_OUTPUT_ERROR = {"fp32": 1e-4, "tf32": 5e-2, "bf16": 3e-1, "int16": 3e-1}
 
 Figures = dict[str, float]
 # By runner and measure.
 Samples = dict[str, dict[str, list[float]]]
+
+
+def usual_runners(device: str, avx2: bool) -> list[str]:
+    flags = [] if avx2 else Path("/proc/cpuinfo").read_text().split()
+    lacking = [mode for mode, flag in CPU_FLAGS.items() if device == "cpu" and flag not in flags]
+    return [runner for runner in RUNNERS[device].split(",") if runner.split(":")[1] not in lacking]
 
 
 def figures_of(command: list[str]) -> Figures:
@@ -91,7 +99,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", default="build/neckline")
     parser.add_argument("--device", default="cpu", choices=RUNNERS)
-    parser.add_argument("--runners", help=f"ours first; all unless given: {RUNNERS}")
+    parser.add_argument("--runners", help=f"ours first; unless given, those that the processor can run of {RUNNERS}")
     parser.add_argument("--avx2", action="store_true", help="hold us, PyTorch and OpenVINO to AVX2")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--turns", type=int, default=5)
@@ -119,7 +127,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
         case = str(Path(folder) / "case.safetensors")
         jobs: list[tuple[str, list[str] | subprocess.Popen[str]]] = []
-        for runner in (options.runners or RUNNERS[options.device]).split(","):
+        for runner in options.runners.split(",") if options.runners else usual_runners(options.device, options.avx2):
             name, precision = runner.split(":")
             flags = [*common, "--precision", precision]
             peer = [sys.executable, str(Path(__file__).with_name("peer.py")), name, case, *flags]

@@ -136,9 +136,8 @@ def reading(bench: Bench) -> None:
 def scaling(bench: Bench) -> None:
     for count, points in ((100, 5_000), (100, 50_000), (1000, 50_000)):
         specimen = write_strip(bench.folder / f"{count}x{points}", count, points)
-        bench.time(
-            f"onset, {count} stages of {points} points", "onset", specimen, "-o", bench.out, "-q", "--device", "cpu"
-        )
+        flags = ("--thickness", 1, "-q", "--device", "cpu")
+        bench.time(f"onset, {count} stages of {points} points", "onset", specimen, "-o", bench.out, *flags)
 
 
 def main() -> None:
