@@ -9,6 +9,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/base/thread_pool.h"
 
 namespace neckline::io {
 namespace {
@@ -31,9 +32,13 @@ std::string digest_of_file(const Path& file) { return digest_of_stream(open_to_r
 
 std::string digest_of_text(const std::string& content) { return digest_of_stream(std::istringstream(content), {}); }
 
-std::string digest_of_files(const Path& folder, const std::vector<Path>& files) {
+std::string digest_of_files(const Path& folder, const std::vector<Path>& files, int threads) {
+  std::vector<std::string> each(files.size());
+  ThreadPool(threads).for_each(static_cast<int>(files.size()),
+                               [&](int item, int) { each[item] = digest_of_file(files[item]); });
   std::map<std::string, std::string> digests;
-  for (const Path& file : files) digests[file.lexically_relative(folder).generic_string()] = digest_of_file(file);
+  for (std::size_t i = 0; i < files.size(); ++i)
+    digests[files[i].lexically_relative(folder).generic_string()] = each[i];
   std::string lines;
   for (const auto& [name, digest] : digests) lines += text("{}  {}\n", digest, name);
   return digest_of_text(lines);

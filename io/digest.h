@@ -10,6 +10,6 @@ std::string digest_of_text(const std::string& content);
 
 /// That of the lines "DIGEST  NAME" of these files, with names relative to `folder`, sorted by name as bytes: what
 /// `sha256sum` would print for them.
-std::string digest_of_files(const Path& folder, const std::vector<Path>& files);
+std::string digest_of_files(const Path& folder, const std::vector<Path>& files, int threads);
 
 }  // namespace neckline::io

@@ -87,8 +87,8 @@ std::unique_ptr<StageSource> open_source(const Path& path, const Settings& setti
   return open_tables(open(files, settings), settings);
 }
 
-std::string digest_of_specimen(const Path& path, const Settings& settings) {
-  return std::filesystem::is_directory(path) ? digest_of_files(path, find_stages(path, settings).files)
+std::string digest_of_specimen(const Path& path, const Settings& settings, int threads) {
+  return std::filesystem::is_directory(path) ? digest_of_files(path, find_stages(path, settings).files, threads)
                                              : digest_of_file(path);
 }
 

@@ -13,6 +13,6 @@ bool is_sequence_file(const Path& path);
 std::unique_ptr<StageSource> open_source(const Path& path, const Settings& settings);
 
 /// SHA-256 of a file, or of the files in a folder that are of its stages' kind.
-std::string digest_of_specimen(const Path& path, const Settings& settings);
+std::string digest_of_specimen(const Path& path, const Settings& settings, int threads = 1);
 
 }  // namespace neckline::io

@@ -265,7 +265,8 @@ std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector
     SpecimenResult& result = results[item];
     drafts[item] = or_refused(options, result, [&] {
       const io::Path& path = result.entry.path;
-      if (!path.empty() && options.for_report) result.sha256 = io::digest_of_specimen(path, result.settings);
+      if (!path.empty() && options.for_report)
+        result.sha256 = io::digest_of_specimen(path, result.settings, options.reading_threads);
       if (!path.empty() && io::is_history_file(path, result.settings)) return evaluate_history(options, result);
       const Specimen specimen(
           options.open ? options.open(result.entry, result.settings) : io::open_source(path, result.settings),
