@@ -99,12 +99,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", default="build/neckline")
     parser.add_argument("--device", default="cpu", choices=RUNNERS)
-    parser.add_argument("--runners", help=f"ours first; unless given, those that the processor can run of {RUNNERS}")
+    parser.add_argument("--runners", help=f"ours first; unless given, those that can run of {RUNNERS}")
     parser.add_argument("--avx2", action="store_true", help="hold us, PyTorch and OpenVINO to AVX2")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--turns", type=int, default=5)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
+    runners = options.runners.split(",") if options.runners else usual_runners(options.device, options.avx2)
     os.environ.update(AVX2 if options.avx2 else {})
     common = [word for key in ("device", "threads", "rounds") for word in (f"--{key}", str(vars(options)[key]))]
     bench = [
@@ -127,7 +128,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
         case = str(Path(folder) / "case.safetensors")
         jobs: list[tuple[str, list[str] | subprocess.Popen[str]]] = []
-        for runner in options.runners.split(",") if options.runners else usual_runners(options.device, options.avx2):
+        for runner in runners:
             name, precision = runner.split(":")
             flags = [*common, "--precision", precision]
             peer = [sys.executable, str(Path(__file__).with_name("peer.py")), name, case, *flags]
