@@ -183,11 +183,18 @@ Examples labelled_by_truth(const std::shared_ptr<const io::StageSource>& stored,
   // Few sheets have moving bands, and those are the hardest to tell from a neck.
   const auto ageing = source->recording().simulation.find("ageing");
   if (ageing != source->recording().simulation.end() && ageing->second > 0) views *= 2;
-  for (int view = 0; view < views; ++view) {
+  for (int view = 0, refused = 0; view < views; ++view) {
     const auto camera = std::make_shared<VirtualDic>(
         source, training_camera(source->recording(), random.fork(2 * view)), random.fork(2 * view + 1));
-    const Specimen specimen(camera, {.last_stage = camera->recording().stages - 2});
-    ViewSampler sampler(specimen, finder);
+    std::optional<Specimen> specimen;
+    try {
+      specimen.emplace(camera, io::Settings{.last_stage = camera->recording().stages - 2});
+    } catch (const InputError&) {
+      // The camera is our own draw, and some are too poor. Only if none will do is the test at fault.
+      if (++refused == views) throw;
+      continue;
+    }
+    ViewSampler sampler(*specimen, finder);
     for (int i = 0; i < kFramesPerView; ++i) {
       if (std::optional<nn::Example> example = sampler.draw(random)) examples.push_back(*std::move(example));
     }

@@ -248,6 +248,31 @@ TEST(VirtualTest, NecksAfterTheLoadPeaksAndItsRecordingShowsIt) {
   EXPECT_NEAR(stopped.recording().travel_mm.back(), truth.travel_mm - 1, 0.025);
 }
 
+TEST(VirtualTest, TrainingPassesOverADrawnCameraThatIsTooPoor) {
+  // Over so soon that a slow camera gets too few stages.
+  struct Hurried final : io::StageSource {
+    std::shared_ptr<const io::StageSource> solved =
+        solve({.sheet = dp800(), .rig = {.width_mm = 20, .mesh_mm = 2}}, Random(1));
+    Hurried() {
+      recording_ = solved->recording();
+      for (double& mm : recording_.travel_mm) mm *= 0.6 / solved->recording().travel_mm.back();
+    }
+    [[nodiscard]] io::Stage read(int index) const override { return solved->read(index); }
+  };
+  const auto surface = std::make_shared<Hurried>();
+  int refused = 0;
+  for (int seed = 0; seed < 6; ++seed) {
+    try {
+      labelled_by_truth(surface, {}, 1, Random(seed));
+    } catch (const InputError& error) {
+      EXPECT_THAT(error.what(), ::testing::HasSubstr("at least 8"));
+      ++refused;
+      EXPECT_FALSE(labelled_by_truth(surface, {}, 8, Random(seed)).empty());
+    }
+  }
+  EXPECT_GT(refused, 0);
+}
+
 TEST(VirtualTest, ABrittleSheetCracksWithoutANeck) {
   Sheet sheet = dp800();
   sheet.fracture_thinning = 0.1;
