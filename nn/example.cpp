@@ -1,5 +1,7 @@
 #include "nn/example.h"
 
+#include <cstring>
+
 #include <numbers>
 
 #include "nn/siamese_unet.h"
@@ -23,9 +25,17 @@ Pose mirrored_pose(Random& random) {
 
 Pose aligned_pose(Random& random) { return {.mirror_x = random.chance(0.5), .mirror_y = random.chance(0.5)}; }
 
-Frame moved(const Frame& frame, int side, const Pose& pose) {
+Frame mirrored(const Frame& frame, int side, const Pose& pose) {
+  const int along = pose.mirror_x ? -1 : 1, down = pose.mirror_y ? -side : side;
+  const int corner = (pose.mirror_x ? side - 1 : 0) + (pose.mirror_y ? side * (side - 1) : 0);
+  const int per_column = pose.transpose ? down : along, per_row = pose.transpose ? along : down;
   Frame result(frame.size());
-  engine::PosedImage(frame.data(), pose).render({.side = side, .channels = kInputChannels}, result.data());
+  for (int row = 0; row < side; ++row) {
+    for (int column = 0; column < side; ++column)
+      std::memcpy(&result[(row * side + column) * kInputChannels],
+                  &frame[(corner + row * per_row + column * per_column) * kInputChannels],
+                  kInputChannels * sizeof(float));
+  }
   return result;
 }
 

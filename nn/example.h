@@ -36,6 +36,7 @@ Pose mirrored_pose(Random& random);
 /// For frames that are centred on the neck and turned along it: only mirrored.
 Pose aligned_pose(Random& random);
 
-Frame moved(const Frame& frame, int side, const Pose& pose);
+/// For a pose that neither turns nor shifts, and so has nothing to interpolate.
+Frame mirrored(const Frame& frame, int side, const Pose& pose);
 
 }  // namespace neckline::nn

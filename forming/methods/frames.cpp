@@ -1,7 +1,5 @@
 #include "forming/methods/frames.h"
 
-#include <cstring>
-
 #include "forming/field/filling.h"
 
 namespace neckline::forming {
@@ -22,19 +20,6 @@ nn::Frame frame_of(Channels channels) {
     }
   }
   return frame;
-}
-
-nn::Frame mirrored(const nn::Frame& frame, int side, const nn::Pose& pose) {
-  const int along = pose.mirror_x ? -1 : 1, down = pose.mirror_y ? -side : side;
-  const int corner = (pose.mirror_x ? side - 1 : 0) + (pose.mirror_y ? side * (side - 1) : 0);
-  const int per_column = pose.transpose ? down : along, per_row = pose.transpose ? along : down;
-  nn::Frame result(frame.size());
-  for (int row = 0; row < side; ++row) {
-    for (int column = 0; column < side; ++column)
-      std::memcpy(&result[(row * side + column) * kChannels],
-                  &frame[(corner + row * per_row + column * per_column) * kChannels], kChannels * sizeof(float));
-  }
-  return result;
 }
 
 Image channel_of(const nn::Frame& frame, int channel) {

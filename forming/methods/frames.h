@@ -14,8 +14,6 @@ using Channels = std::array<Image, 3>;
 
 /// Pads each channel beyond the specimen and interleaves them. A channel without any value becomes zero.
 nn::Frame frame_of(Channels channels);
-/// `nn::moved` for a pose that neither turns nor shifts, and so has nothing to interpolate.
-nn::Frame mirrored(const nn::Frame& frame, int side, const nn::Pose& pose);
 Image channel_of(const nn::Frame& frame, int channel);
 std::vector<std::uint8_t> mask_of(const nn::Frame& frame, const Region& pixels);
 

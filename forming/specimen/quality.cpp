@@ -127,7 +127,7 @@ Quality quality_of(const FieldSequence& fields, int last_stage, const io::Settin
                                     [&](int stage) { return fields.measured(stage)->major.values; }),
                   .smoothing_mm = recording.in_pixels ? NAN : smoothing_of(fields, last_stage)};
   judge(quality, recording, last_stage, settings,
-        [&](int stage) { return stats::percentile(inner_medians(fields.measured(stage)->major).values, 100); });
+        [&](int stage) { return stats::extremes_of(inner_medians(fields.measured(stage)->major).values)[1]; });
   return quality;
 }
 

@@ -31,7 +31,7 @@ TEST(RateFrames, LeaveASymmetricNeckInPlaceWhenMirrored) {
   const Specimen specimen = strip();
   const nn::Frame frame = RateFrames(specimen.fields, specimen, 1).frame(0.4);
   const Image rate = newest_rate(frame),
-              mirrored = newest_rate(nn::moved(frame, kRateRecipe.side, {.mirror_x = true}));
+              mirrored = newest_rate(nn::mirrored(frame, kRateRecipe.side, {.mirror_x = true}));
   EXPECT_LT(relative_error(mirrored.values, rate.values), 0.02);
 }
 

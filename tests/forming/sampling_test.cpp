@@ -63,7 +63,9 @@ TEST(Sampling, AMirroredFrameIsAMovedOne) {
   const nn::Frame frame = normal_values(std::size_t{3} * 8 * 8, Random(1));
   for (unsigned kind = 0; kind < 8; ++kind) {
     const nn::Pose pose{.mirror_x = (kind & 1U) != 0, .mirror_y = (kind & 2U) != 0, .transpose = (kind & 4U) != 0};
-    EXPECT_EQ(mirrored(frame, 8, pose), nn::moved(frame, 8, pose)) << kind;
+    nn::Frame moved(frame.size());
+    engine::PosedImage(frame.data(), pose).render({.side = 8, .channels = nn::kInputChannels}, moved.data());
+    EXPECT_EQ(nn::mirrored(frame, 8, pose), moved) << kind;
   }
 }
 

@@ -63,7 +63,7 @@ TEST(PairSampler, BalancesPairsAndClasses) {
 
 TEST(Augmentation, MovesImageAndMaskTogether) {
   const std::vector<Example> examples = toy_examples(2, 1);
-  EXPECT_EQ(moved(examples[1].frame, kSmall.side, {}), examples[1].frame);
+  EXPECT_EQ(mirrored(examples[1].frame, kSmall.side, {}), examples[1].frame);
   engine::ReferenceBackend backend;
   const PairBatch batch = PairSampler(backend, examples, kSmall.side).draw(60, Random(4));
   const std::vector<float> images = backend.download(batch.images.slice(0, 60)),

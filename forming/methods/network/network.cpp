@@ -84,7 +84,8 @@ std::vector<double> mirrored_scores(const LoadedModel& model, std::span<const nn
   std::vector<nn::Frame> batch;
   for (const nn::Frame& frame : frames) {
     for (int mirror = 0; mirror < 4; ++mirror)
-      batch.push_back(mirrored(frame, kRateRecipe.side, {.mirror_x = mirror % 2 == 1, .mirror_y = mirror >= 2}));
+      batch.push_back(
+          nn::mirrored(frame, kRateRecipe.side, {.mirror_x = mirror % 2 == 1, .mirror_y = mirror >= 2}));
   }
   std::vector<double> scores(frames.size());
   std::size_t i = 0;

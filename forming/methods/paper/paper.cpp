@@ -198,7 +198,7 @@ std::vector<Image> run_network(const Specimen& specimen, const DifferenceFrames&
       if (done % kFramesPerStream == 0) draws = random.fork(copy).fork(done);
       embed_into(track.augmented, copy * frames.count() + done, batch_of([&](int stage) {
                    const nn::Frame crop = frames.random_crop(stage, draws);
-                   return mirrored(crop, kDifferenceRecipe.side, nn::mirrored_pose(draws));
+                   return nn::mirrored(crop, kDifferenceRecipe.side, nn::mirrored_pose(draws));
                  }));
     }
   }
