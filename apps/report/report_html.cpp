@@ -27,8 +27,6 @@ std::vector<Layer> layers_of(const forming::SpecimenResult& result) {
     const std::string& method = entry.first;
     layers.push_back({text("Neck probability by {}", method), 1,
                       [&](const StageView& view) -> const Image& { return view.probability.at(method); }});
-    layers.push_back({text("Grad-CAM of {}", method), 1,
-                      [&](const StageView& view) -> const Image& { return view.grad_cam.at(method); }});
   }
   return layers;
 }
@@ -64,6 +62,8 @@ std::string report_html(const Results& results, const Context& context, const Js
   std::vector<Json> films(results.size());
   pool.for_each(static_cast<int>(films.size()), [&](int item, int) { films[item] = film_json(results[item]); });
   Json data{{"result", result_json}, {"views", std::move(films)}, {"steelCurve", Json::array()}};
+  data["rule"] = {{"flank_share", forming::OnsetRule().ratio},
+                  {"depth_percent", forming::OnsetRule().depth_percent}};
   for (const forming::Method& method : forming::all_methods()) {
     const MethodStyle& style = style_of(method.name);
     data["styles"][method.name] = {{"colour", style.colour},

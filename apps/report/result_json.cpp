@@ -30,6 +30,7 @@ Json json_of(const Onset& onset, const SpecimenResult& result) {
   if (onset.status == forming::Status::necked) {
     json.update(limit_json(onset.limit, result));
     json["uncertainty"] = rounded(onset.uncertainty);
+    if (onset.decided_by) json["decided_by"] = name_of(*onset.decided_by);
     if (result.has_field) {
       const forming::NeckDepth depth = result.depths.at(onset.limit.major);
       json.update({{"neck_depth_percent", rounded(depth.percent)}, {"neck_depth_um", rounded(depth.micrometres)}});
@@ -91,6 +92,9 @@ Json json_of(const SpecimenResult& result) {
     json["methods"][forming::kIso]["sections"].push_back(json_of(section));
   json["time"] = list_of(result.time_s);
   json["strain_path"] = {{"major", list_of(result.core_path.major)}, {"minor", list_of(result.core_path.minor)}};
+  if (result.has_field)
+    json["neck_history"] = {{"flank_share", list_of(result.flank_share)},
+                            {"depth_percent", list_of(result.depths.percent())}};
   return json;
 }
 

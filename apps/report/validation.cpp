@@ -12,7 +12,7 @@ using forming::Trial;
 using forming::TruthScore;
 using forming::View;
 
-constexpr std::array kScoredViews{View::varied, View::stopped, View::reference};
+constexpr std::array kScoredViews{View::varied, View::stopped, View::reference, View::very_noisy};
 constexpr std::array kDriftViews{View::repeated, View::noisy, View::slow, View::coarse};
 
 const char* name_of(View view) { return forming::kViewNames.at(static_cast<std::size_t>(view)); }
@@ -58,8 +58,9 @@ std::string drift_table(const std::vector<Trial>& trials, const std::vector<std:
 
 std::string definition_table(const std::vector<Trial>& trials) {
   std::string table =
-      "How the true limit moves with its definition\n\n| Flanks, mm | Share of the core's rate | Mean change | "
-      "Necks left |\n|---|---|---|---|\n";
+      "How the true limit moves with its definition\n\n| Flanks, mm | Share of the core's rate | Depth | Mean "
+      "change | "
+      "Necks left |\n|---|---|---|---|---|\n";
   for (std::size_t rule = 0; rule < forming::kOtherRules.size(); ++rule) {
     std::vector<double> changes;
     for (const Trial& trial : trials) {
@@ -67,9 +68,9 @@ std::string definition_table(const std::vector<Trial>& trials) {
       if (truth.necked && truth.scored() && !std::isnan(trial.other_truths[rule]))
         changes.push_back(trial.other_truths[rule] - truth.major);
     }
-    const auto [near, far, ratio] = forming::kOtherRules[rule];
-    table += text("| {} to {} | {:.2f} | {} | {} |\n", near, far, ratio, figure(stats::mean(changes), true),
-                  changes.size());
+    const auto [near, far, ratio, depth] = forming::kOtherRules[rule];
+    table += text("| {} to {} | {:.2f} | {} % | {} | {} |\n", near, far, ratio, depth,
+                  figure(stats::mean(changes), true), changes.size());
   }
   return table;
 }
@@ -165,8 +166,10 @@ Json json_of(const TruthScore& score) {
 std::string validation_tables(const std::vector<Trial>& trials, const std::vector<std::string>& methods) {
   return text("{} simulated specimens; major strain against the true onset\n\n", trials.size()) +
          accuracy_table(trials, methods, View::varied, "Random cameras") +
-         accuracy_table(trials, methods, View::reference, "The reference camera") + drift_table(trials, methods) +
-         definition_table(trials) + mishap_table(trials, methods.front()) + live_table(trials);
+         accuracy_table(trials, methods, View::reference, "The reference camera") +
+         accuracy_table(trials, methods, View::very_noisy, "5 µm of noise, at 10 to 100 Hz") +
+         drift_table(trials, methods) + definition_table(trials) + mishap_table(trials, methods.front()) +
+         live_table(trials);
 }
 
 std::string validation_json(const std::vector<Trial>& trials, const std::vector<std::string>& methods,

@@ -76,13 +76,15 @@ void FalseStrains::take_on(const Step& step, const std::function<bool(int, doubl
   Image thinning = thinning_in(step);
   const float fall = greatest_fall(thinning);
   const double level = std::max(kLeastFalseStep, kOverUsual * std::max(usual_fall_, last_fall_));
+  // A jump is the difference of two steps, and so has nearly twice the noise of one.
+  const double least_jump = std::max(level / 2, 2 * usual_fall_);
   // The first step may span most of the test.
   if (!rate_.values.empty()) {
     const int node = most_sudden(thinning, step.duration);
     if (fall > level) {
-      add_places(step, std::max(kShareOfJump * fall, level / 2), thinning);
+      add_places(step, std::max(kShareOfJump * fall, least_jump), thinning);
     } else if (node >= 0 && thinning[node] > std::max(level, step.expected) && !is_real(node, thinning[node])) {
-      add_places(step, std::max(kShareOfJump * thinning[node], level / 2), thinning);
+      add_places(step, std::max(kShareOfJump * thinning[node], least_jump), thinning);
     }
   }
   // A wrinkle comes and goes, so its falls are remembered for some steps.

@@ -26,7 +26,7 @@ class Fields {
 /// Far above the noise, and yet soon before the crack.
 inline constexpr double kFinalThinning = 0.04;
 
-/// The thinning over the last stages in which it reaches `peak_thinning` somewhere.
+/// The thinning over the last stages in which it reaches `peak_thinning` somewhere, and stands clear of the noise.
 Image last_increment(const Fields& fields, double peak_thinning = kFinalThinning);
 
 /// A test as it stood at an earlier stage.

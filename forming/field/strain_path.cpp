@@ -4,7 +4,6 @@
 #include <utility>
 
 namespace neckline::forming {
-namespace {
 
 void bridge_gaps(std::vector<double>& values) {
   int before = -1;
@@ -19,8 +18,6 @@ void bridge_gaps(std::vector<double>& values) {
   }
   if (before >= 0) std::fill(values.begin() + before, values.end(), values[before]);
 }
-
-}  // namespace
 
 Image weights_at(const Image& like, const std::vector<Spot>& spots) {
   Image weights(like.width, like.height, 0);

@@ -13,6 +13,9 @@ struct StrainPath {
   [[nodiscard]] double thinning(int stage) const { return major[stage] + minor[stage]; }
 };
 
+/// Puts a straight line in the place of each run of NaN, and a level one at either end.
+void bridge_gaps(std::vector<double>& values);
+
 /// What each node counts for in the mean of bilinear samples at `spots`.
 Image weights_at(const Image& like, const std::vector<Spot>& spots);
 

@@ -34,7 +34,9 @@ void describe(const Specimen& specimen, SpecimenResult& result) {
   result.curvature = curvature_at(specimen.fields, specimen.core, specimen.last());
   result.core = specimen.core.nodes;
   result.core_path = specimen.core_path;
-  result.depths = DepthHistory(specimen.fields, specimen, specimen.thickness_mm);
+  result.depths = specimen.depths;
+  for (const double now : specimen.strain_clock)
+    result.flank_share.push_back(specimen.flanks.ratio(now - kRatioHalfSpan, now + kRatioHalfSpan));
   result.simulation = recording.simulation;
 }
 
@@ -49,11 +51,13 @@ void judge_validity(Fault fault, const std::string& words, SpecimenResult& resul
   }
 }
 
-/// A neck that only the very last stage shows may be the crack itself. Empty if the default method's is not one.
+/// A neck that only a long last step shows may be the crack itself. Empty if the default method's is not one.
 std::string too_few_stages_in(const SpecimenResult& result) {
   const Onset& onset = result.answer();
-  const bool only_the_last =
-      onset.status == Status::necked && onset.limit.stage > result.ending.last_valid_stage - 1;
+  const std::vector<double>& major = result.core_path.major;
+  const bool only_the_last = onset.status == Status::necked &&
+                             onset.limit.stage > result.ending.last_valid_stage - 1 &&
+                             major.back() - major.end()[-2] > kRatioHalfSpan;
   const bool dated = onset.set_by_hand || method_named(result.default_method).dates_onset;
   return only_the_last && dated ? "only its last stage shows the neck; record faster" : "";
 }
@@ -148,7 +152,7 @@ Drafts evaluate_field(const Specimen& specimen, const Models& models, const Eval
     if (stage < 0 || stage > specimen.last())
       throw UsageError(
           text("--grad-cam is {}, but the stages before the crack run from 0 to {}", stage, specimen.last()));
-    result.explained.push_back(view_at(specimen, stage, models));
+    result.explained.push_back(explained_view_at(specimen, stage, models));
   }
   if (options.also) options.also(specimen, result);
   return drafts;

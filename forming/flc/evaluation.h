@@ -51,6 +51,8 @@ struct SpecimenResult {
   Region core;
   StrainPath core_path;
   DepthHistory depths;
+  /// The flanks' thinning rate as a share of the core's, at each stage.
+  std::vector<double> flank_share;
   /// At the default method's onset, if it found one, and at the last valid stage.
   std::vector<StageView> views;
   /// At `EvaluationOptions::explained_stages`, with the networks' maps.

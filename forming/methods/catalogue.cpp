@@ -31,37 +31,62 @@ Onset widened(Onset onset, double doubt) {
   return onset;
 }
 
-/// `method(test, window)`, if there is a neck to date.
-template <class Test, class Method>
-Onset dated(const Test& test, const Method& method, double window) {
-  if (std::optional<Onset> refusal = refuse_without_neck(test)) return *std::move(refusal);
-  return with_window_uncertainty([&](double scale) { return method(test, scale * window); });
+/// What our own rule has against a published method's answer for a cracked specimen.
+struct SecondOpinion {
+  explicit SecondOpinion(const Specimen& specimen)
+      : refusal(refuse_without_neck(specimen)), last(limit_at(specimen.core_path, specimen.last())) {}
+
+  /// The method's own answer, but never above the last strain. Where it has none, the rule says why.
+  [[nodiscard]] Onset on(Onset onset) const {
+    if (onset.status != Status::necked) {
+      if (!refusal || refusal->status != Status::no_neck) return onset;
+      onset.status = Status::no_neck;
+      onset.reason = refusal->reason;
+      return onset;
+    }
+    if (onset.limit.major > last.major) onset.limit = last;
+    for (auto& [name, limit] : onset.other_limits) limit = limit.major > last.major ? last : limit;
+    if (refusal) onset.doubts.emplace_back(kRuleSeesNoNeck);
+    return onset;
+  }
+
+  std::optional<Onset> refusal;
+  Limit last;
+};
+
+/// The published methods take a neck for granted. That is their own definition for a test that ran to the crack,
+/// but lines and parabolas can be fitted to one that was stopped early too.
+template <Onset (*Answer)(const Specimen&)>
+Onset as_published(const Specimen& specimen) {
+  const SecondOpinion opinion(specimen);
+  return opinion.refusal && !specimen.ending.cracked ? *opinion.refusal : opinion.on(Answer(specimen));
 }
 
 template <class Test>
 Onset by_line_fit(const Test& test) {
-  return dated(test, [](const Test& same, double window_mm) { return line_fit(same, window_mm); }, kWindowMm);
+  return with_window_uncertainty([&](double scale) { return line_fit(test, scale * kWindowMm); });
 }
 
 template <class Test>
 Onset by_correlation(const Test& test) {
-  return dated(
-      test, [](const Test& same, double window_mm) { return correlation(same, same.core_path, window_mm); },
-      kWindowMm);
+  return with_window_uncertainty(
+      [&](double scale) { return correlation(test, test.core_path, scale * kWindowMm); });
+}
+
+template <Onset (*Answer)(const NeckHistory&)>
+Onset if_necked(const NeckHistory& history) {
+  const std::optional<Onset> refusal = refuse_without_neck(history);
+  return refusal ? *refusal : Answer(history);
 }
 
 Onset by_rate_ratio(const Specimen& specimen) {
   return with_window_uncertainty([&](double scale) { return rate_ratio(specimen, scale * kRatioHalfSpan); });
 }
 
-Onset by_iso(const Specimen& specimen) {
-  const std::optional<Onset> refusal = refuse_without_neck(specimen);
-  return refusal ? *refusal : iso(specimen);
-}
-
 template <Onset (*Date)(const Specimen&, double), const double& Window>
 Onset by_window(const Specimen& specimen) {
-  return dated(specimen, Date, Window);
+  if (std::optional<Onset> refusal = refuse_without_neck(specimen)) return *std::move(refusal);
+  return with_window_uncertainty([&](double scale) { return Date(specimen, scale * Window); });
 }
 
 template <Onset (*Answer)(const Specimen&)>
@@ -73,28 +98,44 @@ Draft by_network(const Specimen& specimen, const Models& models, Random /*random
   return {widened(network_onset(specimen, *models.network), doubt_about(specimen))};
 }
 
+/// What `paper` keeps of a specimen until the others of its geometry are there.
+struct PaperDraft {
+  PaperTrack track;
+  SecondOpinion opinion;
+  double doubt;
+};
+
 Draft by_paper(const Specimen& specimen, const Models& models, Random random) {
-  PaperTrack track = track_paper(specimen, *models.paper, random);
-  track.doubt = doubt_about(specimen);
-  return {.kept = std::move(track)};
+  const SecondOpinion opinion(specimen);
+  return {.kept =
+              PaperDraft{opinion.refusal && !specimen.ending.cracked ? PaperTrack{.onset = *opinion.refusal}
+                                                                     : track_paper(specimen, *models.paper, random),
+                         opinion, doubt_about(specimen)}};
 }
 
 void finish_paper(std::span<Draft> drafts) {
   std::vector<PaperTrack> tracks;
-  for (Draft& draft : drafts) tracks.push_back(std::any_cast<PaperTrack>(std::move(draft.kept)));
+  for (Draft& draft : drafts) tracks.push_back(std::move(std::any_cast<PaperDraft&>(draft.kept).track));
   cluster_paper(tracks);
-  for (std::size_t i = 0; i < drafts.size(); ++i)
-    drafts[i].onset = widened(std::move(tracks[i].onset), tracks[i].doubt);
+  for (std::size_t i = 0; i < drafts.size(); ++i) {
+    const auto& kept = std::any_cast<PaperDraft&>(drafts[i].kept);
+    drafts[i].onset = widened(kept.opinion.on(std::move(tracks[i].onset)), kept.doubt);
+  }
 }
 
 constexpr std::array kMethods{
     Method{.name = kNetwork, .on_field = by_network, .recipe = &kRateRecipe, .main = true},
     Method{
         .name = kPaper, .on_field = by_paper, .finish = finish_paper, .recipe = &kDifferenceRecipe, .main = true},
-    Method{.name = kLineFit, .on_field = classical<by_line_fit>, .on_history = by_line_fit, .main = true},
+    Method{.name = kLineFit,
+           .on_field = classical<as_published<by_line_fit>>,
+           .on_history = if_necked<by_line_fit>,
+           .main = true},
     Method{.name = kRateRatio, .on_field = classical<by_rate_ratio>},
-    Method{.name = kIso, .on_field = classical<by_iso>, .dates_onset = false, .main = true},
-    Method{.name = "correlation", .on_field = classical<by_correlation>, .on_history = by_correlation},
+    Method{.name = kIso, .on_field = classical<as_published<iso>>, .dates_onset = false, .main = true},
+    Method{.name = "correlation",
+           .on_field = classical<as_published<by_correlation>>,
+           .on_history = if_necked<by_correlation>},
     Method{.name = "height_difference", .on_field = classical<by_window<height_difference, kWindowMm>>},
     Method{.name = "two_zone", .on_field = classical<by_window<two_zone, kWindowMm>>},
     Method{.name = "flat_valley", .on_field = classical<by_window<flat_valley, kValleyHalfWidthMm>>},

@@ -15,6 +15,9 @@ inline constexpr const char* kLineFit = "line_fit";
 inline constexpr const char* kRateRatio = "rate_ratio";
 inline constexpr const char* kIso = "iso";
 
+/// Among an answer's `doubts`.
+inline constexpr const char* kRuleSeesNoNeck = "Neckline's own rule sees no neck before the crack";
+
 /// A method's answer for one specimen, before it has seen the others of that geometry.
 struct Draft {
   Onset onset;

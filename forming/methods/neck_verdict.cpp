@@ -39,24 +39,26 @@ bool smoothing_delays(const Specimen& specimen, double onset) {
 
 }  // namespace
 
-std::string why_no_neck(const Neck& neck, const Crossing& crossing, TestEnd end, double lead_mm) {
+RuleReading rule_reading(const Specimen& specimen, double half_span) {
+  return {specimen.flanks.crossing(half_span), specimen.depths.deeper_from()};
+}
+
+std::string why_no_neck(const Neck& neck, const RuleReading& rule, TestEnd end) {
   constexpr double kLeastFinalThinning = 0.015;
   if (!(mean_over(neck.final_increment, neck.core.nodes) >= kLeastFinalThinning) ||
-      std::isnan(crossing.final_ratio))
+      std::isnan(rule.flanks.final_ratio))
     return "the sheet hardly thins during the recording";
-  const std::string flanks =
-      text("the sheet beside the thinnest place still thins at {:.0f} % of its rate", 100 * crossing.final_ratio);
-  if (std::isnan(crossing.onset)) return "at the end, " + flanks;
-  if (end == TestEnd::stopped && std::isnan(crossing.rest))
+  const std::string flanks = text("the sheet beside the thinnest place still thins at {:.0f} % of its rate",
+                                  100 * rule.flanks.final_ratio);
+  if (std::isnan(rule.onset())) return "at the end, " + flanks;
+  if (end == TestEnd::stopped && std::isnan(rule.flanks.rest))
     return "the recording ends without a crack while " + flanks;
-  // A measured lead is unsure, so the line is drawn in the middle of the close calls.
-  if (lead_mm < (kLeastLeadMm + kClearLeadMm) / 2) return "it cracks as soon as the thinning draws together";
   return {};
 }
 
-std::string why_neck_may_hide(const Specimen& specimen, const Crossing& crossing) {
-  // Within more than either, a whole neck can form.
-  constexpr double kLongestStepMm = 0.26, kWidestLastGap = 0.04;
+std::string why_neck_may_hide(const Specimen& specimen, const RuleReading& rule) {
+  // After a longer step of major strain, a whole neck can form before the next stage.
+  constexpr double kWidestLastGap = 0.02;
   // The sharpest neck, through the coarsest camera that is taken, stays under this ratio.
   constexpr double kSurelyEven = 0.6;
   if (specimen.ending.blind) {
@@ -66,18 +68,23 @@ std::string why_neck_may_hide(const Specimen& specimen, const Crossing& crossing
         specimen.last(), specimen.ending.sign, specimen.last());
   }
   if (smoothing_in(specimen) > kMostSmoothingMm) return too_smooth(specimen);
-  if (specimen.pitch_mm() > kCoarseMm * flank_scale(specimen.thickness_mm) && crossing.final_ratio < kSurelyEven)
+  if (specimen.pitch_mm() > kCoarseMm * flank_scale(specimen.thickness_mm) && rule.flanks.final_ratio < kSurelyEven)
     return text("no neck is seen, but points {:.2f} mm apart may hide one; export them closer together",
                 specimen.pitch_mm());
-  if (!specimen.ending.cracked) return {};
+  if (!specimen.ending.cracked) {
+    if (std::isnan(rule.deep_from)) return {};
+    return text(
+        "the sheet has a groove {:.0f} % deep, but the recording ends before it is known to be a neck; record up "
+        "to "
+        "the crack",
+        specimen.depths.percent().back());
+  }
   if (constexpr double kLeastShareOfPeak = 0.75;
       !(share_of_peak_thinning(specimen.fields, specimen) >= kLeastShareOfPeak))
     return "no neck is seen, but the last stage thins fastest far from the thinnest place, as a wrinkle or a false "
            "match does; try an earlier --last-stage";
-  const std::vector<double>& travel = specimen.travel.mm;
   const double end = specimen.strain_clock.back();
-  if (specimen.flanks.widest_gap(end - kRatioHalfSpan, end) > kWidestLastGap ||
-      (!travel.empty() && travel.back() - travel.end()[-2] > kLongestStepMm))
+  if (specimen.flanks.widest_gap(end - kRatioHalfSpan, end) > kWidestLastGap)
     return "no neck is seen, but one could have formed between two stages; record faster";
   return {};
 }
@@ -94,12 +101,23 @@ std::string why_onset_is_unseen(const Specimen& specimen, double onset) {
   return smoothing_delays(specimen, onset) ? too_smooth(specimen) : "";
 }
 
+void settle_by_rule(Onset& onset, const Specimen& specimen, double by_flanks) {
+  // How well a depth is measured. Where a groove deepens slowly, that is a long way in strain.
+  constexpr double kDepthErrorPercent = 0.25;
+  const double by_depth = specimen.depths.deeper_from(), start = std::fmin(by_flanks, by_depth);
+  onset.settle(specimen.core_path, stats::index_reaching(specimen.strain_clock, start));
+  onset.decided_by = start == by_depth ? Criterion::depth : Criterion::flanks;
+  if (start != by_depth) return;
+  const double sooner = specimen.depths.deeper_from(OnsetRule().depth_percent - kDepthErrorPercent);
+  onset.uncertainty = std::hypot(onset.uncertainty, by_depth - sooner);
+}
+
 std::optional<Onset> refuse_without_neck(const Specimen& specimen, double half_span) {
-  if (specimen.flanks.sides_in_view() == 0) return Onset::invalid(kFlanksOutOfView);
-  const Crossing crossing = specimen.flanks.crossing(half_span);
-  std::string why = why_no_neck(specimen, crossing, specimen.end(), specimen.lead_mm(crossing.onset));
+  if (specimen.flanks.sides_in_view() < 2) return Onset::invalid(kFlanksOutOfView);
+  const RuleReading rule = rule_reading(specimen, half_span);
+  std::string why = why_no_neck(specimen, rule, specimen.end());
   if (why.empty()) return std::nullopt;
-  std::string doubt = why_neck_may_hide(specimen, crossing);
+  std::string doubt = why_neck_may_hide(specimen, rule);
   return doubt.empty() ? Onset::no_neck(std::move(why)) : Onset::invalid(std::move(doubt));
 }
 

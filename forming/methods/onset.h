@@ -34,6 +34,8 @@ struct Onset {
   /// Of the limit's major strain, from the spacing of the stages and the choice of the window.
   double uncertainty = NAN;
   bool set_by_hand = false;
+  /// Only for the methods that follow the onset's rule.
+  std::optional<Criterion> decided_by;
   /// What a person should look at before the limit is trusted.
   std::vector<std::string> doubts;
   /// Which stages the method looked at, and how it chose them.

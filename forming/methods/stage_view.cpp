@@ -13,12 +13,6 @@
 namespace neckline::forming {
 namespace {
 
-void add_maps(StageView& view, const NetworkInput& input) {
-  const auto& [method, model, window, frame] = input;
-  view.probability[method] = probability_map(model, window, frame, view.major);
-  view.grad_cam[method] = window.paste(grad_cam_image(model, frame), view.major);
-}
-
 void measure_neck(StageView& view, const Specimen& specimen) {
   constexpr double kStepNodes = 0.1;
   const Image rate = blur(view.rate, 0.5);
@@ -90,7 +84,15 @@ StageView view_at(const Specimen& specimen, double stage, const Models& models) 
   StageView view{stage, specimen.fields.filled(nearest)->major, thinning(kHalfSpan) - thinning(-kHalfSpan)};
   const auto unit = static_cast<float>(std::fmax(mean_over(view.rate, specimen.core.nodes), 1e-3));
   for (float& value : view.rate.values) value /= unit;
-  for (const NetworkInput& input : inputs_at(specimen, stage, models)) add_maps(view, input);
+  for (const auto& [method, model, window, frame] : inputs_at(specimen, stage, models))
+    view.probability[method] = probability_map(model, window, frame, view.major);
+  return view;
+}
+
+StageView explained_view_at(const Specimen& specimen, double stage, const Models& models) {
+  StageView view = view_at(specimen, stage, models);
+  for (const auto& [method, model, window, frame] : inputs_at(specimen, stage, models))
+    view.grad_cam[method] = window.paste(grad_cam_image(model, frame), view.major);
   return view;
 }
 
@@ -125,9 +127,7 @@ Film film_of(const Specimen& specimen, double onset_stage, const Models& models)
     measure_neck(view, specimen);
     cut_down(view.major);
     cut_down(view.rate);
-    for (auto* maps : {&view.probability, &view.grad_cam}) {
-      for (auto& [method, image] : *maps) cut_down(image);
-    }
+    for (auto& [method, image] : view.probability) cut_down(image);
   }
   return film;
 }

@@ -31,8 +31,10 @@ struct StageView {
   double area_mm2 = NAN, width_mm = NAN;
 };
 
-/// With the maps of those `models` that there are.
+/// With the probabilities of those `models` that there are.
 StageView view_at(const Specimen& specimen, double stage, const Models& models = {});
+/// The same with Grad-CAM.
+StageView explained_view_at(const Specimen& specimen, double stage, const Models& models);
 /// Only the probability, by the first of `models`, at `count` stages from `first`.
 std::vector<Image> probabilities_at(const Specimen& specimen, int first, int count, const Models& models);
 

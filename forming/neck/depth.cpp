@@ -1,6 +1,5 @@
 #include "forming/neck/depth.h"
 
-#include "forming/neck/rule.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
@@ -37,15 +36,22 @@ DepthHistory::DepthHistory(const Fields& fields, const Neck& neck, double thickn
         beside.push_back(thinning_beside(*field, neck.core, along, side * reach_mm, fields.grid().pitch()));
     }
     core_mm_.push_back(thickness_mm * std::exp(-neck.core_path.thinning(stage)));
-    beside_mm_.push_back(thickness_mm * std::exp(-stats::mean(beside)));
+    percent_.push_back(-100 * std::expm1(stats::mean(beside) - neck.core_path.thinning(stage)));
   }
+  bridge_gaps(percent_);
+  percent_ = std::isnan(percent_.front()) ? std::vector<double>() : stats::isotonic(percent_);
 }
 
 NeckDepth DepthHistory::at(double major) const {
-  if (clock_.empty() || std::isnan(major)) return {};
-  const double stage = stats::index_reaching(clock_, major), beside_mm = stats::interpolate(beside_mm_, stage);
-  const double depth_mm = beside_mm - stats::interpolate(core_mm_, stage);
-  return {.percent = 100 * depth_mm / beside_mm, .micrometres = 1000 * depth_mm};
+  if (percent_.empty() || std::isnan(major)) return {};
+  const double stage = stats::index_reaching(clock_, major), percent = stats::interpolate(percent_, stage);
+  return {.percent = percent,
+          .micrometres = 1000 * stats::interpolate(core_mm_, stage) * percent / (100 - percent)};
+}
+
+double DepthHistory::deeper_from(double percent) const {
+  if (percent_.empty() || !(percent_.back() > percent)) return NAN;
+  return stats::interpolate(clock_, stats::index_reaching(percent_, percent));
 }
 
 }  // namespace neckline::forming

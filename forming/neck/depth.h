@@ -3,6 +3,7 @@
 // How deep a groove the sheet has at a limit. It needs no truth, so it compares methods on measured tests too.
 
 #include "forming/neck/neck.h"
+#include "forming/neck/rule.h"
 
 namespace neckline::forming {
 
@@ -22,8 +23,14 @@ class DepthHistory {
   /// At the moment when the core has this major strain; at the last stage if it never has.
   [[nodiscard]] NeckDepth at(double major) const;
 
+  /// The core's major strain from which the neck is deeper than this. NaN if it never is.
+  [[nodiscard]] double deeper_from(double percent = OnsetRule().depth_percent) const;
+  /// At each stage; empty if the sheet beside the core is never in view. A groove does not heal, so this is the
+  /// nearest series that never falls, which also takes out most of the noise.
+  [[nodiscard]] const std::vector<double>& percent() const { return percent_; }
+
  private:
-  std::vector<double> clock_, core_mm_, beside_mm_;
+  std::vector<double> clock_, core_mm_, percent_;
 };
 
 }  // namespace neckline::forming

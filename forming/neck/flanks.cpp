@@ -13,7 +13,23 @@ bool mostly_measured(const StrainField& field, const Image& weights, double whol
   return disturbed <= 0.4 * whole;
 }
 
+/// Strains on the rim of a field are extrapolated from within, which carries the core's rate out to a flank that
+/// lies there.
+bool reaches_beyond(const Fields& fields, const Neck& neck, const OnsetRule& rule, int side) {
+  const double beyond_mm = rule.far_mm + 1.25 * kReferencePitchMm;
+  const std::vector<Spot> spots = flank_spots(neck, {beyond_mm, beyond_mm}, fields.grid().pitch(), side);
+  const Fields::Field first = fields.filled(0);
+  return 2 * std::ranges::count_if(spots, [&](Spot spot) { return !std::isnan(sample(first->major, spot)); }) >
+         std::ssize(spots);
+}
+
 }  // namespace
+
+int moments_within(const std::vector<double>& clock, double from, double to, int least) {
+  constexpr int kMostMoments = 64;
+  const double stages = stats::index_reaching(clock, to) - stats::index_reaching(clock, from);
+  return std::clamp(static_cast<int>(std::ceil(1.5 * std::fmax(stages, 0))), least, kMostMoments);
+}
 
 std::vector<Spot> flank_spots(const Neck& neck, const OnsetRule& rule, double pitch_mm, int side) {
   constexpr int kDistances = 5;
@@ -35,10 +51,11 @@ FlankHistory::FlankHistory(const Fields& fields, const Neck& neck, const OnsetRu
   double flank_places = 0;
   for (const int side : {-1, 1}) {
     std::vector<Spot> spots = flank_spots(neck, rule, pitch_mm, side);
+    const std::size_t whole = spots.size();
     // Only places that last to the end count, or one that drops out would look like a change of strain.
     std::erase_if(spots, [&](Spot spot) { return std::isnan(sample(neck.final_increment, spot)); });
     flank_places += static_cast<double>(spots.size());
-    sides_in_view_ += spots.empty() ? 0 : 1;
+    sides_in_view_ += 2 * spots.size() > whole && reaches_beyond(fields, neck, rule, side) ? 1 : 0;
     add_scaled(weights, weights_at(neck.final_increment, spots), 1);
   }
   const StrainPath beside = strain_path(fields, at_reference_resolution(weights, pitch_mm));
@@ -54,12 +71,12 @@ FlankHistory::FlankHistory(const Fields& fields, const Neck& neck, const OnsetRu
 
 double FlankHistory::ratio(double from, double to) const {
   // Both rates are slopes by least squares over the same moments, so their divisor cancels.
-  constexpr int kMoments = 16;
   from = std::max(from, clock_.front());
   to = std::min(to, clock_.back());
+  const int moments = moments_within(clock_, from, to, 16);
   double core = 0, flanks = 0;
-  for (int moment = 0; moment < kMoments; ++moment) {
-    const double share = moment / (kMoments - 1.0),
+  for (int moment = 0; moment < moments; ++moment) {
+    const double share = moment / (moments - 1.0),
                  stage = stats::index_reaching(clock_, std::lerp(from, to, share));
     core += (share - 0.5) * stats::interpolate(core_, stage);
     flanks += (share - 0.5) * stats::interpolate(flanks_, stage);

@@ -9,6 +9,10 @@ namespace neckline::forming {
 /// solver's ringing would decide the onset.
 inline constexpr double kRatioHalfSpan = 0.015;
 
+/// At how many evenly spaced moments to take a slope over a span of the `clock`. More stages give more moments, so
+/// that a faster camera averages more of its noise away.
+int moments_within(const std::vector<double>& clock, double from, double to, int least);
+
 /// The places of the flank on one `side`, -1 or 1, abreast of the core's nodes.
 std::vector<Spot> flank_spots(const Neck& neck, const OnsetRule& rule, double pitch_mm, int side);
 
@@ -30,7 +34,7 @@ class FlankHistory {
 
   /// At each stage; it never falls.
   [[nodiscard]] const std::vector<double>& clock() const { return clock_; }
-  /// How many of the two flanks are measured to the end.
+  /// How many of the two flanks are measured to the end, for the most part.
   [[nodiscard]] int sides_in_view() const { return sides_in_view_; }
 
   /// The flanks' rate as a share of the core's, while the clock runs from `from` to `to`, cut to the recording.

@@ -8,16 +8,22 @@
 
 namespace neckline::forming {
 
-/// Onset is the moment from which the flanks, `near_mm` to `far_mm` to either side of the core's centre line, thin
-/// at under `ratio` of the core's rate. Distances are undeformed.
+/// Onset is the earlier of two moments: from which the flanks, `near_mm` to `far_mm` to either side of the core's
+/// centre line, thin at under `ratio` of the core's rate; or from which the neck is over `depth_percent` deep. The
+/// second matters on a full blank, where the flanks hold the next groove and never slow down. Distances are
+/// undeformed.
 struct OnsetRule {
-  double near_mm = 2, far_mm = 3, ratio = 1.0 / 3;
+  double near_mm = 2, far_mm = 3, ratio = 1.0 / 3, depth_percent = 6;
 
   /// With the flanks `factor` times as far away.
   [[nodiscard]] constexpr OnsetRule widened(double factor) const {
-    return {factor * near_mm, factor * far_mm, ratio};
+    return {factor * near_mm, factor * far_mm, ratio, depth_percent};
   }
 };
+
+/// The half of the rule that was met first.
+enum class Criterion : std::uint8_t { flanks, depth };
+constexpr const char* name_of(Criterion criterion) { return criterion == Criterion::depth ? "depth" : "flanks"; }
 
 /// Above 2 mm a neck is too wide for the usual distances, which then grow with the thickness.
 constexpr double flank_scale(double thickness_mm) { return std::max(thickness_mm / OnsetRule().near_mm, 1.0); }
@@ -27,12 +33,9 @@ constexpr OnsetRule rule_for(double thickness_mm) { return OnsetRule().widened(f
 /// flanks rest: until they thin at under this share of the core's rate.
 inline constexpr double kRestingRatio = 0.1;
 
-/// An onset that leads the crack by less travel than the first is no neck. Up to the second it is a close call.
-inline constexpr double kLeastLeadMm = 0.05, kClearLeadMm = 0.15;
-
 /// Stored with results and true onsets, since those of another rule mean something else. The first rule, a tenth at
-/// 2 to 3 thicknesses, stored no number.
-inline constexpr int kRuleVersion = 2;
+/// 2 to 3 thicknesses, stored no number. The second had no limit on the depth.
+inline constexpr int kRuleVersion = 3;
 
 enum class TestEnd : std::uint8_t { cracked, stopped, still_running };
 

@@ -50,7 +50,7 @@ class DatedSurface final : public io::StageSource {
 
 void TrueOnset::end_at(double last_travel_mm, TestEnd end) {
   lead_mm = last_travel_mm - travel_mm;
-  necked = necked && lead_mm >= (end == TestEnd::cracked ? kLeastLeadMm : std::max(to_rest_mm, kLeastLeadMm));
+  necked = necked && lead_mm >= (end == TestEnd::cracked ? 0 : to_rest_mm);
 }
 
 TruthFinder::TruthFinder(const std::shared_ptr<const io::StageSource>& surface)
@@ -91,10 +91,14 @@ TrueOnset TruthFinder::find(const OnsetRule& rule) const {
   const Crossing found = crossing(rule);
   const std::vector<double> clock = stats::isotonic(neck_.core_path.major);
   const std::vector<double>& travel_mm = fields_.recording().travel_mm;
-  const double stage = std::isnan(found.onset) ? fields_.last() : stats::index_reaching(clock, found.onset);
+  const double deep_from = DepthHistory(fields_, neck_, fields_.recording().simulation.at("thickness_mm"))
+                               .deeper_from(rule.depth_percent);
+  const double onset = std::fmin(found.onset, deep_from);
+  const double stage = std::isnan(onset) ? fields_.last() : stats::index_reaching(clock, onset);
   if (stage < 2) throw NumericError("the virtual test necked before the stages that it keeps");
   const auto [x, y, z] = fields_.grid().position_of(neck_.core.centre);
-  TrueOnset truth{.necked = true,
+  TrueOnset truth{.necked = !std::isnan(onset),
+                  .decided_by = onset == deep_from ? Criterion::depth : Criterion::flanks,
                   .travel_mm = stats::interpolate(travel_mm, stage),
                   .major = stats::interpolate(neck_.core_path.major, stage),
                   .minor = stats::interpolate(neck_.core_path.minor, stage),
@@ -114,15 +118,18 @@ std::shared_ptr<const io::StageSource> with_true_onset(std::shared_ptr<const io:
 void store_truth(const TrueOnset& truth, std::map<std::string, double>& simulation) {
   simulation["onset_rule"] = kRuleVersion;
   simulation["necked"] = truth.necked ? 1 : 0;
+  simulation["onset_by_depth"] = truth.decided_by == Criterion::depth ? 1 : 0;
   for (const auto& [key, member] : kNumbers) simulation[key] = truth.*member;
 }
 
 std::optional<TrueOnset> stored_truth(const std::map<std::string, double>& simulation) {
   const auto rule = simulation.find("onset_rule");
-  if (rule == simulation.end() || rule->second != kRuleVersion || !simulation.contains("necked"))
+  if (rule == simulation.end() || rule->second != kRuleVersion || !simulation.contains("necked") ||
+      !simulation.contains("onset_by_depth"))
     return std::nullopt;
   TrueOnset truth;
   truth.necked = simulation.at("necked") != 0;
+  if (simulation.at("onset_by_depth") != 0) truth.decided_by = Criterion::depth;
   for (const auto& [key, member] : kNumbers) {
     if (!simulation.contains(key)) return std::nullopt;
     truth.*member = simulation.at(key);

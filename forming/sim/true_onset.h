@@ -5,6 +5,7 @@
 #include <string>
 
 #include "forming/field/field_sequence.h"
+#include "forming/neck/depth.h"
 #include "forming/neck/flanks.h"
 
 namespace neckline::forming {
@@ -12,9 +13,12 @@ namespace neckline::forming {
 /// When local necking begins in a simulated test, by `OnsetRule`.
 struct TrueOnset {
   static constexpr double kNeverMm = 1e6;
+  /// An onset that leads the end by less travel is a close call.
+  static constexpr double kClearLeadMm = 0.15;
 
   /// False if the rule is not met by the end, or that is no neck.
   bool necked = false;
+  Criterion decided_by = Criterion::flanks;
   /// At the onset. If the sheet cracks before it, at the last moment before the crack.
   double travel_mm = 0, major = 0, minor = 0;
   /// Travel from then to the last stage before the crack or the stop.

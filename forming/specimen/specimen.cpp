@@ -7,7 +7,6 @@
 #include "forming/field/specimen_points.h"
 #include "forming/neck/sight.h"
 #include "forming/specimen/reference.h"
-#include "stats/summary.h"
 
 namespace neckline::forming {
 namespace {
@@ -58,6 +57,7 @@ Specimen::Specimen(std::shared_ptr<const io::StageSource> source, const io::Sett
   for (int stage = 0; stage <= last(); ++stage) dome_height_mm.push_back(fields.summary(stage).dome_height);
   set_clocks(recording, settings, core_path.major, dome_height_mm, assumptions);
   flanks = FlankHistory(fields, *this, rule_for(thickness_mm));
+  depths = DepthHistory(fields, *this, thickness_mm);
 }
 
 void Specimen::find_neck() {
@@ -86,14 +86,6 @@ void Specimen::note_flaws() {
         text("places where strain jumped without a crack were left out: {}", ending.false_places));
   if (ending.blind) assumptions.push_back(text("the stages after {} were left out, since {}", last(), ending.sign));
   for (const std::string& warning : quality.warnings) assumptions.push_back("the recording is " + warning);
-}
-
-double Specimen::lead_mm(double major) const {
-  const std::vector<double>& mm = travel.mm;
-  if (mm.empty() || !ending.cracked) return NAN;
-  // It came some time within the next stage.
-  const double crack_mm = mm.back() + (mm.back() - mm.end()[-2]) / 2;
-  return crack_mm - stats::interpolate(mm, stats::index_reaching(strain_clock, major));
 }
 
 const std::vector<Profile>& Specimen::profiles() const {

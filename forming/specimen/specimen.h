@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "forming/field/crack.h"
+#include "forming/neck/depth.h"
 #include "forming/neck/flanks.h"
 #include "forming/neck/surface.h"
 #include "forming/specimen/quality.h"
@@ -34,12 +35,11 @@ struct Specimen : Timeline, Neck {
   /// At the core, at the end.
   Attitude attitude;
   FlankHistory flanks;
+  DepthHistory depths;
 
   [[nodiscard]] int last() const { return ending.last_valid_stage; }
   [[nodiscard]] double pitch_mm() const { return fields.grid().pitch(); }
   [[nodiscard]] TestEnd end() const { return ending.cracked ? TestEnd::cracked : TestEnd::stopped; }
-  /// The travel from a reading of the strain clock to the crack. NaN without a crack, or without travel.
-  [[nodiscard]] double lead_mm(double major) const;
   /// Over twice the methods' usual window. Made on first use.
   [[nodiscard]] const std::vector<Profile>& profiles() const;
 

@@ -13,31 +13,13 @@ namespace neckline::forming {
 namespace {
 
 constexpr int kLeastStages = 8;
-/// A surface that rises by less is a flat test whose cameras see it drift.
-constexpr double kLeastDomeMm = 8;
 /// No sheet stretches twentyfold. Larger values are per cent read as fractions, or the like.
 constexpr double kMostStrain = 3;
-
-Travel channel_travel(std::vector<double> mm, std::size_t stages) {
-  if (mm.empty()) return {};
-  mm.resize(stages);
-  // Some machines count downwards.
-  if (mm.back() < mm.front()) std::ranges::transform(mm, mm.begin(), std::negate<>());
-  return mm.back() > mm.front() ? Travel{stats::isotonic(mm), "the export's travel channel"} : Travel();
-}
 
 Travel timed_travel(std::vector<double> time_s, double speed_mm_s) {
   io::check({.punch_speed_mm_s = speed_mm_s});
   for (double& time : time_s) time *= speed_mm_s;
   return {std::move(time_s), "time and punch speed"};
-}
-
-Travel dome_travel(const std::vector<double>& dome_height_mm) {
-  std::vector<double> mm;
-  mm.reserve(dome_height_mm.size());
-  for (const double height : dome_height_mm)
-    mm.push_back(std::isnan(height) ? (mm.empty() ? 0 : mm.back()) : height);
-  return !mm.empty() && mm.back() >= kLeastDomeMm ? Travel{stats::isotonic(mm), "the dome's height"} : Travel();
 }
 
 /// The strain clock also stands where a point slips back. But then the measured strain does not keep to it.
@@ -90,9 +72,11 @@ void Timeline::set_clocks(const io::Recording& recording, const io::Settings& se
   numbers.resize(major.size());
   if (recording.numbers.empty()) std::iota(numbers.begin(), numbers.end(), 0.0);
 
-  const Travel channel = channel_travel(recording.travel_mm, major.size());
-  travel = channel.mm.empty() ? dome_travel(dome_height_mm) : channel;
   const std::vector<double>& time = time_s.empty() ? numbers : time_s;
+  const Travel dome = plausible_travel(dome_travel(dome_height_mm), {time, strain_clock}, assumptions);
+  const Travel channel = plausible_travel(channel_travel(recording.travel_mm, major.size()),
+                                          {time, strain_clock, dome.mm}, assumptions);
+  travel = channel.mm.empty() ? dome : channel;
   pauses = find_pauses(time, strain_clock, travel.mm);
   std::erase_if(pauses, [&](const Pause& pause) { return is_slip(pause, time, major, strain_clock); });
   if (!pauses.empty()) running_time = without_pauses(time, strain_clock, pauses);
@@ -100,8 +84,11 @@ void Timeline::set_clocks(const io::Recording& recording, const io::Settings& se
     assumptions.push_back(
         text("the strain rests from stage {} to {}, which is taken for a pause", pause.first, pause.last));
   if (const auto speed = settings.punch_speed_mm_s ? settings.punch_speed_mm_s : recording.punch_speed_mm_s;
-      speed && !time_s.empty() && channel.mm.empty())
-    travel = timed_travel(time_axis(), *speed);
+      speed && !time_s.empty() && channel.mm.empty()) {
+    Travel timed =
+        plausible_travel(timed_travel(time_axis(), *speed), {time_axis(), strain_clock, dome.mm}, assumptions);
+    if (!timed.mm.empty()) travel = std::move(timed);
+  }
   if (time_s.empty() && travel.mm.empty())
     assumptions.emplace_back("there is no time; the stages' numbers stand in for it");
 }

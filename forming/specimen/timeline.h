@@ -5,19 +5,11 @@
 
 #include "forming/field/crack.h"
 #include "forming/specimen/pauses.h"
+#include "forming/specimen/travel.h"
 #include "io/settings.h"
 #include "io/stage_source.h"
 
 namespace neckline::forming {
-
-/// The punch travel before the crack that the time-dependent methods look at.
-inline constexpr double kWindowMm = 3.5;
-
-/// Punch travel at each stage, and where it came from. Empty if the test shows none.
-struct Travel {
-  std::vector<double> mm;
-  std::string source;
-};
 
 /// Seconds at each stage, from the export or the frame rate; empty if neither gives them.
 std::vector<double> stage_times(const io::Recording& recording, const io::Settings& settings);

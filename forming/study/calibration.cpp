@@ -9,11 +9,11 @@
 namespace neckline::forming {
 namespace {
 
-/// NaN unless there is a neck and the model dates it.
+/// NaN unless the flanks decide the onset, and the model finds it.
 double error_on(const std::shared_ptr<const io::StageSource>& source, const io::Settings& settings,
                 const LoadedModel& model) {
   const std::optional<TrueOnset> truth = stored_truth(source->recording());
-  if (!truth || !truth->necked || !truth->scored()) return NAN;
+  if (!truth || !truth->necked || !truth->scored() || truth->decided_by != Criterion::flanks) return NAN;
   try {
     return network_onset(Specimen(source, settings), model).limit.major - truth->major;
   } catch (const Error&) {

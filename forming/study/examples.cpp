@@ -49,7 +49,8 @@ nn::Example rate_example(nn::Frame frame, double gain) {
 void add_recorded(const Specimen& specimen, const TrueOnset& truth, Random& random, Examples& examples) {
   const RateFrames frames(specimen.fields, specimen, flank_scale(specimen.thickness_mm));
   const double moment = truth.major + draw_gain(random);
-  const bool sure = truth.necked || moment < truth.major + kEarliestGain;
+  // The network reads only the flanks, whose moment is not stored if the depth came first.
+  const bool sure = (truth.necked && truth.decided_by == Criterion::flanks) || moment < truth.major + kEarliestGain;
   if (sure && moment > frames.clock().front() + RateFrames::kLeastGrowth / 2 && moment <= frames.clock().back())
     examples.push_back(rate_example(frames.frame(moment), moment - truth.major));
 }

@@ -18,6 +18,10 @@ Camera camera_for(View view, const io::Recording& surface, Random random) {
   if (view == View::noisy) camera.noise_mm *= 3;
   if (view == View::slow) camera.frame_rate_hz = 10;
   if (view == View::coarse) camera.spacing_mm *= 2;
+  if (view == View::very_noisy) {
+    camera.noise_mm = 0.005;
+    camera.frame_rate_hz = std::pow(10, random.fork(0).uniform(1, 2));
+  }
   camera.stages = stages_for(surface, camera.frame_rate_hz);
   return camera;
 }

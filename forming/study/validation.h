@@ -13,15 +13,15 @@ namespace neckline::forming {
 
 /// `varied` is drawn at random, and `stopped` is the same with the test stopped before its onset. `reference` is
 /// the default `Camera`. The rest differ from it in one thing: other noise, three times the noise, 10 Hz, twice the
-/// spacing.
-enum class View : std::uint8_t { varied, stopped, reference, repeated, noisy, slow, coarse };
+/// spacing. `very_noisy` has 5 µm of noise, at a rate drawn from 10 to 100 Hz.
+enum class View : std::uint8_t { varied, stopped, reference, repeated, noisy, slow, coarse, very_noisy };
 inline constexpr auto kViewNames =
-    std::to_array({"varied", "stopped", "reference", "repeated", "noisy", "slow", "coarse"});
+    std::to_array({"varied", "stopped", "reference", "repeated", "noisy", "slow", "coarse", "very_noisy"});
 
 /// The definition of the onset, changed in one thing each. Distances grow with thick sheet, as the usual ones do.
-inline constexpr auto kOtherRules =
-    std::to_array({OnsetRule{.near_mm = 1.5, .far_mm = 2.5}, OnsetRule{.near_mm = 3, .far_mm = 4},
-                   OnsetRule{.ratio = 0.5}, OnsetRule{.ratio = 0.2}});
+inline constexpr auto kOtherRules = std::to_array(
+    {OnsetRule{.near_mm = 1.5, .far_mm = 2.5}, OnsetRule{.near_mm = 3, .far_mm = 4}, OnsetRule{.ratio = 0.5},
+     OnsetRule{.ratio = 0.2}, OnsetRule{.depth_percent = 4}, OnsetRule{.depth_percent = 8}});
 
 struct Trial {
   struct Answer {

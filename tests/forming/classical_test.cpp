@@ -58,9 +58,34 @@ TEST(RateRatio, NeedsACrackOrFlanksAtRest) {
     return rate_ratio({std::make_shared<Motion>(91, fading_flanks),
                        {.thickness_mm = 1, .punch_speed_mm_s = 0.2, .last_stage = stage}});
   };
-  EXPECT_THAT(rate_ratio(strip(81, fading_flanks)).reason, HasSubstr("ends without a crack"));
+  EXPECT_THAT(rate_ratio(strip(78, fading_flanks)).reason, HasSubstr("ends without a crack"));
   EXPECT_NEAR(cracking_after(80).limit.stage, 73.3, 0.5);
-  EXPECT_THAT(cracking_after(77).reason, HasSubstr("cracks as soon as"));
+  // However little travel is left.
+  EXPECT_NEAR(cracking_after(77).limit.stage, 73.3, 0.5);
+}
+
+TEST(RateRatio, StopsAtADeepGrooveWhoseFlanksThinOn) {
+  const Onset onset = rate_ratio(cracked_strip(101, steady_groove));
+  EXPECT_NEAR(onset.limit.major, 0.284, 0.002) << onset.reason;
+  EXPECT_EQ(onset.decided_by, Criterion::depth);
+  EXPECT_EQ(rate_ratio(cracked_strip(91, fading_flanks)).decided_by, Criterion::flanks);
+  EXPECT_EQ(rate_ratio(cracked_strip(68, steady_groove)).status, Status::no_neck);
+  // Without a crack it may be a notch, but it is never "no neck".
+  EXPECT_EQ(rate_ratio(strip(101, steady_groove)).status, Status::invalid);
+}
+
+TEST(Classical, PublishedMethodsAnswerForACrackWithoutANeckButNeverAboveItsStrain) {
+  const Specimen specimen =
+      cracked_strip(68, [](double x, double y, int stage) { return steady_groove(x + 3, y, stage); });
+  for (const char* name : {kIso, kLineFit, "correlation"}) {
+    const Onset onset = method_named(name).on_field(specimen, {}, Random(1)).onset;
+    if (onset.status != Status::necked && name != kIso) {
+      EXPECT_EQ(onset.status, Status::no_neck) << name;
+      continue;
+    }
+    EXPECT_LE(onset.limit.major, specimen.core_path.major.back()) << name;
+    EXPECT_THAT(onset.doubts, ::testing::Contains(kRuleSeesNoNeck)) << name;
+  }
 }
 
 TEST(Correlation, FollowsTheClosedFormAndPeaksAsTheStrainRunsAway) {
@@ -181,6 +206,14 @@ TEST(Iso, RecoversTheInverseParabolaUnderANeck) {
   EXPECT_EQ(section.windows_mm[3] - section.windows_mm[2], 7);
   EXPECT_THAT(section.doubts, ::testing::IsEmpty());
   EXPECT_THAT(bell([](double) { return 0; }, 8).refusal, HasSubstr("runs off"));
+}
+
+TEST(Iso, TakesTheFilteredShoulderWhereARippleMisleads) {
+  // The plain second derivative peaks behind the ripple, at 6 mm.
+  const Section section = bell([](double x) {
+    return 0.3 * (std::exp(-x * x / 5) - std::exp(-x * x)) + 0.1 * std::exp(-4 * std::pow(x - 3.7, 2));
+  });
+  EXPECT_EQ(section.windows_mm[2], 3);
 }
 
 TEST(Iso, EndsAWindowBeforeASecondPeakAndSaysSo) {

@@ -49,7 +49,7 @@ TEST(NetworkChecks, EachObjectsToItsOwnFaultAndIsInTheManual) {
   const std::map<std::string, Evidence> faults{
       {"sheet", {.thickness_mm = 6}},
       {"spacing", {.pitch_mm = 1.7}},
-      {"flanks", {.end = TestEnd::stopped, .flanks_in_view = 1}},
+      {"flanks", {.flanks_in_view = 1}},
       {"growth", {.growth = 0.04}},
       {"path", {.strain_ratio = -0.9}},
       {"noise", {.noise = NAN}},
@@ -63,7 +63,7 @@ TEST(NetworkChecks, EachObjectsToItsOwnFaultAndIsInTheManual) {
       {"bands", {.end = TestEnd::still_running, .gain = 0.02, .gain_by_rule = 0.02, .moving_bands = true}}};
   const std::string manual = io::read_bytes(NECKLINE_SOURCE_DIR "/docs/methods.md", std::string::npos);
   EXPECT_FALSE(first_refusal({}));
-  EXPECT_FALSE(first_refusal({.flanks_in_view = 1, .moving_bands = true}));
+  EXPECT_FALSE(first_refusal({.moving_bands = true}));
   for (const Check& check : network_checks()) {
     const Evidence& evidence = faults.at(check.name);
     const Onset refusal = first_refusal(evidence).value_or(Onset{.status = Status::necked});
@@ -120,8 +120,51 @@ TEST_F(ShippedNetwork, AnswersAloneWithItsFilesCalibration) {
 
 TEST_F(ShippedNetwork, SeesNoNeckInATestStoppedEarly) {
   EXPECT_EQ(network_onset(strip(55), model_).status, Status::no_neck);
-  EXPECT_THAT(network_onset(strip(81, fading_flanks), model_).reason, HasSubstr("ends without a crack"));
+  EXPECT_THAT(network_onset(strip(78, fading_flanks), model_).reason, HasSubstr("ends without a crack"));
   EXPECT_EQ(network_onset(strip(9), model_).status, Status::no_neck);
+}
+
+TEST_F(ShippedNetwork, GivesNoLimitInsideADeepGroove) {
+  const Onset onset = network_onset(cracked_strip(101, steady_groove), model_);
+  EXPECT_NEAR(onset.limit.major, 0.284, 0.002) << onset.reason;
+  EXPECT_EQ(onset.decided_by, Criterion::depth);
+  EXPECT_EQ(network_onset(strip(101, steady_groove), model_).status, Status::invalid);
+
+  const Motion motion(80, steady_groove);
+  Follower test(model_, motion.recording().reference, 1.2);
+  for (int stage = 1; stage < 80; ++stage) test.push(motion.read(stage));
+  EXPECT_NEAR(test.state().onset_major, 0.284, 0.003);
+  EXPECT_EQ(test.state().neck_stage, 74);
+}
+
+TEST_F(ShippedNetwork, IsRightOrRefusesWhereverTheFieldEnds) {
+  int answered = 0;
+  for (double shift = 7; shift < 12; shift += 0.5) {
+    const Onset onset = network_onset(
+        cracked_strip(91, [=](double x, double y, int stage) { return fading_flanks(x - shift, y, stage); }),
+        model_);
+    if (onset.status == Status::invalid) continue;
+    EXPECT_NEAR(onset.limit.major, 0.2933, 0.015) << shift;
+    ++answered;
+  }
+  EXPECT_THAT(answered, ::testing::AllOf(::testing::Ge(2), ::testing::Le(4)));
+}
+
+TEST_F(ShippedNetwork, IsNoWorseInNoiseForHavingMoreStages) {
+  for (const int density : {1, 2, 4}) {
+    const Onset onset = network_onset(
+        cracked_strip(1 + 45 * density,
+                      [=](double x, double y, int stage) {
+                        Random random = Random(stage).fork(std::lround(2 * x + 100)).fork(std::lround(2 * y + 100));
+                        const double share = 2.0 * stage / density - std::floor(2.0 * stage / density);
+                        const int before = 2 * stage / density;
+                        const double exact =
+                            std::lerp(fading_flanks(x, y, before)[0], fading_flanks(x, y, before + 1)[0], share);
+                        return point(exact + (stage > 0 ? 0.005 * random.normal() : 0), y);
+                      }),
+        model_);
+    EXPECT_NEAR(onset.limit.major, 0.2933, 0.02) << density << onset.reason;
+  }
 }
 
 TEST_F(ShippedNetwork, RefusesARecordingThatBeginsInTheNeck) {
@@ -164,13 +207,14 @@ TEST_F(ShippedNetwork, DoubtsAYoungNeckAmongMovingBands) {
 TEST_F(ShippedNetwork, SignalsLiveNoNeckThatStaysJustDiffuse) {
   const auto signals = [&](double flank_share) {
     // A plateau of strain that is wider than the core, amid sheet that keeps this share of its rate.
-    const Motion motion(60, [=](double x, double y, int stage) {
+    // It ends before its depth would decide.
+    const Motion motion(39, [=](double x, double y, int stage) {
       const double even = std::exp(0.006 * (stage - (1 - flank_share) * std::max(stage - 25, 0)));
       return point(even * x + (std::exp(0.006 * stage) - even) * std::clamp(x, -1.0, 1.0), y);
     });
     Follower test(model_, motion.recording().reference, 1.2);
-    for (int stage = 1; stage < 59; ++stage) test.push(motion.read(stage));
-    return test.push(motion.read(59)).neck_stage >= 0;
+    for (int stage = 1; stage < 38; ++stage) test.push(motion.read(stage));
+    return test.push(motion.read(38)).neck_stage >= 0;
   };
   EXPECT_FALSE(signals(0.35));
   EXPECT_TRUE(signals(0.25));
@@ -188,7 +232,8 @@ TEST_F(ShippedNetwork, SignalsLiveOnlyWhatTheFieldBearsOut) {
   // The same band 1.5 mm from the field's edge, and beside sheet that has long had far more strain.
   EXPECT_FALSE(signals([](double x, double y, int stage) { return necking_strip(x - 10.5, y, stage); }));
   EXPECT_FALSE(signals([](double x, double y, int stage) {
-    return point(necking_strip(x, y, stage)[0] + 0.1 * std::min(stage, 30) * std::min(x + 10, 0.0), y);
+    return point(necking_strip(x, y, stage)[0] - 0.005 * std::min(stage, 30) * std::pow(std::min(x + 5, 0.0), 2),
+                 y);
   }));
 }
 
@@ -200,7 +245,7 @@ TEST_F(ShippedNetwork, RefusesWhatIsUnlikeItsTraining) {
               HasSubstr("unlike any test"));
   EXPECT_THAT(reason([](double x, double y, int stage) {
                 Random random = Random(stage).fork(std::lround(2 * x + 100)).fork(std::lround(2 * y + 100));
-                return point(necking_strip(x, y, stage)[0] + (stage > 0 ? 0.02 * random.normal() : 0), y);
+                return point(necking_strip(x, y, stage)[0] + (stage > 0 ? 0.04 * random.normal() : 0), y);
               }),
               HasSubstr("scatters"));
   EXPECT_THAT(network_onset(strip(81, necking_strip, 6), model_).reason, HasSubstr("sheets of"));

@@ -35,6 +35,13 @@ void expect_the_strips_onset(int stages, Motion::Law law) {
 
 TEST(TrueOnset, IsThatOfAKnownNeck) { expect_the_strips_onset(91, necking_strip); }
 
+TEST(TrueOnset, IsReachedByTheDepthWhereTheFlanksThinOn) {
+  const forming::TrueOnset truth = forming::TruthFinder(std::make_shared<FormulaSurface>(91, steady_groove)).find();
+  EXPECT_TRUE(truth.necked);
+  EXPECT_EQ(truth.decided_by, forming::Criterion::depth);
+  EXPECT_NEAR(truth.major, 0.284, 0.004);
+}
+
 TEST(TrueOnset, IsNotFoundBesideTheNeck) {
   forming::TruthFinder finder(std::make_shared<FormulaSurface>(91, necking_strip));
   finder.move_core_to({3, 4, 0});

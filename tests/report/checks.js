@@ -56,9 +56,10 @@ async function faultsOfPage() {
   const section = byId("specimen-0"),
     slider = section.querySelector("input[type=range]");
   expect(
-    "there are four maps and five charts",
-    all("#specimen-0 canvas").length === 4 && all("#specimen-0 .charts figure").length === 5,
+    "there are three maps and six charts",
+    all("#specimen-0 canvas").length === 3 && all("#specimen-0 .charts figure").length === 6,
   );
+  expect("the half that decided is named", section.textContent.split("this decided the onset").length === 2);
   const shown = async (index) => {
     set(slider, "value", index);
     await new Promise((done) => setTimeout(done, 50));

@@ -17,4 +17,17 @@ inline io::Point fading_flanks(double x, double y, int stage) {
   return point(rest * x + (core - rest) * std::clamp(x - 3, -1.0, 1.0), y);
 }
 
+/// The same band, but from stage 40 on the rest keeps half of its rate, as between grooves side by side. The band
+/// is 6 % deep at stage 71, where it has 0.284.
+inline io::Point steady_groove(double x, double y, int stage) {
+  const double core = std::exp(0.004 * stage), rest = core / std::exp(0.002 * std::max(stage - 40, 0));
+  return point(rest * x + (core - rest) * std::clamp(x - 3, -1.0, 1.0), y);
+}
+
+/// With a crack after its last stage.
+inline forming::Specimen cracked_strip(int stages, const Motion::Law& law) {
+  return {std::make_shared<Motion>(stages + 1, law),
+          {.thickness_mm = 1.2, .punch_speed_mm_s = 1, .last_stage = stages - 1}};
+}
+
 }  // namespace neckline::testing

@@ -63,6 +63,30 @@ const phases = [
   ["necking", { colour: "#882255" }],
 ];
 
+/** Both halves of the onset's rule against the core's strain, each with its threshold. None for a history. */
+function ruleCharts({ neck_history: history, strain_path: path, methods, default_method: method }, followers) {
+  const onset = methods[method],
+    x = [Math.min(path.major[1], 0.8 * (onset.major ?? Infinity)), extent(path.major)[1]],
+    threshold = { colour: "#d55e00", dashes: "5 3" };
+  const chart = (name, half, title, yName, top, rule) => {
+    const plot = new Plot({ x, y: [0, top], xName: "Major strain of the core", yName });
+    plot.line(pairs(x, [data.rule[name], data.rule[name]]), threshold);
+    plot.line(pairs(path.major, history[name]), { colour: "#1c2430" });
+    if (known(onset.major)) plot.mark(onset.major, styles[method]);
+    const cursor = plot.mark(x[1], { colour: "#ff285a55", width: 4 });
+    followers.push((stage) => cursor.setAttribute("transform", `translate(${plot.x(path.major[stage])})`));
+    return figureOf(`${title}${onset.decided_by === half ? ": this decided the onset" : ""}`, plot, [
+      [rule, threshold],
+      ...(known(onset.major) ? [[`onset by ${method}`, styles[method]]] : []),
+    ]);
+  };
+  if (!history) return [];
+  return [
+    chart("flank_share", "flanks", "Thinning of the flanks", "Share of the core's rate", 1.2, "one third"),
+    chart("depth_percent", "depth", "Depth of the neck", "% of the thickness", 15, `${data.rule.depth_percent} %`),
+  ];
+}
+
 /** `followers` gets a function for each chart, which moves its cursor to a stage. */
 function charts(specimen, view, followers) {
   const { methods, strain_path: path, last_valid_stage: last } = specimen;
@@ -106,18 +130,11 @@ function charts(specimen, view, followers) {
   const rates = path.major
     .slice(1)
     .map((_, stage) => [stage + 0.5, (thinning(stage + 1) - thinning(stage)) / (clock(stage + 1) - clock(stage))]);
-  const network = methods.network?.series,
-    paper = methods.paper?.series,
+  const paper = methods.paper?.series,
     own = specimen.default_method;
   return [
+    ...ruleCharts(specimen, followers),
     overStages("Thinning rate of the core, and each onset", timed ? "Per second" : "Per stage", [["", rates, ink]]),
-    network &&
-      overStages(
-        "network: score, which is ⅓ at the onset",
-        "Score",
-        [["", pairs(network.stage, network.score), ink]],
-        "network",
-      ),
     view &&
       overStages(
         "Size of what thins at over half the core's rate",
@@ -188,7 +205,7 @@ function specimenSection(specimen, index) {
   return fill(section, {}, [
     editable && specimenTools(specimen, shownStage),
     html("div", { class: "charts" }, figures.slice(0, 3)),
-    figures.length > 3 && folded("The clusters of paper", html("div", { class: "charts" }, figures.slice(3))),
+    figures.length > 3 && folded("More charts", html("div", { class: "charts" }, figures.slice(3))),
     sections?.some(({ major }) => major.length) && sectionsFigure(specimen.name, sections),
   ]);
 }

@@ -8,7 +8,7 @@ namespace neckline::forming {
 namespace {
 
 /// From the crack: where the inner limits lie, and from where it was expected: where its peak does.
-constexpr double kInnerReachMm = 6, kPeakReachMm = 4;
+constexpr double kInnerReachMm = 6, kPeakReachMm = 4, kCrackHalfSpanMm = 4;
 constexpr double kWantedLengthMm = 20, kLeastWindowMm = 4;
 constexpr int kLeastWindowPoints = 3;
 /// A rise of major strain, on the way out through a window, that counts as another peak.
@@ -57,10 +57,11 @@ class SectionFit {
     if (std::ranges::count(section_.doubts, words) == 0) section_.doubts.push_back(words);
   }
 
-  [[nodiscard]] stats::Parabola around(int index, int reach) const {
+  /// Through the `values` within `reach` points of `index`. NaN beyond the section's ends.
+  [[nodiscard]] stats::Parabola around(std::span<const double> values, int index, int reach) const {
     if (!holds(index - reach) || !holds(index + reach)) return {};
     return stats::fit_parabola(std::span(section_.distance_mm).subspan(index - reach, 2 * reach + 1),
-                               std::span(section_.major).subspan(index - reach, 2 * reach + 1));
+                               values.subspan(index - reach, 2 * reach + 1));
   }
 
   [[nodiscard]] std::vector<int> points_within(double from_mm, double to_mm) const {
@@ -75,26 +76,48 @@ class SectionFit {
     const std::vector<int> near = points_within(-kPeakReachMm, kPeakReachMm);
     if (near.empty()) return false;
     peak_ = std::ranges::max(near, {}, [&](int i) { return section_.major[i]; });
-    section_.crack_mm = around(peak_, 1).vertex();
+    const double top_mm = around(section_.major, peak_, 1).vertex();
+    if (std::isnan(top_mm)) return false;
+    // The outermost points count in part, so that the span is centred on the peak and not on the grid.
+    std::vector<double> weights;
+    for (const double mm : section_.distance_mm)
+      weights.push_back(std::clamp(kCrackHalfSpanMm + 0.5 - std::abs(mm - top_mm), 0.0, 1.0));
+    // Other grooves within that span can draw the parabola off the peak, or turn it over.
+    const stats::Parabola wide = stats::fit_parabola(section_.distance_mm, section_.major, weights);
+    section_.crack_mm = wide.a < 0 && std::abs(wide.vertex() - top_mm) < 1 ? wide.vertex() : top_mm;
     return std::abs(section_.crack_mm) <= kPeakReachMm;
   }
 
-  /// The highest local maximum of the second derivative, on the side of the crack that `step` leads to. In a wide
-  /// neck that still rises at the end of its reach, which is then its highest place.
-  int inner_limit(int step) {
-    int limit = -1, farthest = peak_;
-    double highest = -HUGE_VAL;
-    for (int i = peak_ + step; holds(i) && std::abs(section_.distance_mm[i] - section_.crack_mm) <= kInnerReachMm;
-         i += step) {
-      farthest = i;
-      const double bend = around(i, 2).a;
-      if (bend > std::max(highest, 0.0) && bend >= around(i - 1, 2).a && bend >= around(i + 1, 2).a) {
+  /// The highest local maximum of the second derivative of `major`, on the side of the crack that `step` leads to;
+  /// -1 if there is none within reach.
+  [[nodiscard]] int shoulder_of(std::span<const double> major, int step) const {
+    int shoulder = -1;
+    double highest = 0;
+    for (int i = peak_ + step; within_reach(i); i += step) {
+      const double bend = around(major, i, 2).a;
+      if (bend > highest && bend >= around(major, i - 1, 2).a && bend >= around(major, i + 1, 2).a) {
         highest = bend;
-        limit = i;
+        shoulder = i;
       }
     }
-    if (limit >= 0) return limit;
+    return shoulder;
+  }
+
+  [[nodiscard]] bool within_reach(int index) const {
+    return holds(index) && std::abs(section_.distance_mm[index] - section_.crack_mm) <= kInnerReachMm;
+  }
+
+  /// The shoulder, or that of the filtered strains where the two lie over a point apart. In a wide neck the second
+  /// derivative still rises at the end of its reach, which is then its highest place.
+  int inner_limit(int step) {
+    std::vector<double> filtered = section_.major;
+    for (int i = 2; i + 2 < count_; ++i) filtered[i] = around(section_.major, i, 2).at(section_.distance_mm[i]);
+    const int plain = shoulder_of(section_.major, step), smooth = shoulder_of(filtered, step);
+    if (smooth >= 0 && (plain < 0 || std::abs(smooth - plain) > 1)) return smooth;
+    if (plain >= 0) return plain;
     doubt(text("the neck has no shoulder within {} mm", kInnerReachMm));
+    int farthest = peak_;
+    while (within_reach(farthest + step)) farthest += step;
     return farthest;
   }
 

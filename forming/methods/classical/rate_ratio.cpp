@@ -2,7 +2,6 @@
 
 #include "engine/base/text.h"
 #include "forming/methods/neck_verdict.h"
-#include "stats/summary.h"
 
 namespace neckline::forming {
 
@@ -16,11 +15,12 @@ Onset rate_ratio(const Specimen& specimen, double half_span) {
     onset.series["ratio"].push_back(specimen.flanks.ratio(clock[stage] - half_span, clock[stage] + half_span));
   }
   if (refusal) return onset;
-  if (const double start = specimen.flanks.crossing(half_span).onset; start < clock.front() + half_span) {
+  const RuleReading rule = rule_reading(specimen, half_span);
+  if (const double start = rule.onset(); start < clock.front() + half_span) {
     onset.reason = kFromTheStart;
   } else if (onset.reason = why_onset_is_unseen(specimen, start); onset.reason.empty()) {
     onset.area = specimen.core.nodes;
-    onset.settle(specimen.core_path, stats::index_reaching(clock, start));
+    settle_by_rule(onset, specimen, rule.flanks.onset);
   }
   return onset;
 }

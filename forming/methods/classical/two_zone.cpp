@@ -6,8 +6,18 @@
 namespace neckline::forming {
 
 Onset two_zone(const Specimen& specimen, double window_mm) {
-  const auto zone = [&](double radius_mm) {
-    return disc(specimen.final_increment, specimen.core.centre, radius_mm / specimen.pitch_mm());
+  // Undeformed, from the centre of the core: both rectangles are equally long along the band.
+  constexpr double kHalfLengthMm = 2, kInnerZoneMm = 1, kOuterZoneMm = 4;
+  const double pitch_mm = specimen.pitch_mm();
+  const auto zone = [&](double half_width_mm) {
+    Region nodes =
+        disc(specimen.final_increment, specimen.core.centre, std::hypot(kHalfLengthMm, half_width_mm) / pitch_mm);
+    std::erase_if(nodes, [&](int node) {
+      const Spot spot = specimen.final_increment.spot(node);
+      return std::abs(specimen.core.along(spot)) * pitch_mm > kHalfLengthMm ||
+             std::abs(specimen.core.across(spot)) * pitch_mm > half_width_mm;
+    });
+    return nodes;
   };
   const Region inner = zone(kInnerZoneMm);
   if (inner.empty()) return Onset::invalid("no point lies within its inner zone");

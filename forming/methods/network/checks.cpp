@@ -3,21 +3,9 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
-#include "forming/field/region.h"
-#include "forming/methods/neck_verdict.h"
-#include "stats/summary.h"
 
 namespace neckline::forming {
 namespace {
-
-double scatter_in(const Image& rate, const Image& measured) {
-  const Image detail = rate - blur(rate, 0, 2);
-  std::vector<float> sizes(rate.size());
-  for (int pixel = 0; pixel < rate.size(); ++pixel)
-    sizes[pixel] = std::isnan(measured[pixel]) ? NAN : std::abs(detail[pixel]);
-  constexpr double kDeviationPerMedian = 1.4826;
-  return kDeviationPerMedian * stats::median(std::move(sizes));
-}
 
 bool either_sees_a_neck(const Evidence& seen) { return seen.gain > 0 || seen.why_no_neck.empty(); }
 
@@ -36,8 +24,9 @@ std::string check_spacing(const Evidence& seen) {
 }
 
 std::string check_flanks(const Evidence& seen) {
-  // A front of strain that leaves the field shows only its quiet side, but does not crack.
-  return seen.flanks_in_view >= (seen.end == TestEnd::cracked ? 1 : 2) ? "" : kFlanksOutOfView;
+  // The two flanks of a neck can differ widely, and a front of strain that leaves the field shows only its quiet
+  // side.
+  return seen.flanks_in_view == 2 ? "" : kFlanksOutOfView;
 }
 
 std::string check_growth(const Evidence& seen) {
@@ -120,20 +109,18 @@ constexpr std::array kChecks{
 Evidence evidence_from(const Observation& seen, const RateFrames& frames) {
   const std::vector<double>& clock = seen.flanks.clock();
   const StrainPath& path = seen.neck.core_path;
-  const Crossing crossing = seen.flanks.crossing();
-  return {
-      .thickness_mm = seen.thickness_mm,
-      .pitch_mm = seen.fields.grid().pitch(),
-      .end = seen.end,
-      .flanks_in_view = seen.flanks.sides_in_view(),
-      .growth = clock.back() - clock.front(),
-      .gain = std::fmax(clock.back() - seen.onset, 0),
-      .gain_by_rule = std::fmax(clock.back() - crossing.onset, 0),
-      .why_no_neck = why_no_neck(seen.neck, crossing, seen.end, seen.lead_mm),
-      .strain_ratio = path.minor.back() / path.major.back(),
-      .noise = scatter_in(newest_rate(frames.frame(clock.back())), frames.window().crop(seen.neck.final_increment)),
-      .share_of_peak = share_of_peak_thinning(seen.fields, seen.neck),
-      .moving_bands = seen.flanks.outran_core(seen.onset - kLatestGain, seen.onset)};
+  return {.thickness_mm = seen.thickness_mm,
+          .pitch_mm = seen.fields.grid().pitch(),
+          .end = seen.end,
+          .flanks_in_view = seen.flanks.sides_in_view(),
+          .growth = clock.back() - clock.front(),
+          .gain = std::fmax(clock.back() - seen.onset, 0),
+          .gain_by_rule = std::fmax(clock.back() - seen.rule.onset(), 0),
+          .why_no_neck = why_no_neck(seen.neck, seen.rule, seen.end),
+          .strain_ratio = path.minor.back() / path.major.back(),
+          .noise = frames.noise(std::fmin(seen.onset + kNoiseGain, clock.back())),
+          .share_of_peak = share_of_peak_thinning(seen.fields, seen.neck),
+          .moving_bands = seen.flanks.outran_core(seen.onset - kLatestGain, seen.onset)};
 }
 
 std::span<const Check> network_checks() { return kChecks; }

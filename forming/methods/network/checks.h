@@ -2,10 +2,13 @@
 
 // When `network` gives no limit, for stored and live tests alike. No check moves its answer.
 
+#include "forming/methods/neck_verdict.h"
 #include "forming/methods/network/rate_frames.h"
-#include "forming/methods/onset.h"
 
 namespace neckline::forming {
+
+/// Noise is judged in the frame this far after the onset, in major strain, whose newest span begins there.
+inline constexpr double kNoiseGain = 0.02;
 
 /// What the checks look at. Gains and growth are in major strain of the core. The defaults pass them all.
 struct Evidence {
@@ -14,7 +17,8 @@ struct Evidence {
   int flanks_in_view = 2;
   /// Over the whole recording.
   double growth = 1;
-  /// Since the onset, by the network and by the rule on the measured flanks. 0 for one that finds none.
+  /// Since the onset, with the flanks as the network reads them and as they are measured. 0 for one that finds
+  /// none.
   double gain = 0.1, gain_by_rule = 0.1;
   /// By that rule; empty if there is a neck.
   std::string why_no_neck;
@@ -22,7 +26,7 @@ struct Evidence {
   std::string why_neck_may_hide, why_onset_is_unseen;
   /// Minor over major strain.
   double strain_ratio = 0;
-  /// Scatter of the newest rates, as a share of the core's.
+  /// Scatter of the rates around the onset, as a share of the core's.
   double noise = 0;
   /// The core's thinning, as a share of the field's greatest.
   double share_of_peak = 1;
@@ -30,14 +34,15 @@ struct Evidence {
   bool moving_bands = false;
 };
 
-/// `onset` is the network's reading of the clock. `lead_mm` is that of the rule's onset, as for `why_no_neck`.
+/// `onset` is the network's reading of the clock, or the depth's if that is earlier.
 struct Observation {
   const Fields& fields;
   const Neck& neck;
   const FlankHistory& flanks;
   double thickness_mm;
   TestEnd end;
-  double onset, lead_mm = NAN;
+  RuleReading rule;
+  double onset;
 };
 Evidence evidence_from(const Observation& seen, const RateFrames& frames);
 

@@ -131,14 +131,17 @@ void Follower::judge() {
   if (!(clock.back() - clock.front() >= RateFrames::kLeastGrowth)) return;
   const nn::Frame frame = frames.frame(clock.back());
   state_.score = mirrored_scores(model_, {&frame, 1}).front();
-  const double gain = gain_of_level(state_.score) + model_.calibration.bias;
-  if (state_.neck_stage >= 0 || gain < kSignalGain) return;
+  if (state_.neck_stage >= 0) return;
+  const double deep_from = DepthHistory(*this, neck_, thickness_mm_).deeper_from();
+  const double gain = std::fmax(gain_of_level(state_.score) + model_.calibration.bias, clock.back() - deep_from);
+  if (gain < kSignalGain) return;
   const FlankHistory flanks(*this, neck_, rule_for(thickness_mm_));
   if (first_refusal(evidence_from({.fields = *this,
                                    .neck = neck_,
                                    .flanks = flanks,
                                    .thickness_mm = thickness_mm_,
                                    .end = TestEnd::still_running,
+                                   .rule = {flanks.crossing(), deep_from},
                                    .onset = clock.back() - gain},
                                   frames)))
     return;

@@ -38,36 +38,59 @@ Scores search(const RateFrames& frames, const LoadedModel& model) {
 }
 
 Scores score_around(double onset, const RateFrames& frames, const LoadedModel& model) {
-  const double end = std::clamp(onset + kLastTelling, frames.clock().front(), frames.clock().back());
-  const double start = std::max(std::min(onset + kFirstTelling, end - 2 * kFineStep), frames.clock().front());
+  const double scale = frames.span_scale(), step = scale * kFineStep;
+  const double end = std::clamp(onset + scale * kLastTelling, frames.clock().front(), frames.clock().back());
+  const double start = std::max(std::min(onset + scale * kFirstTelling, end - 2 * step), frames.clock().front());
   std::vector<nn::Frame> batch;
-  for (int i = 0; end - i * kFineStep >= start; ++i) batch.push_back(frames.frame(end - i * kFineStep));
+  for (int i = 0; end - i * step >= start; ++i) batch.push_back(frames.frame(end - i * step));
   Scores scores;
   int i = 0;
-  for (const double score : mirrored_scores(model, batch)) scores[end - i++ * kFineStep] = score;
+  for (const double score : mirrored_scores(model, batch)) scores[end - i++ * step] = score;
   return scores;
 }
 
 /// The clock's reading at the onset that fits the scores best. NaN if there are none.
-double best_onset(const Scores& scores) {
+double best_onset(const Scores& scores, double scale) {
   constexpr double kResolution = 1e-4;
   double best = NAN, least_error = HUGE_VAL;
   for (int step = 0; !scores.empty(); ++step) {
-    const double onset = scores.begin()->first - kLatestGain + step * kResolution;
-    if (onset > scores.rbegin()->first - kEarliestGain) break;
+    const double onset = scores.begin()->first - scale * kLatestGain + step * kResolution;
+    if (onset > scores.rbegin()->first - scale * kEarliestGain) break;
     double error = 0;
-    for (const auto& [now, score] : scores) error += std::pow(score - level_of_gain(now - onset), 2);
+    for (const auto& [now, score] : scores) error += std::pow(score - level_of_gain((now - onset) / scale), 2);
     if (error < least_error) std::tie(least_error, best) = std::pair(error, onset);
   }
   return best;
 }
 
-/// How far the single frames' onsets lie from their common one.
-double spread_about(double onset, const Scores& scores) {
-  double sum = 0;
-  for (const auto& [now, score] : scores)
-    sum += std::pow(gain_of_level(score) - gain_of_level(level_of_gain(now - onset)), 2);
-  return std::sqrt(sum / static_cast<double>(scores.size()));
+/// What the network makes of the flanks.
+struct FlankReading {
+  Scores scores;
+  /// On the clock, and how far the single frames' onsets lie from that.
+  double onset = NAN, spread = NAN;
+};
+
+FlankReading read_flanks(const RateFrames& frames, const LoadedModel& model) {
+  // Over less, the frames' spans do not differ.
+  if (!(frames.clock().back() - frames.clock().front() >= RateFrames::kLeastGrowth)) return {};
+  const double scale = frames.span_scale();
+  Scores all = search(frames, model);
+  const Scores near = score_around(best_onset(all, scale), frames, model);
+  const double fitted = best_onset(near, scale);
+  double squares = 0;
+  for (const auto& [now, score] : near)
+    squares += std::pow(gain_of_level(score) - gain_of_level(level_of_gain((now - fitted) / scale)), 2);
+  all.erase(all.lower_bound(near.begin()->first), all.upper_bound(near.rbegin()->first));
+  all.insert(near.begin(), near.end());
+  return {std::move(all), fitted - scale * model.calibration.bias,
+          scale * std::sqrt(squares / static_cast<double>(near.size()))};
+}
+
+/// Noise makes the network late. So the spans grow until the frames around the onset are about as quiet as those
+/// that it was trained on, and at most as far as they did in training.
+double span_scale_for(double noise) {
+  constexpr double kUsualNoise = 0.06, kMostScale = 2.5;
+  return noise > kUsualNoise ? std::min(noise / kUsualNoise, kMostScale) : 1;
 }
 
 Region segmented_neck(const Specimen& specimen, const Window& window, const nn::Frame& frame,
@@ -96,37 +119,36 @@ std::vector<double> mirrored_scores(const LoadedModel& model, std::span<const nn
 
 Onset network_onset(const Specimen& specimen, const LoadedModel& model) {
   const std::vector<double>& clock = specimen.strain_clock;
-  const RateFrames frames(specimen.fields, specimen, flank_scale(specimen.thickness_mm));
-  // Over less, the frames' spans do not differ.
-  const bool asked = clock.back() - clock.front() >= RateFrames::kLeastGrowth;
-  Scores all = asked ? search(frames, model) : Scores();
-  const Scores near = asked ? score_around(best_onset(all), frames, model) : Scores();
-  const double fitted = best_onset(near), start = fitted - model.calibration.bias;
+  const RateFrames usual(specimen.fields, specimen, flank_scale(specimen.thickness_mm));
+  FlankReading reading = read_flanks(usual, model);
+  const double scale = span_scale_for(usual.noise(std::fmin(reading.onset + kNoiseGain, clock.back())));
+  const RateFrames frames(specimen.fields, specimen, flank_scale(specimen.thickness_mm), scale);
+  if (scale > 1) reading = read_flanks(frames, model);
 
-  const Crossing crossing = specimen.flanks.crossing();
+  const RuleReading rule = rule_reading(specimen, scale * kRatioHalfSpan);
+  const double start = std::fmin(reading.onset, rule.deep_from);
   Evidence evidence = evidence_from({.fields = specimen.fields,
                                      .neck = specimen,
                                      .flanks = specimen.flanks,
                                      .thickness_mm = specimen.thickness_mm,
                                      .end = specimen.end(),
-                                     .onset = start,
-                                     .lead_mm = specimen.lead_mm(crossing.onset)},
+                                     .rule = rule,
+                                     .onset = start},
                                     frames);
-  evidence.why_neck_may_hide = why_neck_may_hide(specimen, crossing);
+  evidence.why_neck_may_hide = why_neck_may_hide(specimen, rule);
   evidence.why_onset_is_unseen = why_onset_is_unseen(specimen, start);
   const std::optional<Onset> refusal = first_refusal(evidence);
   Onset onset = refusal.value_or(Onset());
   onset.window = "spans of the neck's major strain";
-  if (asked) all.erase(all.lower_bound(near.begin()->first), all.upper_bound(near.rbegin()->first));
-  all.insert(near.begin(), near.end());
-  for (const auto& [now, score] : all) {
+  for (const auto& [now, score] : reading.scores) {
     onset.series["stage"].push_back(stats::index_reaching(clock, now));
     onset.series["score"].push_back(score);
   }
   if (refusal) return onset;
   onset.area = segmented_neck(specimen, frames.window(), frames.frame(clock.back()), model);
-  onset.settle(specimen.core_path, stats::index_reaching(clock, start));
-  onset.uncertainty = std::hypot(onset.uncertainty, model.calibration.uncertainty, spread_about(fitted, near));
+  settle_by_rule(onset, specimen, reading.onset);
+  const double spread = onset.decided_by == Criterion::flanks ? reading.spread : 0;
+  onset.uncertainty = std::hypot(onset.uncertainty, model.calibration.uncertainty, spread);
   return onset;
 }
 

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "forming/field/region.h"
+#include "forming/neck/flanks.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
@@ -43,13 +44,12 @@ Image RateFrames::rate(double from, double to) const {
   to = std::max(to, from + kSpanEnds[2]);
 
   // The slope is a weighted sum of the fields at evenly spaced moments, each of which lies between two stages.
-  constexpr int kMoments = 8;
-  constexpr double kSumOfSquares = kMoments * (kMoments * kMoments - 1) / 12.0;
-  const double step = (to - from) / (kMoments - 1);
+  const int moments = moments_within(clock_, from, to, 8);
+  const double sum_of_squares = moments * (moments * moments - 1) / 12.0, step = (to - from) / (moments - 1);
   std::map<int, double> weights;
-  for (int moment = 0; moment < kMoments; ++moment) {
+  for (int moment = 0; moment < moments; ++moment) {
     const double stage = stats::index_reaching(clock_, from + moment * step);
-    const double weight = (moment - (kMoments - 1) / 2.0) / (kSumOfSquares * step);
+    const double weight = (moment - (moments - 1) / 2.0) / (sum_of_squares * step);
     const int below = std::min(static_cast<int>(stage), fields_.last() - 1);
     weights[below] += weight * (below + 1 - stage);
     weights[below + 1] += weight * (stage - below);
@@ -74,6 +74,16 @@ nn::Frame RateFrames::frame(double now) const {
       value = std::isnan(value) ? value : pixel_of(std::clamp(value / unit, kLowest, kHighest));
   }
   return frame_of(std::move(channels));
+}
+
+double RateFrames::noise(double now) const {
+  constexpr double kDeviationPerMedian = 1.4826;
+  const Image rate = newest_rate(frame(now)), detail = rate - blur(rate, 0, 2);
+  const Image measured = window_.crop(neck_.final_increment);
+  std::vector<float> sizes(rate.size());
+  for (int pixel = 0; pixel < rate.size(); ++pixel)
+    sizes[pixel] = std::isnan(measured[pixel]) ? NAN : std::abs(detail[pixel]);
+  return kDeviationPerMedian * stats::median(std::move(sizes));
 }
 
 Image newest_rate(const nn::Frame& frame) {

@@ -31,15 +31,18 @@ class RateFrames {
   /// Growth of major strain that a recording needs for the spans to differ.
   static constexpr double kLeastGrowth = 0.05;
 
-  /// Keeps references to the first two. `distance_scale` is the sheet's `flank_scale`. Only training changes
-  /// `span_scale`, which makes a neck look that much more sudden.
+  /// Keeps references to the first two. `distance_scale` is the sheet's `flank_scale`. A `span_scale` over 1 makes
+  /// a neck look that much more sudden, and averages more noise away. The network's gains are then in units of it.
   RateFrames(const Fields& fields, const Neck& neck, double distance_scale, double span_scale = 1);
 
   [[nodiscard]] const Window& window() const { return window_; }
   /// The core's major strain at each stage, made never to fall.
   [[nodiscard]] const std::vector<double>& clock() const { return clock_; }
+  [[nodiscard]] double span_scale() const { return span_scale_; }
   /// At the moment when the clock shows `now`.
   [[nodiscard]] nn::Frame frame(double now) const;
+  /// The scatter of that frame's newest rates along the neck, as a share of the core's rate.
+  [[nodiscard]] double noise(double now) const;
 
  private:
   /// Thinning per unit of the clock, by least squares over the span.

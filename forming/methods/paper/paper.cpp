@@ -6,7 +6,6 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/field/region.h"
-#include "forming/methods/neck_verdict.h"
 #include "forming/methods/paper/difference_frames.h"
 #include "forming/methods/paper/pixel_neck.h"
 #include "stats/pca.h"
@@ -210,7 +209,6 @@ std::vector<Image> run_network(const Specimen& specimen, const DifferenceFrames&
 std::string quantile_name(double quantile) { return text("quantile_{:.2f}", quantile); }
 
 PaperTrack track_paper(const Specimen& specimen, const LoadedModel& model, Random random) {
-  if (std::optional<Onset> refusal = refuse_without_neck(specimen)) return {.onset = *std::move(refusal)};
   const DifferenceFrames frames(specimen);
   if (frames.count() < kLeastFrames) {
     return {.onset = Onset::invalid(

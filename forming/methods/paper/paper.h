@@ -29,8 +29,6 @@ struct PaperTrack {
   stats::Table quieter;
   /// Of the segmented neck.
   StrainPath path;
-  /// What the recording's quality adds to the uncertainty.
-  double doubt = 0;
 };
 
 /// Embeds and segments the specimen's difference frames.
