@@ -16,9 +16,10 @@ namespace {
 
 /// The paper's rate, which presumes ImageNet weights.
 constexpr double kImageNetRate = 1e-5;
+constexpr const char* kPublished = "published";
 /// From a model of the same method, which need only adapt.
 constexpr double kFineTuningRate = 3e-4;
-constexpr int kFineTuningSteps = 500;
+constexpr int kFineTuningSteps = 500, kPublishedWidth = 64;
 
 /// While one lives, Ctrl-C or a request to terminate only raises a flag. A second one ends the program at once.
 class StopRequest {
@@ -49,14 +50,21 @@ void TrainOptions::add_to(Command& command) {
   command.choice(
       "--method", plan.method, {forming::kNetwork, forming::kPaper},
       "`network` needs simulated tests; `paper` takes any, unlabelled. That of --init, or else `network`");
-  command.count("--width", plan.width, 1, 128, "Channels of the first block; the paper's network has 64");
+  command.count("--width", plan.width, 0, 128,
+                "Channels of the first block; 0 takes 16. The paper's network has 64");
   command.option(
       "--init", init,
       "A model to start from, whose width is taken: a file, or the shipped `paper` or `network`. Or ImageNet "
       "VGG16 weights in torchvision's naming, which need --width 64");
   command.count("--steps", plan.options.steps, 0, 10'000'000,
                 "Most training steps; 0 takes 3000, or 500 to fine-tune");
-  command.count("--pairs", plan.options.pairs, 1, 1024, "Pairs per step");
+  command.count("--pairs", plan.options.pairs, 0, 1024, "Pairs per step; 0 takes 16");
+  command.option("--pixel-share", plan.pixel_share,
+                 "The pixel loss's share of the whole loss, from 0 to 1; the rest is the contrastive loss's");
+  command.choice(
+      "--recipe", recipe, {kPublished},
+      "`published` trains `paper` as its authors did: width 64, from the ImageNet weights of --init, with equal "
+      "shares of both losses, at a rate of 0.00001");
   command.option("--learning-rate", learning_rate,
                  "Adam's peak rate: 0.001, or 0.0003 to fine-tune, or 0.00001 from ImageNet weights");
   command.count("--views", plan.views, 1, 64,
@@ -68,12 +76,22 @@ void TrainOptions::add_to(Command& command) {
 void TrainOptions::complete_plan() {
   plan.init = init == forming::kNetwork || init == forming::kPaper ? shipped_model(init) : io::Path(init);
   const bool ours = !init.empty() && nn::is_model_file(plan.init);
-  const std::string recipe = ours ? nn::load_model(plan.init).recipe : "";
+  const std::string frames = ours ? nn::load_model(plan.init).recipe : "";
+  if (plan.pixel_share && !(*plan.pixel_share >= 0 && *plan.pixel_share <= 1))
+    throw UsageError("--pixel-share must lie between 0 and 1");
+  if (recipe == kPublished) {
+    if (init.empty() || ours || plan.method == forming::kNetwork)
+      throw UsageError("--recipe published trains `paper` from ImageNet weights; give their file with --init");
+    plan.method = forming::kPaper;
+    plan.pixel_share = plan.pixel_share.value_or(nn::LossOptions().pixel_share);
+  }
+  if (plan.width == 0) plan.width = recipe == kPublished ? kPublishedWidth : forming::TrainingPlan().width;
   if (plan.method.empty())
-    plan.method = recipe == forming::kDifferenceRecipe.name ? forming::kPaper : forming::kNetwork;
-  fine_tunes = recipe == forming::method_named(plan.method).recipe->name;
+    plan.method = frames == forming::kDifferenceRecipe.name ? forming::kPaper : forming::kNetwork;
+  fine_tunes = frames == forming::method_named(plan.method).recipe->name;
   const nn::TrainingOptions usual;
   if (plan.options.steps == 0) plan.options.steps = fine_tunes ? kFineTuningSteps : usual.steps;
+  if (plan.options.pairs == 0) plan.options.pairs = usual.pairs;
   const double rate = fine_tunes ? kFineTuningRate : usual.learning_rate;
   plan.options.learning_rate = learning_rate.value_or(init.empty() || ours ? rate : kImageNetRate);
   plan.options.seed = common.seed;

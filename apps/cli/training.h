@@ -9,10 +9,10 @@ namespace neckline::cli {
 struct TrainOptions {
   CommonOptions common;
   std::vector<std::string> campaigns;
-  std::string output, init;
+  std::string output, init, recipe;
   io::Settings settings;
-  /// Without a method or steps where none were given.
-  forming::TrainingPlan plan{.options = {.steps = 0}};
+  /// Without a method, width, steps or pairs where none were given.
+  forming::TrainingPlan plan{.width = 0, .options = {.steps = 0, .pairs = 0}};
   std::optional<double> learning_rate;
   /// Whether it starts from a model that could serve its method as it is.
   bool fine_tunes = false;

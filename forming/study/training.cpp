@@ -96,6 +96,8 @@ std::optional<nn::Model> fit_model(engine::Backend& backend, nn::Model start, co
     // point: the embedding then jumps from one to the other, and tells the decoder nothing of the neck's extent.
     options.loss.pixel_share = 0.99F;
   }
+  if (plan.pixel_share) options.loss.pixel_share = static_cast<float>(*plan.pixel_share);
+  start.provenance["pixel_share"] = text("{:g}", options.loss.pixel_share);
   std::optional<nn::Model> model =
       nn::train(backend, std::move(start), set.training, set.validation, options, observer);
   if (model && plan.method == kNetwork)

@@ -22,6 +22,8 @@ struct TrainingPlan {
   io::Path init;
   /// Ways in which each test is seen.
   int views = 8;
+  /// Of the pixel loss, beside the contrastive one. The method's usual share unless given.
+  std::optional<double> pixel_share;
   nn::TrainingOptions options;
 };
 
