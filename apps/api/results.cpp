@@ -48,8 +48,8 @@ void fill_evaluation(api::Request& request, const cli::JobOptions& options, cons
   if (!outcome.has_results) throw InputError(lines_of(outcome.faults));
   std::ranges::move(outcome.remarks, std::back_inserter(outcome.faults));
   result.texts = {{report::kResultFile, report::json_text(result_json(outcome.results, outcome.context))},
-                  {report::kCurvesFile, report::curves_csv(outcome.results, outcome.context.settings)},
-                  {report::kDiagramFile, report::diagram_svg(outcome.results, outcome.context.settings)},
+                  {report::kCurvesFile, report::curves_csv(outcome.results, outcome.context)},
+                  {report::kDiagramFile, report::diagram_svg(outcome.results, outcome.context)},
                   {"summary", summary_of(outcome, campaign)},
                   {"warnings", lines_of(outcome.faults)}};
   for (const std::string& method : methods_in(outcome.results.front())) {

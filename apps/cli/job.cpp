@@ -45,7 +45,9 @@ JobOutcome run_job(const forming::Campaign& campaign, const JobOptions& options,
   }
   outcome.has_results = outcome.faults.size() < outcome.results.size();
   std::ranges::move(missed_in(campaign), std::back_inserter(outcome.faults));
-  if (!outcome.has_results || options.output.empty()) return outcome;
+  if (!outcome.has_results) return outcome;
+  outcome.context.summary = {outcome.results, campaign.settings, outcome.context.reference};
+  if (options.output.empty()) return outcome;
   ThreadPool pool(options.common.threads);
   report::write_results(outcome.results, outcome.context, options.output, pool);
   for (const io::Path& file : report::exports_in(options.output))

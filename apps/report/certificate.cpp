@@ -47,7 +47,7 @@ class Certificate {
         given_(context.settings.certificate),
         say_{given_.language == "de"},
         sheet_(first_evaluated(results) != nullptr ? *first_evaluated(results) : results.front()),
-        chosen_(results, certified_method(results, given_), context.settings),
+        chosen_(context.summary.of(certified_method(results, given_))),
         methods_{chosen_.method} {
     if (chosen_.method != forming::kIso && !limit_curve(results, forming::kIso).empty())
       methods_.emplace_back(forming::kIso);
@@ -166,7 +166,7 @@ class Certificate {
 
   [[nodiscard]] std::string verdict() const {
     if (!context_.reference) return {};
-    const forming::Comparison comparison = compare(results_, *context_.reference, context_.settings);
+    const forming::Comparison comparison = *context_.summary.comparison;
     const std::array words{say_("accepted", "angenommen"), say_("undecided", "unentschieden"),
                            say_("rejected", "abgelehnt")};
     // A customer need not see the lab's folders.
@@ -245,7 +245,7 @@ class Certificate {
   Language say_;
   /// Speaks for the material.
   const forming::SpecimenResult& sheet_;
-  forming::CurveSet chosen_;
+  const forming::CurveSet& chosen_;
   /// The chosen one, and beside it `iso` if that has a curve.
   std::vector<std::string> methods_;
 };

@@ -225,8 +225,8 @@ std::string limit_diagram(const Results& results, const forming::CurveSet& chose
   return diagram.svg();
 }
 
-std::string diagram_svg(const Results& results, const io::Settings& settings) {
-  const forming::CurveSet chosen(results, default_method(results), settings);
+std::string diagram_svg(const Results& results, const Context& context) {
+  const forming::CurveSet& chosen = context.summary.of(default_method(results));
   std::vector<std::string> others = methods_in(results.front());
   // Methods that were picked by name are all wanted.
   const bool all = others.size() == forming::all_methods().size();
@@ -239,7 +239,7 @@ std::string diagram_svg(const Results& results, const io::Settings& settings) {
     if (!std::isnan(any->thickness_mm)) title += text(", {:g} mm", any->thickness_mm);
     if (any->simulated) title += " (simulated)";
   }
-  return limit_diagram(results, chosen, others, settings, {}, title);
+  return limit_diagram(results, chosen, others, context.settings, {}, title);
 }
 
 }  // namespace neckline::report

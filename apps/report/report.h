@@ -6,6 +6,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "apps/report/stored_result.h"
+#include "forming/flc/summary.h"
 
 namespace neckline::report {
 
@@ -23,6 +24,8 @@ struct Context {
   /// False for one specimen alone.
   bool with_curves = true;
   std::vector<forming::LeftOut> left_out;
+  /// Of `flc` and `onset`, once the specimens are evaluated.
+  forming::CampaignSummary summary;
 };
 
 nlohmann::ordered_json result_json(const Results& results, const Context& context);
@@ -30,10 +33,10 @@ std::string report_html(const Results& results, const Context& context, const nl
                         ThreadPool& pool);
 /// Two printed pages for the lab's customer.
 std::string certificate_html(const Results& results, const Context& context);
-std::string curves_csv(const Results& results, const io::Settings& settings);
+std::string curves_csv(const Results& results, const Context& context);
 std::string paths_csv(const StoredResult& result);
 /// The forming limit diagram.
-std::string diagram_svg(const Results& results, const io::Settings& settings);
+std::string diagram_svg(const Results& results, const Context& context);
 /// For the terminal.
 std::string summary_table(const Results& results, const Context& context);
 /// What of the campaign's folder was not evaluated.

@@ -133,8 +133,7 @@ Json result_json(const Results& results, const Context& context) {
             {"default_method", default_method(results)},
             {"onset_rule", forming::kRuleVersion},
             {"provenance", provenance_of(context)}};
-  for (const std::string& method : methods_in(results.front()))
-    add_curves({results, method, context.settings}, json);
+  for (const forming::CurveSet& set : context.summary.sets) add_curves(set, json);
   const forming::Assurance assurance = forming::Assurance().changed_by(context.settings);
   json["lower"] = {{"share", assurance.share}, {"confidence", assurance.confidence}};
   for (const double quantile : forming::kQuantiles) {
@@ -146,9 +145,9 @@ Json result_json(const Results& results, const Context& context) {
   json["fractures"] = curve_json(fracture_points(results, default_method(results)));
   if (const auto check = steel_check(results))
     json["keeler_brazier"] = {{"n", check->n}, {"flc0", rounded(check->expected)}};
-  json["notices"] = context.with_curves ? campaign_notices(results) : std::vector<std::string>();
-  if (const auto& reference = context.reference)
-    json["comparison"] = json_of(compare(results, *reference, context.settings), reference->file);
+  json["notices"] = context.with_curves ? context.summary.notices : std::vector<std::string>();
+  if (const auto& comparison = context.summary.comparison)
+    json["comparison"] = json_of(*comparison, context.reference->file);
   json["excluded"] = excluded_json(context.settings);
   json["left_out"] = left_out_json(context);
   for (const SpecimenResult& result : results) json["specimens"].push_back(json_of(result));

@@ -74,9 +74,9 @@ std::string headline(const forming::CurveSet& set, const io::Settings& settings)
               100 * share, 100 * confidence, lowest_point(set.lower).major);
 }
 
-std::string reference_rows(const Results& results, const Context& context, std::size_t width) {
+std::string reference_rows(const Context& context, std::size_t width) {
   if (!context.reference) return {};
-  const forming::Comparison comparison = compare(results, *context.reference, context.settings);
+  const forming::Comparison comparison = *context.summary.comparison;
   std::string table = text("\nAgainst {}\n", context.reference->file);
   if (!comparison.differences.empty())
     table +=
@@ -135,7 +135,8 @@ std::string only_for(const Results& results, const std::string& assumption) {
   return all ? "" : text(" ({})", names);
 }
 
-std::string notes(const Results& results, bool with_curves) {
+std::string notes(const Results& results, const Context& context) {
+  const bool with_curves = context.with_curves;
   std::string lines;
   std::set<std::string> said;
   for (const forming::SpecimenResult& result : results) {
@@ -150,14 +151,14 @@ std::string notes(const Results& results, bool with_curves) {
     if (!result.left_out.empty())
       lines += text("{} counts for no curve: {}.\n", result.entry.name, result.left_out);
   }
-  for (const std::string& notice : with_curves ? campaign_notices(results) : std::vector<std::string>())
+  for (const std::string& notice : with_curves ? context.summary.notices : std::vector<std::string>())
     lines += text("Note: {}.\n", notice);
   return lines.empty() ? lines : '\n' + lines;
 }
 
 }  // namespace
 
-std::string curves_csv(const Results& results, const io::Settings& settings) {
+std::string curves_csv(const Results& results, const Context& context) {
   std::string csv = "method,reading,geometry,major,minor,major_deviation,specimens,confidence_95,uncertainty\n";
   const auto add = [&](std::string_view method, std::string_view reading, const forming::Curve& curve) {
     for (const auto& [geometry, major, minor, deviation, confidence, uncertainty, specimens] : curve) {
@@ -166,9 +167,8 @@ std::string curves_csv(const Results& results, const io::Settings& settings) {
                   optional_figure(uncertainty, 4));
     }
   };
-  std::vector<forming::CurveSet> sets;
-  for (const std::string& method : methods_in(results.front()))
-    add(method, "onset", sets.emplace_back(results, method, settings).means);
+  const std::vector<forming::CurveSet>& sets = context.summary.sets;
+  for (const forming::CurveSet& set : sets) add(set.method, "onset", set.means);
   for (const double quantile : forming::kQuantiles) {
     const std::string name = forming::quantile_name(quantile);
     add(forming::kPaper, name, limit_curve(results, forming::kPaper, name));
@@ -205,15 +205,15 @@ std::string left_out_lines(const forming::Campaign& campaign) {
 }
 
 std::string summary_table(const Results& results, const Context& context) {
-  if (!context.with_curves) return method_rows(results.front()) + notes(results, false);
+  if (!context.with_curves) return method_rows(results.front()) + notes(results, context);
   std::size_t width = 9;
   for (const forming::SpecimenResult& result : results) width = std::max(width, result.entry.name.size() + 1);
-  const forming::CurveSet set(results, default_method(results), context.settings);
+  const forming::CurveSet& set = context.summary.of(default_method(results));
   return specimen_rows(results, width) +
          curve_rows(text("Forming limit curve by `{}`", set.method), set.means, width) +
          headline(set, context.settings) + curve_rows("The same on the mid-surface", set.mid_surface, width) +
          curve_rows("Cracked without a neck: last strains, not necking limits", set.fractures, width) +
-         comparison_rows(results, width) + notes(results, true) + reference_rows(results, context, width);
+         comparison_rows(results, width) + notes(results, context) + reference_rows(context, width);
 }
 
 }  // namespace neckline::report
