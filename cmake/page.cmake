@@ -3,7 +3,7 @@
 set(page_folder ${PROJECT_SOURCE_DIR}/apps/report/page)
 set(pages "")
 
-function(embed_page name title)
+function(embed_page name kind_of_output title)
   cmake_parse_arguments(files "" "" "PAGE;STYLE;SCRIPT" ${ARGN})
   list(PREPEND files_PAGE head.html)
   foreach(kind PAGE STYLE SCRIPT)
@@ -21,17 +21,18 @@ function(embed_page name title)
       string(APPEND ${kind} "${part}\n")
     endforeach()
   endforeach()
+  string(REPLACE @KIND@ "${kind_of_output}" PAGE "${PAGE}")
   string(REPLACE @TITLE@ "${title}" PAGE "${PAGE}")
   string(REPLACE @STYLE@ "${STYLE}" PAGE "${PAGE}")
   string(REPLACE @SCRIPT@ "${SCRIPT}" PAGE "${PAGE}")
   set(pages "${pages}const char* neckline::report::${name}_page() { return R\"page(${PAGE})page\"; }\n" PARENT_SCOPE)
 endfunction()
 
-embed_page(report "Neckline report" PAGE report.html STYLE report.css work.css SCRIPT *.js)
-embed_page(certificate "Neckline certificate" PAGE certificate.html STYLE certificate.css)
-embed_page(label "Label the failure stages" PAGE stages/label.html STYLE report.css stages/stages.css
+embed_page(report report "Neckline report" PAGE report.html STYLE report.css work.css SCRIPT *.js)
+embed_page(certificate certificate "Neckline certificate" PAGE certificate.html STYLE certificate.css)
+embed_page(label labelling "Label the failure stages" PAGE stages/label.html STYLE report.css stages/stages.css
   SCRIPT 1-elements.js 3-maps.js stages/classes.js stages/label-*.js)
-embed_page(stages "Failure stages" PAGE stages/results.html STYLE report.css stages/stages.css
+embed_page(stages report "Failure stages" PAGE stages/results.html STYLE report.css stages/stages.css
   SCRIPT 1-elements.js stages/classes.js stages/results.js)
 
 file(CONFIGURE OUTPUT report_page.cpp @ONLY CONTENT [[

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <sstream>
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "io/digest.h"
 #include "io/safetensors.h"
 
 namespace neckline::io {
@@ -13,61 +13,53 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// How a kind begins, and what it says soon after; both without white space.
-struct Signature {
-  Output kind;
-  std::string_view opening, words;
-};
+constexpr std::size_t kHeadBytes = 1024, kLongestCard = 1 << 20, kSealDigits = 12;
 
-constexpr std::array kSignatures{
-    Signature{Output::result, R"({"format":)", R"(,"default_method":)"},
-    Signature{Output::crossval, R"({"format":)", R"(,"sheets":[{"sheet":)"},
-    Signature{Output::validation, R"({"format":)", R"(,"provenance":{)"},
-    Signature{Output::validation, "", "simulatedspecimens;majorstrainagainstthetrueonset"},
-    Signature{Output::report, "<!doctypehtml>", "'unsafe-inline'\"><title>Necklinereport</title>"},
-    Signature{Output::report, "<!doctypehtml>", "'unsafe-inline'\"><title>Failurestages</title>"},
-    Signature{Output::certificate, "<!doctypehtml>", "'unsafe-inline'\"><title>Necklinecertificate</title>"},
-    Signature{Output::label_page, "<!doctypehtml>", "'unsafe-inline'\"><title>Labelthefailurestages</title>"},
-    Signature{Output::curves, "method,reading,geometry,major,minor,major_deviation,", ""},
-    Signature{Output::diagram, "<svgxmlns=", R"(fill="#222"><rectwidth="100%"height="100%"fill="white"/>)"},
-    Signature{Output::paths, "specimen,stage,time[s],major[true],minor[true]", ""},
-    Signature{Output::truth, "specimen,status,travel_mm,lead_mm,", ""},
-    Signature{Output::maps, R"({"first_stage":)", R"(,"step_x":)"}};
+constexpr std::array kMarkedKinds{std::pair{Output::result, "result"},
+                                  std::pair{Output::report, "report"},
+                                  std::pair{Output::certificate, "certificate"},
+                                  std::pair{Output::diagram, "diagram"},
+                                  std::pair{Output::picture, "picture"},
+                                  std::pair{Output::card, "card"},
+                                  std::pair{Output::maps, "maps"},
+                                  std::pair{Output::label_page, "labelling"},
+                                  std::pair{Output::crossval, "crossval"},
+                                  std::pair{Output::validation, "validation"}};
+constexpr std::array kTableKinds{std::pair{Output::curves, kCurvesHeader}, std::pair{Output::paths, kPathsHeader},
+                                 std::pair{Output::truth, kTruthHeader}};
 
-/// A solver's deck may begin with one of our cards. It then has more lines of words than the card alone.
-struct CardSignature {
-  std::string_view title, words;
-  int word_lines;
-};
-
-constexpr std::array kCardSignatures{CardSignature{"*KEYWORD\n$ FLC ", "\n*DEFINE_CURVE\n", 3},
-                                     CardSignature{"** FLC ", "\n*DAMAGE INITIATION, CRITERION=FLD\n", 1},
-                                     CardSignature{"\nFLC ", "# Minor and major true strain\n/FUNCT/", 3},
-                                     CardSignature{"\n$ FLC ", "$FORM LIMIT DIAGRAM\n", 0},
-                                     CardSignature{"# FLC ", "\nminor [true],major [true]\n", 1}};
-
-bool is_card(const std::string& content) {
-  int word_lines = 0;
-  std::istringstream stream(content);
-  for (std::string line; std::getline(stream, line);) {
-    const bool remark = line.starts_with('#') || line.starts_with('$') || line.starts_with("**");
-    if (!remark && line.find_first_not_of("0123456789+-., ") != std::string::npos) ++word_lines;
-  }
-  return std::ranges::any_of(kCardSignatures, [&](const CardSignature& card) {
-    return content.find(card.title) != std::string::npos && content.find(card.words) != std::string::npos &&
-           word_lines <= card.word_lines;
-  });
+bool is_unchanged_card(const Path& file) {
+  const std::string card = read_bytes(file, kLongestCard), marker = marker_of(Output::card);
+  return card == sealed(std::string(card).erase(card.find(marker) + marker.size(), 1 + kSealDigits));
 }
 
-/// Released pictures bear no mark. But they lie in `necks`, and have the bare layout of our encoder: 8-bit colour,
-/// and one chunk of data straight after the header.
-bool is_neck_picture(const Path& file, std::string_view head) {
-  constexpr std::size_t kDepthAt = 24, kLengthAt = 33, kDataAt = 37, kFramingBytes = 57;
-  if (file.parent_path().filename() != "necks" || head.size() < kFramingBytes) return false;
-  std::uintmax_t length = 0;
-  for (const unsigned char byte : head.substr(kLengthAt, 4)) length = 256 * length + byte;
-  return head.substr(kDepthAt).starts_with("\x08\x02") && head.substr(kDataAt).starts_with("IDATx^") &&
-         length + kFramingBytes == std::filesystem::file_size(file);
+bool is_unmarked_result(std::string_view head) {
+  return head.starts_with("{\n \"format\": 1,\n") &&
+         head.find("\n \"default_method\": ") != std::string_view::npos &&
+         head.find(marker_of(Output::result)) == std::string_view::npos;
+}
+
+/// Release 0.1 wrote no markers. Its result.json lists the files of its run instead: they have fixed names, and
+/// each picture has that of a specimen.
+Output kind_in_unmarked_run(const Path& file) {
+  constexpr std::size_t kMostResultBytes = 256 << 20;
+  const bool picture = file.parent_path().filename() == "necks" && file.extension() == ".png";
+  const Path folder = picture ? file.parent_path().parent_path() : file.parent_path(), name = file.filename();
+  if (std::error_code absent; !std::filesystem::is_regular_file(folder / "result.json", absent) ||
+                              !is_unmarked_result(read_bytes(folder / "result.json", kHeadBytes)))
+    return Output::none;
+  if (picture) {
+    std::string result = read_bytes(folder / "result.json", kMostResultBytes);
+    std::ranges::replace(result, '/', '_');
+    const std::string stem = file.stem().string(),
+                      entry = text(R"("name": "{}")", stem.substr(0, stem.rfind("-stage-")));
+    return result.find(entry) == std::string::npos ? Output::none : Output::picture;
+  }
+  if (name == "result.json") return Output::result;
+  if (name == "report.html") return Output::report;
+  if (name != "certificate.html" && name != "flc.svg") return Output::none;
+  if (output_kind(folder / "flc.csv") != Output::curves) return Output::none;
+  return name == "flc.svg" ? Output::diagram : Output::certificate;
 }
 
 Output kind_of_arrays(const Path& file) {
@@ -78,23 +70,29 @@ Output kind_of_arrays(const Path& file) {
 }
 
 Output kind_of_file(const Path& file) {
-  constexpr std::size_t kLongestCard = 1 << 14, kOpeningBytes = 600;
-  const std::string head = read_bytes(file, kLongestCard);
-  if (head.starts_with("\x89PNG")) return is_neck_picture(file, head) ? Output::picture : Output::none;
+  const std::string head = read_bytes(file, kHeadBytes);
   if (head.find("\0{\"__metadata__\""sv) == 7) return kind_of_arrays(file);
-  if (head.size() < kLongestCard && is_card(head)) return Output::card;
-  std::string opening = head.substr(0, kOpeningBytes);
-  std::erase_if(opening, [](char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; });
-  const auto* found = std::ranges::find_if(kSignatures, [&](const Signature& signature) {
-    // One kind opens with a count.
-    const std::size_t at = opening.find(signature.words);
-    return signature.opening.empty() ? at == opening.find_first_not_of("0123456789") && at != std::string::npos
-                                     : opening.starts_with(signature.opening) && at != std::string::npos;
-  });
-  return found == kSignatures.end() ? Output::none : found->kind;
+  for (const auto& [kind, name] : kMarkedKinds) {
+    if (head.find(marker_of(kind)) != std::string::npos)
+      return kind != Output::card || is_unchanged_card(file) ? kind : Output::none;
+  }
+  for (const auto& [kind, header] : kTableKinds) {
+    if (head.starts_with(header)) return kind;
+  }
+  return kind_in_unmarked_run(file);
 }
 
 }  // namespace
+
+std::string marker_of(Output kind) {
+  return text("neckline-output:{}",
+              std::ranges::find(kMarkedKinds, kind, [](const auto& entry) { return entry.first; })->second);
+}
+
+std::string sealed(std::string card) {
+  const std::string marker = marker_of(Output::card);
+  return card.insert(card.find(marker) + marker.size(), ' ' + digest_of_text(card).substr(0, kSealDigits));
+}
 
 Output output_kind(const Path& path) {
   std::error_code absent;
@@ -115,9 +113,9 @@ void require_replaceable(const Path& file, std::initializer_list<Output> kinds) 
   require_closed(file);
   if (std::filesystem::is_regular_file(file, absent) && std::filesystem::is_empty(file, absent)) return;
   if (std::ranges::count(kinds, output_kind(file)) > 0) return;
-  throw UsageError(text("{}: exists, and is {}, so it is not replaced. Move it, or give another output",
-                        file.string(),
-                        kinds.size() == 0 ? "perhaps the only copy of a test" : "no earlier output of this kind"));
+  throw UsageError(
+      text("{}: exists, and is {}, so it is not replaced. Move it, or give another output", file.string(),
+           kinds.size() == 0 ? "perhaps the only copy of a test" : "no unchanged output of this kind"));
 }
 
 }  // namespace neckline::io

@@ -1,6 +1,6 @@
 #pragma once
 
-// Tells this program's outputs, of any version, by their content. A name proves nothing: `-o` takes any.
+// Tells this program's outputs by a marker near their start. A name proves nothing: `-o` takes any.
 
 #include <cstdint>
 
@@ -28,6 +28,17 @@ enum class Output : std::uint8_t {
   validation,
   truth,
 };
+
+/// To be written within the first kilobyte, as a comment or a value. A table has its header in the place of one,
+/// and a safetensors file its `format`.
+std::string marker_of(Output kind);
+/// A card is often edited, or becomes the start of a solver's deck. So its marker, which `card` must hold, gets a
+/// digest of the rest, and a card that has changed is the user's.
+std::string sealed(std::string card);
+
+inline constexpr std::string_view kCurvesHeader = "method,reading,geometry,major,minor,major_deviation,",
+                                  kPathsHeader = "specimen,stage,time [s],major [true],minor [true]",
+                                  kTruthHeader = "specimen,status,travel_mm,lead_mm,";
 
 /// Of a file, or for `maps` of a folder.
 Output output_kind(const Path& path);

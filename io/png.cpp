@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/base/error.h"
+#include "io/own_files.h"
 
 namespace neckline::io {
 namespace {
@@ -59,23 +60,22 @@ std::string deflated(std::vector<std::uint8_t> bytes) {
   deflateEnd(&stream);
   if (!whole) throw OutputError("a picture could not be encoded");
   packed.resize(stream.total_out);
-  // A mere remark on the effort, which no decoder reads. own_files.cpp knows our pictures by it.
-  packed[1] = '^';
   return packed;
 }
 
-std::string encoded(int width, int height, int channels, const void* pixels) {
+std::string encoded(int width, int height, int channels, const void* pixels, const std::string& comment = {}) {
   const std::string kind{8, channels == 1 ? '\0' : '\2', 0, 0, 0};
   const std::string data = deflated(filtered_rows(static_cast<const std::uint8_t*>(pixels),
                                                   static_cast<std::size_t>(width) * channels, height, channels));
   return "\x89PNG\r\n\x1a\n" + png_chunk("IHDR", big_endian(width) + big_endian(height) + kind) +
+         (comment.empty() ? "" : png_chunk("tEXt", std::string("Comment") + '\0' + comment)) +
          png_chunk("IDAT", data) + png_chunk("IEND", "");
 }
 
 }  // namespace
 
 std::string colour_png(int width, const std::vector<Colour>& pixels) {
-  return encoded(width, static_cast<int>(pixels.size()) / width, 3, pixels.data());
+  return encoded(width, static_cast<int>(pixels.size()) / width, 3, pixels.data(), marker_of(Output::picture));
 }
 
 std::string grey_png(int width, const std::vector<std::uint8_t>& levels) {

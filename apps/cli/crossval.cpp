@@ -98,10 +98,8 @@ Exit run(const CrossvalOptions& options) {
       sheets.back()["model"] = file.filename().string();
     }
   }
-  const Json json{{"format", 1},
-                  {"method", options.plan.method},
-                  {"width", models.back().architecture.width},
-                  {"sheets", sheets}};
+  Json json = report::output_json(io::Output::crossval);
+  json.update({{"method", options.plan.method}, {"width", models.back().architecture.width}, {"sheets", sheets}});
   save_folds(models, options);
   io::write_atomically(scores_file, report::json_text(json));
   // Kept until now, so that a run that was stopped need not train its finished folds again.

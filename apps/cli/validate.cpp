@@ -50,7 +50,7 @@ Exit run(const ValidateOptions& options) {
   }
   const std::string tables = report::validation_tables(trials, workers.options.methods);
   if (!options.output.empty()) {
-    io::write_together({{tables_file, tables},
+    io::write_together({{tables_file, text("<!-- {} -->\n{}", io::marker_of(io::Output::validation), tables)},
                         {json_file, report::validation_json(trials, workers.options.methods, workers.provenance)}});
   }
   if (!options.common.quiet || options.output.empty()) print(tables);

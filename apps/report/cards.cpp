@@ -5,6 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/methods/paper/paper.h"
+#include "io/own_files.h"
 
 namespace neckline::report {
 namespace {
@@ -174,6 +175,7 @@ Card solver_card(const StoredResult& result, const std::string& format, const Ca
     design.cautions.push_back("Its limits are " + caution);
 
   CardText card{.title = card_title(result, reading.empty() ? method : reading, options.design.margin),
+                .remarks = {io::marker_of(io::Output::card)},
                 .curve = design.points,
                 .id = options.id};
   for (const std::string& fact : about_the_sheet(result)) add_remark(card.remarks, fact);
@@ -181,7 +183,7 @@ Card solver_card(const StoredResult& result, const std::string& format, const Ca
              text("Method: {} on the {}", method, options.mid_surface ? "mid-surface" : "outer surface"));
   for (const std::string& treatment : design.treatments) add_remark(card.remarks, treatment);
   for (const std::string& caution : design.cautions) add_remark(card.remarks, "CAUTION: " + caution);
-  return {layout->write(card), design.cautions};
+  return {io::sealed(layout->write(card)), design.cautions};
 }
 
 }  // namespace neckline::report

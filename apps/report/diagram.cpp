@@ -123,8 +123,9 @@ class Diagram {
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0:.0f}\" height=\"{1:.0f}\" viewBox=\"0 0 {0:.0f} "
         "{1:.0f}\" "
         "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"13\" fill=\"#222\">\n"
-        "<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{2}</svg>\n",
-        kLeft + kPlotWidth + kRight, y(0) + kAxisHeight + kLegendRow * std::ceil(legends_ / 2.0), body_);
+        "<!-- {3} -->\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{2}</svg>\n",
+        kLeft + kPlotWidth + kRight, y(0) + kAxisHeight + kLegendRow * std::ceil(legends_ / 2.0), body_,
+        io::marker_of(io::Output::diagram));
   }
 
  private:

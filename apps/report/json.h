@@ -4,10 +4,15 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
+#include "io/own_files.h"
+
 namespace neckline::report {
 
 /// Keeps its keys in the order given. NaN is written as null.
 using Json = nlohmann::ordered_json;
+
+/// The start of an output of that kind.
+inline Json output_json(io::Output kind) { return {{"format", 1}, {"marker", io::marker_of(kind)}}; }
 
 /// Five decimals are far finer than any measured strain, and keep files short.
 inline double rounded(double value) { return std::round(value * 1e5) / 1e5; }

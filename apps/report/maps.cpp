@@ -41,7 +41,8 @@ void write_maps(const forming::Specimen& specimen, const forming::Models& models
       write(from, probabilities_at(specimen, from, std::min(kStagesPerBatch, specimen.last() + 1 - from), models));
   };
   io::create_folder_atomically(folder, [&](const io::DraftFolder& draft) {
-    draft.add("grid.json", json_text({{"first_stage", first},
+    draft.add("grid.json", json_text({{"marker", io::marker_of(io::Output::maps)},
+                                      {"first_stage", first},
                                       {"last_stage", specimen.last()},
                                       {"simulated", specimen.fields.recording().simulated},
                                       {"origin", grid.position_of({})},

@@ -10,8 +10,6 @@ namespace {
 using forming::Onset;
 using forming::SpecimenResult;
 
-constexpr int kFormat = 1;
-
 Json json_of(const forming::Section& section) {
   Json json{{"distance_mm", list_of(section.distance_mm)},
             {"major", list_of(section.major)},
@@ -129,10 +127,10 @@ void add_curves(const forming::CurveSet& set, Json& json) {
 }  // namespace
 
 Json result_json(const Results& results, const Context& context) {
-  Json json{{"format", kFormat},
-            {"default_method", default_method(results)},
-            {"onset_rule", forming::kRuleVersion},
-            {"provenance", provenance_of(context)}};
+  Json json = output_json(io::Output::result);
+  json.update({{"default_method", default_method(results)},
+               {"onset_rule", forming::kRuleVersion},
+               {"provenance", provenance_of(context)}});
   for (const forming::CurveSet& set : context.summary.sets) add_curves(set, json);
   const forming::Assurance assurance = forming::Assurance().changed_by(context.settings);
   json["lower"] = {{"share", assurance.share}, {"confidence", assurance.confidence}};

@@ -7,8 +7,6 @@
 namespace neckline::report {
 namespace {
 
-constexpr int kStagesFormat = 1;
-
 Json marks_json(const stages::StageMarks& marks) {
   Json json;
   for (int mark = 0; mark < std::ssize(io::kMarkNames); ++mark)
@@ -113,14 +111,14 @@ void add_curves(const StagesOutcome& outcome, Json& json) {
 
 void write_stages_results(const StagesOutcome& outcome, const Context& context, const io::Path& folder) {
   const stages::Study& study = outcome.study;
-  Json json{{"format", kStagesFormat},
-            {"kind", "stages"},
-            {"default_method", nullptr},
-            {"provenance", provenance_of(context)},
-            {"notices", outcome.notices()},
-            {"excluded", excluded_json(context.settings)},
-            {"left_out", left_out_json(context)},
-            {"raters", Json::array()}};
+  Json json = output_json(io::Output::result);
+  json.update({{"kind", "stages"},
+               {"default_method", nullptr},
+               {"provenance", provenance_of(context)},
+               {"notices", outcome.notices()},
+               {"excluded", excluded_json(context.settings)},
+               {"left_out", left_out_json(context)},
+               {"raters", Json::array()}});
   for (int rater = 0; rater < std::ssize(study.raters.files()); ++rater)
     json["raters"].push_back(
         {{"name", study.raters.name(rater)}, {"simulated", study.raters.files()[rater].simulated}});

@@ -159,7 +159,7 @@ std::string notes(const Results& results, const Context& context) {
 }  // namespace
 
 std::string curves_csv(const Results& results, const Context& context) {
-  std::string csv = "method,reading,geometry,major,minor,major_deviation,specimens,confidence_95,uncertainty\n";
+  std::string csv = text("{}specimens,confidence_95,uncertainty\n", io::kCurvesHeader);
   const auto add = [&](std::string_view method, std::string_view reading, const forming::Curve& curve) {
     for (const auto& [geometry, major, minor, deviation, confidence, uncertainty, specimens] : curve) {
       csv += text("{},{},{},{:.4f},{:.4f},{},{},{},{}\n", method, reading, csv_cell(geometry), major, minor,
@@ -184,7 +184,7 @@ std::string curves_csv(const Results& results, const Context& context) {
 }
 
 std::string paths_csv(const StoredResult& result) {
-  std::string csv = "specimen,stage,time [s],major [true],minor [true]\n";
+  std::string csv = text("{}\n", io::kPathsHeader);
   for (const auto& [name, time_s, strains] : result.paths) {
     for (std::size_t stage = 0; stage < strains.major.size(); ++stage) {
       csv += text("{},{},{},{},{}\n", csv_cell(name), stage,

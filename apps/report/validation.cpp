@@ -174,7 +174,8 @@ std::string validation_tables(const std::vector<Trial>& trials, const std::vecto
 
 std::string validation_json(const std::vector<Trial>& trials, const std::vector<std::string>& methods,
                             const Provenance& provenance) {
-  Json json{{"format", 1}, {"provenance", provenance}};
+  Json json = output_json(io::Output::validation);
+  json["provenance"] = provenance;
   for (const std::string& method : methods) {
     for (const View view : kScoredViews)
       json["methods"][method][name_of(view)] = json_of(truth_score(trials, method, view));

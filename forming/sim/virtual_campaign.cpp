@@ -9,6 +9,7 @@
 #include "forming/sim/random_draws.h"
 #include "forming/sim/raters.h"
 #include "io/gom_writer.h"
+#include "io/own_files.h"
 #include "io/sequence_file.h"
 #include "io/settings.h"
 
@@ -23,7 +24,7 @@ VirtualTest test_of(const VirtualCampaign& campaign, int width_mm) {
 }
 
 std::string truth_table(const std::vector<VirtualSpecimen>& specimens) {
-  std::string csv = "specimen,status,travel_mm,lead_mm,major,minor,x_mm,y_mm\n";
+  std::string csv = text("{}major,minor,x_mm,y_mm\n", io::kTruthHeader);
   for (const auto& [name, truth, failure] : specimens) {
     if (!truth) continue;
     csv += text("{},{},{:.3f},{:.3f},{:.4f},{:.4f},{:.2f},{:.2f}\n", name, truth->necked ? "necked" : "no_neck",

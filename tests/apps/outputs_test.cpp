@@ -66,15 +66,23 @@ TEST_F(Outputs, ReplaceACardButNotADeckThatBeginsWithOne) {
   ASSERT_EQ(flc("out"), 0) << errors();
   for (const char* format : {"table", "paths", "abaqus", "radioss", "ls-dyna", "ls-dyna"})
     EXPECT_EQ(run(text("export out -o card --format {}", format)), 0) << errors();
-  scratch_.write("card", scratch_.read("card") + "*MAT_ADD_EROSION\n");
-  expect_kept("card", "export out -o card");
+  const std::string card = scratch_.read("card");
+  for (const std::string& edited :
+       {card + "*MAT_ADD_EROSION\n", std::string(card).replace(card.rfind('.'), 1, ",")}) {
+    scratch_.write("card", edited);
+    expect_kept("card", "export out -o card");
+  }
 }
 
 TEST_F(Outputs, ReplaceThoseOfTheRelease) {
   ASSERT_EQ(shell(R"(mkdir out && cp "$SOURCE/tests/stored/result-1.json" out/result.json &&
                      cp "$SOURCE/tests/stored/model-1.safetensors" m.safetensors)"),
             0);
+  for (const char* file : {"report.html", "flc.svg", "necks/S030-1.png", "necks/photo.png"})
+    scratch_.write(text("out/{}", file), "without a marker");
+  scratch_.write("out/flc.csv", "method,reading,geometry,major,minor,major_deviation,specimens\n");
   EXPECT_EQ(flc("out"), 0) << errors();
+  EXPECT_THAT(files_in("out/necks"), ElementsAre("A_1.png", "B_1.png", "photo.png"));
   EXPECT_EQ(run("train tests --method paper --width 1 --pairs 1 --steps 1 --views 1 -o m.safetensors"), 0)
       << errors();
 }
