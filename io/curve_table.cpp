@@ -96,7 +96,9 @@ std::vector<LimitRow> read_curve_table(const Path& file, const std::optional<std
   for (std::string_view line; lines.next(line);) {
     if (is_comment(line) || is_empty_row(line)) continue;
     split_cells(line, layout->separator, cells);
-    if (ours ? labels.in(cells, {"reading"}) != "onset" : sums_up(cells)) continue;
+    if (const std::string reading = labels.in(cells, {"reading"});
+        ours ? reading != "onset" && reading != "no_neck" : sums_up(cells))
+      continue;
     while (cells.size() > layout->cells.size() && cells.back().empty()) cells.pop_back();
     if (cells.size() != layout->cells.size())
       throw numbers.error(text("this row has {} cells, but the header has {}", cells.size(), layout->cells.size()));

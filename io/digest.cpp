@@ -5,7 +5,6 @@
 #include <array>
 #include <fstream>
 #include <map>
-#include <sstream>
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
@@ -14,11 +13,7 @@
 namespace neckline::io {
 namespace {
 
-std::string digest_of_stream(std::istream&& stream, const Path& source) {
-  CryptoPP::SHA256 hash;
-  for (std::vector<char> block(1 << 16); stream.read(block.data(), std::ssize(block)) || stream.gcount() > 0;)
-    hash.Update(reinterpret_cast<const unsigned char*>(block.data()), stream.gcount());
-  if (!stream.eof()) throw InputError(text("{}: cannot be read", source.string()));
+std::string digits_of(CryptoPP::SHA256& hash) {
   std::array<unsigned char, CryptoPP::SHA256::DIGESTSIZE> bytes{};
   hash.Final(bytes.data());
   std::string digits;
@@ -28,9 +23,26 @@ std::string digest_of_stream(std::istream&& stream, const Path& source) {
 
 }  // namespace
 
-std::string digest_of_file(const Path& file) { return digest_of_stream(open_to_read(file), file); }
+std::string digest_of_file(const Path& file) {
+  CryptoPP::SHA256 hash;
+  std::ifstream stream = open_to_read(file);
+  for (std::vector<char> block(1 << 16); stream.read(block.data(), std::ssize(block)) || stream.gcount() > 0;)
+    hash.Update(reinterpret_cast<const unsigned char*>(block.data()), stream.gcount());
+  if (!stream.eof()) throw InputError(text("{}: cannot be read", file.string()));
+  return digits_of(hash);
+}
 
-std::string digest_of_text(const std::string& content) { return digest_of_stream(std::istringstream(content), {}); }
+std::string digest_of_text(std::string_view content) {
+  CryptoPP::SHA256 hash;
+  hash.Update(reinterpret_cast<const unsigned char*>(content.data()), content.size());
+  return digits_of(hash);
+}
+
+std::string digest_of_listing(const std::map<std::string, std::string>& digests) {
+  std::string lines;
+  for (const auto& [name, digest] : digests) lines += text("{}  {}\n", digest, name);
+  return digest_of_text(lines);
+}
 
 std::string digest_of_files(const Path& folder, const std::vector<Path>& files, int threads) {
   std::vector<std::string> each(files.size());
@@ -39,9 +51,7 @@ std::string digest_of_files(const Path& folder, const std::vector<Path>& files, 
   std::map<std::string, std::string> digests;
   for (std::size_t i = 0; i < files.size(); ++i)
     digests[files[i].lexically_relative(folder).generic_string()] = each[i];
-  std::string lines;
-  for (const auto& [name, digest] : digests) lines += text("{}  {}\n", digest, name);
-  return digest_of_text(lines);
+  return digest_of_listing(digests);
 }
 
 }  // namespace neckline::io

@@ -46,6 +46,7 @@ Settings Settings::of_specimen(const std::string& name) const {
   if (own->second.thickness_mm) all.thickness_mm = own->second.thickness_mm;
   if (own->second.rolling_direction) all.rolling_direction = own->second.rolling_direction;
   all.onset_stage = own->second.onset_stage;
+  all.reason = own->second.reason;
   all.keep = own->second.keep;
   all.sections = own->second.sections;
   return all;

@@ -35,7 +35,10 @@ struct SectionSettings {
 
 /// What the certificate says beside the results.
 struct CertificateSettings {
-  std::optional<std::string> lab, customer, report_number, date, rig, dic_system, checked_by;
+  std::optional<std::string> lab, customer, report_number, date, rig, dic_system, checked_by, remarks;
+  /// A plain number is in °C, mm, MPa or %; other text is printed as it is.
+  std::optional<std::string> temperature, punch_diameter, yield_strength, tensile_strength, elongation, n_value,
+      r_value;
   /// "en" or "de".
   std::optional<std::string> language;
   /// Whose curve it shows; the default method's unless given.
@@ -53,7 +56,7 @@ inline constexpr std::size_t kMostLogoBytes = 2 << 20;
 /// A specimen's own table in campaign.toml.
 struct OwnSettings {
   std::optional<double> thickness_mm, onset_stage;
-  std::optional<std::string> rolling_direction, geometry;
+  std::optional<std::string> rolling_direction, geometry, reason;
   std::optional<int> last_stage;
   bool keep = false;
   std::map<int, SectionSettings> sections;
@@ -89,6 +92,8 @@ struct Settings {
   /// What is set by hand for one specimen.
   std::optional<int> last_stage;
   std::optional<double> onset_stage;
+  /// Why the user has decided so.
+  std::optional<std::string> reason;
   /// Whether it counts although it breaks a rule of validity.
   bool keep = false;
   std::map<int, SectionSettings> sections;

@@ -114,16 +114,18 @@ void take_specimen(Settings& settings, const std::string& name, const toml::node
       own.thickness_mm = value_of<double>(node, key, "a number");
     } else if (key == "rolling_direction") {
       own.rolling_direction = words_of(node, key);
+    } else if (key == "reason") {
+      own.reason = words_of(node, key);
     } else if (key == "sections") {
       take_sections(own, node, line);
     } else if (key == "geometry") {
       own.geometry = words_of(node, key);
       if (own.geometry == "") throw UsageError("geometry must not be empty");
     } else {
-      throw UsageError(
-          text("\"{}\" is not one of geometry, exclude, keep, last_stage, onset_stage, sections, thickness and "
-               "rolling_direction",
-               key.str()));
+      throw UsageError(text(
+          "\"{}\" is not one of geometry, exclude, keep, last_stage, onset_stage, sections, reason, thickness and "
+          "rolling_direction",
+          key.str()));
     }
     check({.thickness_mm = own.thickness_mm});
   }
@@ -158,6 +160,23 @@ void take_entry(Settings& settings, std::string_view key, const toml::node& node
   check(settings);
 }
 
+/// A label such as `batch = 4711.10` is a number to TOML, which would drop its last digit.
+void keep_labels_as_typed(toml::table& table, const std::string& content) {
+  for (auto&& [key, node] : table) {
+    if (key == "certificate" && node.is_table()) keep_labels_as_typed(*node.as_table(), content);
+    const bool label = std::ranges::count(kCertificateKeys, key.str(), &CertificateKey::name) > 0 ||
+                       key == "batch" || key == "material";
+    if (!label || !node.is_floating_point()) continue;
+    std::istringstream lines(content.substr(content.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    std::string line;
+    for (toml::source_index number = 0; number < node.source().begin.line; ++number) std::getline(lines, line);
+    // Columns count letters, not the further bytes of one.
+    std::erase_if(line, [](unsigned char byte) { return (byte & 0xC0U) == 0x80; });
+    const toml::source_index from = node.source().begin.column;
+    table.insert_or_assign(key, line.substr(from - 1, node.source().end.column - from));
+  }
+}
+
 Settings read_settings(const Path& file) {
   const std::string content = read_bytes(file, kMostBytes + 1);
   if (content.size() > kMostBytes)
@@ -165,8 +184,10 @@ Settings read_settings(const Path& file) {
   Settings settings{.certificate = {.folder = file.parent_path()}};
   toml::source_index line = 0;
   try {
-    for (const auto& [key, node] : toml::parse(content)) {
-      line = node.source().begin.line;
+    toml::table table = toml::parse(content);
+    keep_labels_as_typed(table, content);
+    for (const auto& [key, node] : table) {
+      line = key.source().begin.line;
       take_entry(settings, key.str(), node, line);
     }
   } catch (const toml::parse_error& error) {
@@ -193,6 +214,7 @@ toml::table specimen_table(const OwnSettings& own) {
   put(table, "rolling_direction", own.rolling_direction);
   put(table, "last_stage", own.last_stage);
   put(table, "onset_stage", own.onset_stage);
+  put(table, "reason", own.reason);
   if (own.keep) table.insert("keep", true);
   for (const auto& [number, section] : own.sections) {
     toml::table inner;

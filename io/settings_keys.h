@@ -52,6 +52,14 @@ inline constexpr auto kCertificateKeys = std::to_array(
      CertificateKey{"report_number", &CertificateSettings::report_number},
      CertificateKey{"date", &CertificateSettings::date}, CertificateKey{"rig", &CertificateSettings::rig},
      CertificateKey{"dic_system", &CertificateSettings::dic_system},
-     CertificateKey{"checked_by", &CertificateSettings::checked_by}});
+     CertificateKey{"checked_by", &CertificateSettings::checked_by},
+     CertificateKey{"temperature", &CertificateSettings::temperature},
+     CertificateKey{"punch_diameter", &CertificateSettings::punch_diameter},
+     CertificateKey{"yield_strength", &CertificateSettings::yield_strength},
+     CertificateKey{"tensile_strength", &CertificateSettings::tensile_strength},
+     CertificateKey{"elongation", &CertificateSettings::elongation},
+     CertificateKey{"n_value", &CertificateSettings::n_value},
+     CertificateKey{"r_value", &CertificateSettings::r_value},
+     CertificateKey{"remarks", &CertificateSettings::remarks}});
 
 }  // namespace neckline::io

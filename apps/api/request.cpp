@@ -3,6 +3,7 @@
 #include "apps/api/array_source.h"
 #include "apps/api/guard.h"
 #include "forming/specimen/specimen_names.h"
+#include "io/digest.h"
 #include "io/open_source.h"
 
 namespace neckline::api {
@@ -84,6 +85,15 @@ std::shared_ptr<const io::StageSource> Request::open(const forming::SpecimenEntr
           ? io::open_source(entry.path, settings)
           : open_arrays(*std::ranges::find(specimens(), entry.name, &neckline_specimen::name), settings),
       *this);
+}
+
+std::string Request::digest(const forming::SpecimenEntry& entry) const {
+  const neckline_specimen& specimen = *std::ranges::find(specimens(), entry.name, &neckline_specimen::name);
+  std::map<std::string, std::string> digests;
+  for (const neckline_column& column : std::span(specimen.columns, specimen.column_count))
+    digests[column.heading] =
+        io::digest_of_text({reinterpret_cast<const char*>(column.values), sizeof(double) * column.count});
+  return io::digest_of_listing(digests);
 }
 
 void Request::report(std::optional<double> done) {

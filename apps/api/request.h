@@ -19,6 +19,8 @@ class Request {
 
   /// From its files or its arrays. Reading a stage may throw `Stopped`.
   std::shared_ptr<const io::StageSource> open(const forming::SpecimenEntry& entry, const io::Settings& settings);
+  /// Of a specimen in memory that has been opened.
+  [[nodiscard]] std::string digest(const forming::SpecimenEntry& entry) const;
 
   /// Tells the caller which share is done, or without one only asks whether to go on. Throws `Stopped` if not.
   void report(std::optional<double> done = {});

@@ -44,7 +44,7 @@ void fill_evaluation(api::Request& request, const cli::JobOptions& options, cons
                      neckline_result& result) {
   cli::JobOutcome outcome = cli::run_job(
       campaign, options, [&](double done) { request.report(done); },
-      std::bind_front(&api::Request::open, &request));
+      {std::bind_front(&api::Request::open, &request), std::bind_front(&api::Request::digest, &request)});
   if (!outcome.has_results) throw InputError(lines_of(outcome.faults));
   std::ranges::move(outcome.remarks, std::back_inserter(outcome.faults));
   result.texts = {{report::kResultFile, report::json_text(result_json(outcome.results, outcome.context))},

@@ -71,7 +71,7 @@ void define_export(Command command) {
   command.choice("--format", options->format, formats,
                  "A solver's card, the curve as a table, strain paths as CSV, or the neck's masks and "
                  "probabilities. Without it, the file's ending decides");
-  command.option("--method", card.method, "Whose curve or masks; the default method's unless given");
+  command.option("--method", card.method, "Whose curve or masks; the certified method's unless given");
   command.option("--quantile", card.quantile, "Of `paper`: 0.05, 0.25, 0.5, 0.75 or 0.95");
   command.option("--margin", design.margin, "Taken off the true major strain");
   command.flag("--lower", options->lower, "The lower curve instead of the means");
@@ -82,9 +82,8 @@ void define_export(Command command) {
   command.flag("--smooth", design.smooth, "In the usual shape of a line and a rising branch");
   command.flag("--mid-surface", card.mid_surface,
                "The strains in the middle of the sheet, which a shell solver compares");
-  command.flag("--accept-gaps", design.accept_gaps,
-               "Although a tested geometry has no limit, or no point lies near the minimum");
-  command.option("--fractures", design.fractures, "`include` or `omit` geometries that cracked without a neck");
+  command.flag("--accept-gaps", card.accept_gaps, "Write the card although the curve has a gap");
+  command.option("--fractures", card.fractures, "`omit` leaves out the specimens that cracked without a neck");
   command.option("--extend-left", design.extend_left,
                  "Continue the curve to this true minor strain, at constant thinning");
   command.option("--extend-right", design.extend_right,

@@ -51,7 +51,7 @@ Json json_of(const Inspection& inspection) {
 
 std::string text_of(const Inspection& inspection) {
   const auto& [quality, recording, ending, last, last_valid] = inspection;
-  const auto& [spacing, rate, final_rate, lost, noise, smoothing, warnings] = quality;
+  const auto& [spacing, rate, final_rate, lost, noise, smoothing, flaws, warnings] = quality;
   std::string lines =
       text("format      {}{}\nstages      {}{}{}\n", recording.format, recording.simulated ? " (simulated)" : "",
            recording.stages, std::isnan(rate) ? ", without times" : text(", at {:.3g} Hz", rate),

@@ -43,9 +43,15 @@ struct JobOutcome {
   bool has_results = false;
 };
 
+/// For specimens without a path.
+struct ArraysInMemory {
+  forming::SourceOpener open;
+  std::function<std::string(const forming::SpecimenEntry&)> digest;
+};
+
 /// Evaluates, and writes the output.
 JobOutcome run_job(const forming::Campaign& campaign, const JobOptions& options, const Progress& progress,
-                   const forming::SourceOpener& open = {});
+                   const ArraysInMemory& arrays = {});
 
 /// The tables of a job that has results.
 std::string summary_of(const JobOutcome& outcome, const forming::Campaign& campaign);

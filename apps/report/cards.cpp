@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "apps/report/notice_words.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/methods/paper/paper.h"
@@ -98,6 +99,8 @@ constexpr std::array kCardFormats{CardFormat{"ls-dyna", ls_dyna, {".k", ".key", 
                                   CardFormat{"dynaform", dynaform, {".fld"}},
                                   CardFormat{"table", plain_table}};
 
+constexpr Language kPlain{.plain = true};
+
 /// Solvers read 80 columns.
 constexpr std::size_t kLongestLine = 76;
 
@@ -107,7 +110,7 @@ std::string plain(std::string words) {
       words,
       [](unsigned char c) {
         return c > 'z' || (std::isalnum(c) == 0 &&
-                           std::string_view(" .-+_():%").find(static_cast<char>(c)) == std::string_view::npos);
+                           std::string_view(" .-+_():;%'").find(static_cast<char>(c)) == std::string_view::npos);
       },
       '_');
   return words;
@@ -141,6 +144,28 @@ std::vector<std::string> about_the_sheet(const StoredResult& result) {
   return facts;
 }
 
+/// The curve on the surface that is asked for.
+forming::Curve fit_curve(const StoredResult& result, const forming::CurveSet& set, const std::string& reading,
+                         const CardOptions& options) {
+  std::vector<std::string> lacks = what_is_lacking(set.points, options.design);
+  if (const forming::Notices gaps = set.gaps(); !gaps.empty() && !options.accept_gaps) {
+    for (const forming::Notice& gap : gaps) lacks.push_back(words_of(gap, kPlain));
+    lacks.emplace_back(
+        "The curve may be too high there. Add or repeat those tests, exclude a specimen that is faulty, or give "
+        "--accept-gaps.");
+  }
+  try {
+    forming::Curve curve =
+        result.on_surface(set, reading, options.mid_surface ? forming::Surface::mid : forming::Surface::outer);
+    if (lacks.empty()) return curve;
+  } catch (const InputError& error) {
+    lacks.emplace_back(error.what());
+  }
+  std::string message = "no card was written.";
+  for (const std::string& lack : lacks) message += "\n  " + lack;
+  throw Error(message);
+}
+
 }  // namespace
 
 std::vector<std::string> card_formats() {
@@ -162,17 +187,16 @@ Card solver_card(const StoredResult& result, const std::string& format, const Ca
   const auto* layout = std::ranges::find(kCardFormats, format, &CardFormat::name);
   if (layout == kCardFormats.end()) throw UsageError(text("\"{}\" is no format of a card", format));
   const std::string method =
-      !options.method.empty() ? options.method : (options.quantile ? forming::kPaper : result.default_method);
+      !options.method.empty() ? options.method : (options.quantile ? forming::kPaper : result.certified);
   if (options.quantile &&
       (method != forming::kPaper || std::ranges::count(forming::kQuantiles, *options.quantile) == 0))
     throw UsageError("only `paper` has quantiles, and they are 0.05, 0.25, 0.5, 0.75 and 0.95");
   const std::string reading = options.quantile ? forming::quantile_name(*options.quantile) : "";
-  const forming::Surface surface = options.mid_surface ? forming::Surface::mid : forming::Surface::outer;
-  const forming::Curve limits = result.curve_of(method, reading, surface);
-  forming::DesignCurve design =
-      design_curve(limits, result.fractures_of(method, surface), result.geometries, options.design);
-  if (const std::string caution = result.caution_about(method); !caution.empty())
-    design.cautions.push_back("Its limits are " + caution);
+  if (options.fractures.value_or("omit") != "omit" && options.fractures != "include")
+    throw UsageError("--fractures must be include or omit");
+  const forming::CurveSet set = result.curves_of(method, reading, options.fractures != "omit");
+  const forming::DesignCurve design =
+      design_curve(fit_curve(result, set, reading, options), set.gaps(), options.design);
 
   CardText card{.title = card_title(result, reading.empty() ? method : reading, options.design.margin),
                 .remarks = {io::marker_of(io::Output::card)},
@@ -181,9 +205,21 @@ Card solver_card(const StoredResult& result, const std::string& format, const Ca
   for (const std::string& fact : about_the_sheet(result)) add_remark(card.remarks, fact);
   add_remark(card.remarks,
              text("Method: {} on the {}", method, options.mid_surface ? "mid-surface" : "outer surface"));
+  if (const forming::Curve cracks = result.curves_of(method, reading).fractures;
+      !cracks.empty() && set.fractures.empty()) {
+    for (const forming::CurvePoint& crack : cracks)
+      add_remark(card.remarks, "Cracked without a neck and left out: " + crack.geometry);
+  }
   for (const std::string& treatment : design.treatments) add_remark(card.remarks, treatment);
-  for (const std::string& caution : design.cautions) add_remark(card.remarks, "CAUTION: " + caution);
-  return {io::sealed(layout->write(card)), design.cautions};
+  for (const std::string& decision : result.set_by_hand) add_remark(card.remarks, "Set by hand for " + decision);
+  if (result.comparison) add_remark(card.remarks, words_of(*result.comparison, kPlain));
+  std::vector<std::string> cautions;
+  for (const forming::Notice& notice : set.notices) {
+    const bool grave = notice.is_gap() || notice.is_outdated();
+    if (notice.is_handed_over()) add_remark(card.remarks, (grave ? "CAUTION: " : "") + words_of(notice, kPlain));
+    if (grave) cautions.push_back(words_of(notice, kPlain));
+  }
+  return {io::sealed(layout->write(card)), cautions};
 }
 
 }  // namespace neckline::report

@@ -1,22 +1,17 @@
 #include <algorithm>
 
+#include "apps/report/campaign_diagram.h"
 #include "apps/report/certificate_specimens.h"
-#include "apps/report/diagram.h"
-#include "apps/report/markup.h"
-#include "apps/report/method_styles.h"
+#include "apps/report/notice_words.h"
 #include "apps/report/page.h"
-#include "apps/report/result_folder.h"
-#include "forming/flc/gaps.h"
+#include "apps/report/parts.h"
+#include "apps/report/summary_tables.h"
+#include "engine/base/text.h"
 #include "io/base64.h"
 #include "io/digest.h"
 
 namespace neckline::report {
 namespace {
-
-/// The one that the settings ask for, if it was evaluated.
-std::string certified_method(const Results& results, const io::CertificateSettings& given) {
-  return given.method && results.front().methods.contains(*given.method) ? *given.method : default_method(results);
-}
 
 /// That of the lines "DIGEST  NAME" of the specimens that were evaluated, sorted by name as bytes.
 std::string digest_of_inputs(const Results& results) {
@@ -24,19 +19,7 @@ std::string digest_of_inputs(const Results& results) {
   for (const forming::SpecimenResult& result : results) {
     if (!result.sha256.empty()) digests[result.entry.name] = result.sha256;
   }
-  std::string lines;
-  for (const auto& [name, digest] : digests) lines += text("{}  {}\n", digest, name);
-  return io::digest_of_text(lines);
-}
-
-std::vector<std::string> unevaluated_names(const Context& context) {
-  std::vector<std::string> names;
-  names.reserve(context.settings.exclude.size());
-  for (const auto& [name, reason] : context.settings.exclude) names.push_back(name);
-  for (const forming::LeftOut& entry : context.left_out) {
-    if (entry.missed) names.push_back(entry.name);
-  }
-  return names;
+  return io::digest_of_listing(digests);
 }
 
 class Certificate {
@@ -47,21 +30,22 @@ class Certificate {
         given_(context.settings.certificate),
         say_{given_.language == "de"},
         sheet_(first_evaluated(results) != nullptr ? *first_evaluated(results) : results.front()),
-        chosen_(context.summary.of(certified_method(results, given_))),
-        methods_{chosen_.method} {
-    if (chosen_.method != forming::kIso && !limit_curve(results, forming::kIso).empty())
-      methods_.emplace_back(forming::kIso);
+        chosen_(context.summary.certified()),
+        beside_(context.summary.of(chosen_.method == forming::kIso ? default_method(results) : forming::kIso)) {
+    if (beside_ == &chosen_ || (beside_ != nullptr && beside_->points.empty())) beside_ = nullptr;
   }
 
   [[nodiscard]] std::string markup() const {
-    const std::string diagram =
-        limit_diagram(results_, chosen_, {methods_.begin() + 1, methods_.end()}, context_.settings, say_);
-    return element(
-        text(R"(main lang="{}")", say_("en", "de")),
-        element("section", letterhead() + facts() + element("figure", diagram) + headline() + curve_table()) +
-            element("section", running_head() + element("h2", say_("Specimens", "Proben")) +
-                                   specimens_table(results_, context_, methods_, say_) + notices() + basis() +
-                                   signatures()));
+    std::vector<std::string> methods{chosen_.method};
+    std::vector<const forming::CurveSet*> others;
+    if (beside_ != nullptr) methods.push_back(others.emplace_back(beside_)->method);
+    const std::string diagram = campaign_diagram(context_.summary, chosen_, others, say_).svg();
+    return element(text(R"(main lang="{}")", say_("en", "de")),
+                   element("section", letterhead() + facts() + element("figure", diagram) + findings() +
+                                          curve_table(chosen_, say_, beside_).html()) +
+                       element("section", running_head() + element("h2", say_("Specimens", "Proben")) +
+                                              specimens_table(results_, context_, methods, say_) + notices() +
+                                              basis() + signatures()));
   }
 
  private:
@@ -97,6 +81,13 @@ class Certificate {
     const auto measure = [&](double value, const char* unit) {
       return std::isnan(value) ? "" : text("{} {}", say_.shortest(value), unit);
     };
+    // A plain number gets its unit, and its decimal mark.
+    const auto quantity = [&](const std::optional<std::string>& value, const char* unit) {
+      std::string words = value.value_or("");
+      if (words.empty() || words.find_first_not_of("-0123456789.") != std::string::npos) return words;
+      if (say_.german) std::ranges::replace(words, '.', ',');
+      return words + unit;
+    };
     const auto block = [](const char* heading, const std::string& entries) {
       return element("div", element("h3", heading) + element("dl", entries));
     };
@@ -112,100 +103,47 @@ class Certificate {
                   fact(say_("Material", "Werkstoff"), sheet_.material) +
                       fact(say_("Thickness", "Dicke"), measure(sheet_.thickness_mm, "mm")) +
                       fact(say_("Batch", "Charge"), settings.batch) +
-                      fact(say_("Rolling direction", "Walzrichtung"), sheet_.settings.rolling_direction)) +
-            block(say_("Test", "Prüfung"), fact(say_("Rig", "Prüfstand"), or_blank(given_.rig)) +
-                                               fact(say_("DIC system", "Messsystem"), or_blank(given_.dic_system)) +
-                                               fact(say_("Punch speed", "Stempelgeschw."),
-                                                    measure(settings.punch_speed_mm_s.value_or(NAN), "mm/s")) +
-                                               fact(say_("Lubricant", "Schmierung"), settings.lubricant)));
+                      fact(say_("Rolling direction", "Walzrichtung"), sheet_.settings.rolling_direction) +
+                      fact("R<sub>p0.2</sub>", quantity(given_.yield_strength, " MPa")) +
+                      fact("R<sub>m</sub>", quantity(given_.tensile_strength, " MPa")) +
+                      fact(say_("Elongation", "Bruchdehnung"), quantity(given_.elongation, " %")) +
+                      fact(say_("n value", "n-Wert"), quantity(given_.n_value, "")) +
+                      fact(say_("r value", "r-Wert"), quantity(given_.r_value, ""))) +
+            block(say_("Test", "Prüfung"),
+                  fact(say_("Rig", "Prüfstand"), or_blank(given_.rig)) +
+                      fact(say_("DIC system", "Messsystem"), or_blank(given_.dic_system)) +
+                      fact(say_("Punch speed", "Stempelgeschw."),
+                           measure(settings.punch_speed_mm_s.value_or(NAN), "mm/s")) +
+                      fact(say_("Lubricant", "Schmierung"), settings.lubricant) +
+                      fact(say_("Punch diameter", "Stempeldurchm."), quantity(given_.punch_diameter, " mm")) +
+                      fact(say_("Temperature", "Temperatur"), quantity(given_.temperature, " °C"))));
   }
 
-  [[nodiscard]] std::string headline() const {
-    const forming::Curve& means = chosen_.means;
-    const auto entry = [](const char* name, const std::string& value) { return element("div", fact(name, value)); };
-    const std::string lowest =
-        means.empty() ? "–" : text("{} ({})", say_.figure(lowest_point(means).major), lowest_point(means).geometry);
-    return element(
-        R"(dl class="headline")",
-        entry(say_("Method", "Methode"), style_of(chosen_.method).title(say_)) +
-            entry(say_("Lowest point", "Tiefster Punkt"), lowest) +
-            entry("FLC<sub>0</sub>", say_.figure(major_at(means, 0))) +
-            entry(say_("Specimens in the curve", "Proben in der Kurve"), std::to_string(specimens_in(means))));
-  }
-
-  [[nodiscard]] std::string curve_table() const {
-    struct Column {
-      std::string heading;
-      forming::Curve curve;
-      double forming::CurvePoint::* value = &forming::CurvePoint::major;
-    };
-    const forming::Curve iso = methods_.size() > 1 ? limit_curve(results_, forming::kIso) : forming::Curve();
-    std::vector<Column> columns{
-        {say_("Major", "Haupt"), chosen_.means},
-        {say_("Minor", "Neben"), chosen_.means, &forming::CurvePoint::minor},
-        {say_("Deviation", "Standardabw."), chosen_.means, &forming::CurvePoint::major_deviation},
-        {say_("Lower curve", "Untere Kurve"), chosen_.lower},
-        {say_("Mid-surface, major", "Mittelfläche, Haupt"), chosen_.mid_surface},
-        {say_("Minor", "Neben"), chosen_.mid_surface, &forming::CurvePoint::minor},
-        {say_("Cross sections, major", "Schnittlinien, Haupt"), iso},
-        {say_("Minor", "Neben"), iso, &forming::CurvePoint::minor}};
-    std::erase_if(columns, [](const Column& column) { return column.curve.empty(); });
-    std::vector<std::string> cells{say_("Geometry", "Geometrie"), say_("Specimens", "Proben")};
-    for (const Column& column : columns) cells.push_back(column.heading);
-    std::string rows = table_row(cells, "th");
-    for (const forming::CurvePoint& point : chosen_.means) {
-      cells = {point.geometry, std::to_string(point.specimens)};
-      for (const Column& column : columns) {
-        const forming::CurvePoint* same = point_of(column.curve, point.geometry);
-        cells.push_back(say_.figure(same != nullptr ? same->*column.value : NAN));
-      }
-      rows += table_row(cells);
-    }
-    return element("table", rows);
-  }
-
-  [[nodiscard]] std::string verdict() const {
-    if (!context_.reference) return {};
-    const forming::Comparison comparison = *context_.summary.comparison;
-    const std::array words{say_("accepted", "angenommen"), say_("undecided", "unentschieden"),
-                           say_("rejected", "abgelehnt")};
-    // A customer need not see the lab's folders.
-    io::Path file = forming::named_path(context_.reference->file);
-    if (file.filename() == kResultFile) file = file.parent_path();
-    return text("{} {}{}; {} {}: {}.", say_("Against", "Gegenüber"), file.filename().string(),
-                comparison.method.empty() ? "" : text("; {}", style_of(comparison.method).title(say_)),
-                say_("tolerance", "Toleranz"), say_.shortest(comparison.tolerance),
-                words.at(static_cast<std::size_t>(comparison.verdict)));
+  /// What no reader of the first page may miss.
+  [[nodiscard]] std::string findings() const {
+    std::string markup = element(R"(div class="headline")", headline_table(chosen_, say_).html()), gaps;
+    for (const forming::Notice& gap : chosen_.gaps()) gaps += words_of(gap, say_) + ' ';
+    if (!gaps.empty())
+      markup +=
+          element(R"(p class="banner")",
+                  escaped(gaps + say_("The curve may be too high there.", "Die Kurve kann dort zu hoch liegen.")));
+    if (const auto& comparison = context_.summary.comparison)
+      markup += element(R"(p class="banner")", escaped(words_of(*comparison, say_)));
+    return markup + element(R"(p class="soft")", meaning_of(chosen_.method, say_));
   }
 
   [[nodiscard]] std::string notices() const {
-    const forming::Gaps gaps(chosen_.means, tested_geometries(results_, unevaluated_names(context_)));
     std::string items;
-    const auto add = [&](bool holds, const std::string& words) {
-      items += holds ? element("li", escaped(words)) : "";
-    };
-    add(given_.method.value_or(chosen_.method) != chosen_.method,
-        say_("The method that was asked for was not evaluated.", "Die verlangte Methode wurde nicht ausgewertet."));
-    add(std::ssize(chosen_.means) < forming::kLeastGeometries,
-        text("{} {} {}.", say_("The curve has fewer than", "Die Kurve hat weniger als"), forming::kLeastGeometries,
-             say_("geometries", "Geometrien")));
-    add(!gaps.without_limit.empty(), text("{} {}.", say_("No necking limit for", "Keine Einschnürgrenze für"),
-                                          forming::listed(gaps.without_limit)));
-    add(!gaps.few_repeats.empty(),
-        text("{} {} {} {}.", say_("Fewer than", "Weniger als"), forming::kLeastRepeats,
-             say_("valid specimens for", "gültige Proben für"), forming::listed(gaps.few_repeats)));
-    add(gaps.far_from_minimum, say_("No point lies near plane strain, where the curve has its minimum.",
-                                    "Kein Punkt liegt nahe der ebenen Dehnung, wo die Kurve ihr Minimum hat."));
-    add(gaps.lowest_at_an_end && !gaps.far_from_minimum,
-        say_("The lowest point is an end of the curve, so the minimum may be lower.",
-             "Der tiefste Punkt ist ein Ende der Kurve; das Minimum kann tiefer liegen."));
-    add(methods_.back() != forming::kIso,
-        sheet_.has_field ? say_("There is no curve by the cross-section method.",
-                                "Es liegt keine Kurve nach der Schnittlinienmethode vor.")
-                         : say_("The recordings hold one point each, so there are no cross sections.",
-                                "Die Aufzeichnungen enthalten je einen Punkt; Schnittlinien gibt es daher nicht."));
-    add(context_.reference.has_value(), verdict());
-    return items.empty() ? "" : element("h2", say_("Notices", "Hinweise")) + element("ul", items);
+    for (const forming::Notice& notice : chosen_.notices) {
+      if (notice.is_handed_over() && !notice.is_gap()) items += element("li", escaped(words_of(notice, say_)));
+    }
+    if (chosen_.method != forming::kIso && beside_ == nullptr)
+      items += element("li", say_("There is no curve by the cross-section method.",
+                                  "Es liegt keine Kurve nach der Schnittlinienmethode vor."));
+    return (items.empty() ? "" : element("h2", say_("Notices", "Hinweise")) + element("ul", items)) +
+           (given_.remarks ? element("h2", say_("Remarks", "Bemerkungen")) +
+                                 element(R"(p class="typed")", escaped(*given_.remarks))
+                           : "");
   }
 
   [[nodiscard]] std::string basis() const {
@@ -213,17 +151,17 @@ class Certificate {
         "The results hold for the tested specimens only. Strains are those of the outer surface unless marked. "
         "The cross-section method follows published descriptions of ISO 12004-2; no compliance with that standard "
         "is claimed.",
-        "Die Ergebnisse gelten nur für die geprüften Proben. Die Umformgrade sind, wo nicht anders angegeben, die "
-        "der Außenfläche. "
+        "Die Ergebnisse gelten nur für die geprüften Proben. Soweit nicht anders angegeben, gelten die "
+        "Umformgrade für die Außenfläche. "
         "Die Schnittlinienmethode folgt veröffentlichten Beschreibungen der ISO 12004-2; Konformität mit dieser "
         "Norm wird nicht erklärt.");
     if (!chosen_.lower.empty())
-      words += say_(
-          " The stated share of specimens exceeds the lower curve, if they scatter normally.",
-          " Der angegebene Anteil der Proben liegt über der unteren Kurve, sofern sie normalverteilt streuen.");
+      words += say_(" The stated share of specimens exceeds the lower curve, if they scatter normally.",
+                    " Der angegebene Anteil der Proben liegt über der unteren Kurve, sofern ihre Grenzwerte "
+                    "normalverteilt sind.");
     if (forming::method_named(chosen_.method).recipe != nullptr)
       words += say_(" Neckline's own networks were trained on simulated tests.",
-                    " Die mitgelieferten Netze wurden an simulierten Versuchen trainiert.");
+                    " Die mitgelieferten Netze wurden mit simulierten Versuchen trainiert.");
     return element("h2", say_("Basis", "Grundlage")) + element("p", words) +
            element("p", text("{} Neckline {}. {}: {}", say_("Evaluated with", "Ausgewertet mit"), NECKLINE_VERSION,
                              say_("SHA-256 of the inputs", "SHA-256 der Eingangsdaten"),
@@ -235,8 +173,8 @@ class Certificate {
       return element("span", text("{}{}<br>{}", role, name ? ": " + escaped(*name) : "",
                                   element("small", say_("Date, signature", "Datum, Unterschrift"))));
     };
-    return element("footer", line(say_("Tested by", "Geprüft"), context_.settings.operator_name) +
-                                 line(say_("Approved by", "Freigegeben"), given_.checked_by));
+    return element("footer", line(say_("Tested by", "Geprüft von"), context_.settings.operator_name) +
+                                 line(say_("Approved by", "Freigegeben von"), given_.checked_by));
   }
 
   const Results& results_;
@@ -246,8 +184,8 @@ class Certificate {
   /// Speaks for the material.
   const forming::SpecimenResult& sheet_;
   const forming::CurveSet& chosen_;
-  /// The chosen one, and beside it `iso` if that has a curve.
-  std::vector<std::string> methods_;
+  /// `iso`, or the default method beside a certified `iso`. Null if that has no curve.
+  const forming::CurveSet* beside_;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include "apps/report/markup.h"
 #include "apps/report/method_styles.h"
-#include "forming/flc/gaps.h"
+#include "engine/base/text.h"
 
 namespace neckline::report {
 namespace {
@@ -50,19 +50,21 @@ std::string remarks_on(const forming::SpecimenResult& result, const std::string&
   };
   if (result.fault) {
     add(text("{}: {}",
-             result.left_out.empty() ? say("Counted by hand, although", "Von Hand gewertet, trotz")
+             result.left_out.empty() ? say("Counted by hand; finding", "Von Hand gewertet; Befund")
                                      : say("Left out", "Nicht gewertet"),
              fault_words(*result.fault, say)));
   }
   const forming::Status status = result.methods.at(method).status;
   if (const auto crack = fracture_limit(result, method)) {
-    add(text("{} {} / {}", say("Crack without a neck at", "Riss ohne Einschnürung bei"), say.figure(crack->major),
-             say.figure(crack->minor)));
+    add(text("{} {} / {}", say("Crack without a neck at", "Riss ohne Einschnürung bei φ1 / φ2 ="),
+             say.figure(crack->major), say.figure(crack->minor)));
   } else if (status != forming::Status::necked) {
     add(status == forming::Status::no_neck ? say("No neck", "Keine Einschnürung")
                                            : say("No valid limit", "Kein gültiger Grenzwert"));
   }
   add(hand_settings(result.settings, say));
+  if (!result.set_by_hand.empty() && result.settings.reason)
+    add(text("{}: {}", say("Reason", "Grund"), *result.settings.reason));
   return remarks;
 }
 
@@ -89,7 +91,7 @@ std::string specimens_table(const Results& results, const Context& context, cons
   std::vector<std::string> headings{say("Specimen", "Probe")};
   for (const std::string& method : methods) {
     titles += element(R"(th colspan="3")", style_of(method).title(say));
-    headings.insert(headings.end(), {say("Major", "Haupt"), say("Minor", "Neben"), "±"});
+    headings.insert(headings.end(), {say("Major", "φ1"), say("Minor", "φ2"), "±"});
   }
   headings.emplace_back(say("Remarks", "Bemerkungen"));
   bool doubtful = false;
@@ -114,10 +116,12 @@ std::string specimens_table(const Results& results, const Context& context, cons
     if (entry.missed) add_unevaluated(entry.name, say("Left out: not read", "Nicht gewertet: nicht eingelesen"));
   }
   std::string foot = say("True strain. ± is the uncertainty of the evaluation in major strain.",
-                         "Umformgrade. ± ist die Unsicherheit der Auswertung im Hauptumformgrad.");
+                         "Umformgrade. ± ist die Unsicherheit der Auswertung in φ1.");
   if (doubtful)
-    foot += say(" * A section is short, or has a second peak or no clear shoulder.",
-                " * Ein Schnitt ist kurz, hat ein zweites Maximum oder keine klare Schulter.");
+    foot +=
+        say(" * A section is short, has a second peak or no clear shoulder; or Neckline's own rule sees no neck.",
+            " * Ein Schnitt ist kurz, hat ein zweites Maximum oder keine klare Schulter; oder Necklines eigene "
+            "Regel erkennt keine Einschnürung.");
   return element(R"(table class="specimens")",
                  element("thead", element("tr", titles + element("th", "")) + table_row(headings, "th")) +
                      element("tbody", rows)) +

@@ -1,12 +1,11 @@
 #include "apps/report/diagram.h"
 
 #include <algorithm>
-#include <iterator>
 
-#include "apps/report/method_styles.h"
-#include "apps/report/parts.h"
+#include "apps/report/markup.h"
 #include "engine/base/text.h"
-#include "forming/flc/notices.h"
+#include "forming/flc/gaps.h"
+#include "io/own_files.h"
 
 namespace neckline::report {
 namespace {
@@ -14,233 +13,147 @@ namespace {
 using forming::Curve;
 using forming::CurvePoint;
 
-constexpr double kPlotWidth = 600, kMostPlotHeight = 400, kLeft = 62, kRight = 18, kAxisHeight = 58,
-                 kLegendRow = 19;
+constexpr double kMostWidth = 600, kMostHeight = 420, kLeft = 62, kRight = 18, kAxisHeight = 52, kLegendRow = 19,
+                 kLegendColumn = 355;
 
-std::string pen(const char* colour, double width, const char* dashes = "none") {
-  return text(R"(fill="none" stroke="{}" stroke-width="{}" stroke-dasharray="{}" stroke-linejoin="round")", colour,
-              width, dashes);
+std::string label(double x, double y, const std::string& words, std::string_view attributes) {
+  return element(text(R"(text x="{:.1f}" y="{:.1f}" {})", x, y, attributes), escaped(words));
 }
 
-/// Minor against major strain, on equal scales, with its legend below.
-class Diagram {
- public:
-  /// Its axes hold all of `points`.
-  Diagram(const Curve& points, const Language& say, const std::string& title)
-      : say_(say), top_(title.empty() ? 10 : 38) {
-    double left = -0.1, right = 0.1, highest = 0.3;
-    for (const CurvePoint& point : points) {
-      left = std::min(left, point.minor);
-      right = std::max(right, point.minor);
-      highest = std::max(highest, point.major);
-    }
-    tick_ = std::max(right - left, highest) > 1 ? 0.2 : 0.1;
-    highest_ = tick_ * std::ceil(highest / tick_ + 0.3);
-    scale_ = std::min(kMostPlotHeight / highest_, kPlotWidth / (right - left + 1.5 * tick_));
-    middle_ = (left + right) / 2;
-    if (!title.empty()) label(kLeft, 24, title, R"(font-size="15" font-weight="bold")");
-    draw_axes();
-  }
-
-  void draw_line(const Curve& curve, const std::string& name, const std::string& stroke,
-                 const std::string& legend) {
-    if (curve.empty()) return;
-    body_ += text("<polyline class=\"{}\" points=\"{}\" {}/>\n", name, points(curve), stroke);
-    const auto [at_x, at_y] = next_legend(legend);
-    body_ += text("<path d=\"M{:.1f} {:.1f}h26\" {}/>\n", at_x - 13, at_y, stroke);
-  }
-
-  void draw_means(const Curve& curve, const MethodStyle& style, bool chosen) {
-    draw_line(curve, style.method, pen(style.colour, chosen ? 2.4 : 1.3, chosen ? "none" : style.dashes),
-              style.title(say_));
-    for (const CurvePoint& point : curve) dot(x(point.minor), y(point.major), style.colour, chosen ? 3.6 : 2, true);
-  }
-
-  void draw_confidence(const Curve& curve, const char* colour) {
-    if (curve.empty() || std::isnan(curve.front().confidence)) return;
-    Curve outline;
-    for (const CurvePoint& point : curve) {
-      outline.push_back({.major = std::max(point.major - point.confidence, 0.0), .minor = point.minor});
-      outline.insert(outline.begin(),
-                     {.major = std::min(point.major + point.confidence, highest_), .minor = point.minor});
-    }
-    const std::string paint = text(R"(fill="{}" fill-opacity="0.14")", colour);
-    body_ += text("<polygon points=\"{}\" {}/>\n", points(outline), paint);
-    const auto [at_x, at_y] =
-        next_legend(say_("95 % confidence of the mean", "95-%-Vertrauensbereich des Mittelwerts"));
-    body_ += text("<path d=\"M{:.1f} {:.1f}h26v10h-26z\" {}/>\n", at_x - 13, at_y - 5, paint);
-  }
-
-  void draw_keeler_brazier(const forming::SteelCheck& check) {
-    constexpr int kSteps = 200;
-    Curve curve;
-    for (int step = 0; step <= kSteps; ++step) {
-      const double minor = middle_ + (1.0 * step / kSteps - 0.5) * kPlotWidth / scale_;
-      const double major = forming::keeler_brazier(check.thickness_mm, check.n, minor);
-      if (major <= highest_) curve.push_back({.major = major, .minor = minor});
-    }
-    draw_line(curve, "keeler_brazier", pen("#bbb", 1.6),
-              say_("Estimate after Keeler and Brazier", "Abschätzung nach Keeler und Brazier"));
-  }
-
-  void draw_specimens(const Curve& limits, const char* colour) {
-    if (limits.empty()) return;
-    for (const CurvePoint& limit : limits) dot(x(limit.minor), y(limit.major), colour, 2.2, false);
-    const auto [at_x, at_y] = next_legend(say_("One specimen", "Einzelne Probe"));
-    dot(at_x, at_y, colour, 2.2, false);
-  }
-
-  void draw_fractures(const Curve& fractures) {
-    if (fractures.empty()) return;
-    const auto cross = [&](double at_x, double at_y) {
-      body_ += text("<path d=\"M{:.1f} {:.1f}l8 8m0 -8l-8 8\" {}/>\n", at_x - 4, at_y - 4, pen("#222", 1.6));
-    };
-    for (const CurvePoint& point : fractures) cross(x(point.minor), y(point.major));
-    name_points(fractures, "#222");
-    const auto [at_x, at_y] = next_legend(say_("Crack without a neck", "Riss ohne Einschnürung"));
-    cross(at_x, at_y);
-  }
-
-  /// To the right, on the side that the curve leaves free, and further off where a name is in the way.
-  void name_points(const Curve& curve, const char* colour) {
-    constexpr double kLine = 12, kNameWidth = 34;
-    for (const CurvePoint& point : curve) {
-      const double at_x = x(point.minor) + 5;
-      const bool below = &point != &curve.back() && (&point)[1].major > point.major;
-      double at_y = y(point.major) + (below ? 16 : -7);
-      const auto in_the_way = [&](const Place& name) {
-        return std::abs(name.x - at_x) < kNameWidth && std::abs(name.y - at_y) < kLine;
-      };
-      while (std::ranges::any_of(names_, in_the_way)) at_y += (below ? kLine : -kLine) / 2;
-      names_.push_back({at_x, at_y});
-      label(at_x, at_y, point.geometry,
-            text(R"(font-size="11" fill="{}" stroke="white" stroke-width="3" paint-order="stroke")", colour));
-    }
-  }
-
-  [[nodiscard]] std::string svg() const {
-    return text(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0:.0f}\" height=\"{1:.0f}\" viewBox=\"0 0 {0:.0f} "
-        "{1:.0f}\" "
-        "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"13\" fill=\"#222\">\n"
-        "<!-- {3} -->\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{2}</svg>\n",
-        kLeft + kPlotWidth + kRight, y(0) + kAxisHeight + kLegendRow * std::ceil(legends_ / 2.0), body_,
-        io::marker_of(io::Output::diagram));
-  }
-
- private:
-  struct Place {
-    double x, y;
-  };
-
-  [[nodiscard]] double x(double minor) const { return kLeft + kPlotWidth / 2 + (minor - middle_) * scale_; }
-  [[nodiscard]] double y(double major) const { return top_ + (highest_ - major) * scale_; }
-
-  void draw_axes() {
-    const double reach = kPlotWidth / 2 / scale_;
-    for (auto tick = static_cast<int>(std::ceil((middle_ - reach) / tick_)); tick * tick_ <= middle_ + reach;
-         ++tick) {
-      body_ += text("<path d=\"M{:.1f} {:.1f}V{:.1f}\" {}/>\n", x(tick * tick_), top_, y(0),
-                    pen(tick == 0 ? "#777" : "#e6e6e6", 0.8));
-      label(x(tick * tick_), y(0) + 17, say_.figure(tick * tick_, 1), R"(text-anchor="middle")");
-    }
-    for (int tick = 0; tick <= std::lround(highest_ / tick_); ++tick) {
-      body_ += text("<path d=\"M{} {:.1f}h{}\" {}/>\n", kLeft, y(tick * tick_), kPlotWidth, pen("#e6e6e6", 0.8));
-      label(kLeft - 7, y(tick * tick_) + 4, say_.figure(tick * tick_, 1), R"(text-anchor="end")");
-    }
-    body_ += text("<path d=\"M{0} {1}h{2}V{3:.1f}H{0}z\" {4}/>\n", kLeft, top_, kPlotWidth, y(0), pen("#222", 1));
-    label(kLeft + kPlotWidth / 2, y(0) + 38, say_("Minor true strain", "Nebenumformgrad"),
-          R"(text-anchor="middle")");
-    label(-(top_ + y(0)) / 2, 20, say_("Major true strain", "Hauptumformgrad"),
-          R"svg(text-anchor="middle" transform="rotate(-90)")svg");
-  }
-
-  [[nodiscard]] std::string points(const Curve& curve) const {
-    std::string list;
-    for (const CurvePoint& point : curve) list += text("{:.1f},{:.1f} ", x(point.minor), y(point.major));
-    return list;
-  }
-
-  void dot(double at_x, double at_y, const char* colour, double radius, bool filled) {
-    body_ += text("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"{}\" stroke=\"{}\" fill=\"{}\"/>\n", at_x, at_y, radius,
-                  colour, filled ? colour : "none");
-  }
-  void label(double at_x, double at_y, const std::string& words, std::string_view attributes) {
-    body_ += text("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", at_x, at_y, attributes, escaped(words));
-  }
-  /// Writes an entry of the legend and returns the place for its symbol.
-  Place next_legend(const std::string& words) {
-    const int row = legends_ / 2, column = legends_++ % 2;
-    const Place place{kLeft + 13 + column * kPlotWidth / 2, y(0) + kAxisHeight + kLegendRow * row + 4};
-    label(place.x + 19, place.y + 4, words, R"(font-size="11.5")");
-    return place;
-  }
-
-  Language say_;
-  double top_, tick_, highest_, scale_, middle_;
-  int legends_ = 0;
-  std::vector<Place> names_;
-  std::string body_;
-};
-
-Curve single_limits(const Results& results, const std::string& method) {
-  Curve limits;
-  for (const forming::SpecimenResult& result : results) {
-    const forming::Onset& onset = result.methods.at(method);
-    if (onset.status == forming::Status::necked && result.left_out.empty())
-      limits.push_back({.major = onset.limit.major, .minor = onset.limit.minor});
-  }
-  return limits;
+std::string moved(double x, double y, const std::string& markup) {
+  return element(text(R"svg(g transform="translate({:.1f} {:.1f})")svg", x, y), markup);
 }
 
 }  // namespace
 
-std::string limit_diagram(const Results& results, const forming::CurveSet& chosen,
-                          const std::vector<std::string>& others, const io::Settings& settings, const Language& say,
-                          const std::string& title) {
-  const Curve specimens = single_limits(results, chosen.method);
-  Curve everything = specimens;
-  everything.insert(everything.end(), chosen.fractures.begin(), chosen.fractures.end());
-  std::vector<Curve> rivals;
-  for (const std::string& method : others)
-    std::ranges::copy(rivals.emplace_back(limit_curve(results, method)), std::back_inserter(everything));
-
-  Diagram diagram(everything, say, title);
-  const MethodStyle& style = style_of(chosen.method);
-  diagram.draw_means(chosen.means, style, true);
-  for (std::size_t i = 0; i < others.size(); ++i) diagram.draw_means(rivals[i], style_of(others[i]), false);
-  diagram.draw_confidence(chosen.means, style.colour);
-  const auto [share, confidence] = forming::Assurance().changed_by(settings);
-  diagram.draw_line(chosen.lower, "lower", pen(style.colour, 1.3, "7 3 1 3"),
-                    text("{} ({} %, {} {} %)", say("Lower curve", "Untere Kurve"), say.shortest(100 * share),
-                         say("confidence", "Vertrauensniveau"), say.shortest(100 * confidence)));
-  diagram.draw_line(chosen.mid_surface, "mid_surface", pen("#6a3d9a", 1.3, "3 2"),
-                    say("Mid-surface", "Mittelfläche"));
-  diagram.draw_line(chosen.smooth, "smooth", pen("#6a3d9a", 1.8),
-                    chosen.mid_surface.empty() ? say("Smooth curve", "Ausgleichskurve")
-                                               : say("Smooth curve, mid-surface", "Ausgleichskurve, Mittelfläche"));
-  if (const auto check = steel_check(results)) diagram.draw_keeler_brazier(*check);
-  diagram.draw_specimens(specimens, style.colour);
-  diagram.name_points(chosen.means, style.colour);
-  diagram.draw_fractures(chosen.fractures);
-  return diagram.svg();
+std::string pen(std::string_view colour, double width, std::string_view dashes) {
+  return text(R"(fill="none" stroke="{}" stroke-width="{}" stroke-dasharray="{}" stroke-linejoin="round")", colour,
+              width, dashes);
 }
 
-std::string diagram_svg(const Results& results, const Context& context) {
-  const forming::CurveSet& chosen = context.summary.of(default_method(results));
-  std::vector<std::string> others = methods_in(results.front());
-  // Methods that were picked by name are all wanted.
-  const bool all = others.size() == forming::all_methods().size();
-  std::erase_if(others, [&](const std::string& name) {
-    return name == chosen.method || (all && !forming::method_named(name).main);
-  });
-  std::string title = "Forming limit curve";
-  if (const forming::SpecimenResult* any = first_evaluated(results)) {
-    if (!any->material.empty()) title += " of " + any->material;
-    if (!std::isnan(any->thickness_mm)) title += text(", {:g} mm", any->thickness_mm);
-    if (any->simulated) title += " (simulated)";
+Diagram::Diagram(const Curve& points, const Language& say, bool engineering)
+    : say_(say), engineering_(engineering) {
+  double left = -0.05, right = 0.05, low = 0.2, high = 0.3;
+  for (const CurvePoint& point : points) {
+    left = std::fmin(left, shown(point.minor));
+    right = std::fmax(right, shown(point.minor));
+    low = std::fmin(low, shown(point.major));
+    high = std::fmax(high, shown(point.major));
   }
-  return limit_diagram(results, chosen, others, context.settings, {}, title);
+  const double span = std::max(right - left, high - low);
+  tick_ = span > 0.6 ? 0.1 * std::ceil(span) : 0.05;
+  left_ = tick_ * std::floor(left / tick_ - 0.3);
+  top_ = tick_ * std::ceil(high / tick_ + 0.4);
+  const double width = tick_ * std::ceil(right / tick_ + 0.8) - left_,
+               height = top_ - tick_ * std::floor(std::max(low / tick_ - 0.5, std::min(low / tick_, 0.0)));
+  scale_ = std::min(kMostWidth / width, kMostHeight / height);
+  width_ = scale_ * width;
+  height_ = scale_ * height;
+}
+
+void Diagram::add(Layer layer) {
+  if (!layer.markup.empty()) layers_.push_back(std::move(layer));
+}
+
+void Diagram::add_line(const std::string& name, const std::string& words, const Curve& curve,
+                       const std::string& stroke, const forming::Notices& gaps, const std::string& more) {
+  add({name, words, text(R"(<path d="M-13 0h26" {}/>)", stroke), line(curve, stroke, gaps) + more});
+}
+
+void Diagram::add_marks(const std::string& name, const std::string& words, const Curve& points,
+                        const std::string& symbol) {
+  add({name, words, symbol, marks(points, symbol)});
+}
+
+std::string Diagram::line(const Curve& curve, const std::string& stroke, const forming::Notices& gaps) const {
+  std::string path;
+  for (const CurvePoint& point : curve)
+    path += text("{}{:.1f} {:.1f}", path.empty() || has_gap_between(gaps, (&point)[-1], point) ? 'M' : 'L',
+                 x(point), y(point));
+  return path.empty() ? "" : text("<path d=\"{}\" {}/>\n", path, stroke);
+}
+
+std::string Diagram::marks(const Curve& points, const std::string& symbol) const {
+  std::string markup;
+  for (const CurvePoint& point : points)
+    markup += moved(x(point), y(point), element("title", escaped(point.geometry)) + symbol);
+  return markup;
+}
+
+/// To the right, on the side that the curve leaves free, and further off where a name is in the way.
+std::string Diagram::names(const Curve& curve, std::string_view colour) const {
+  constexpr double kLine = 12, kNameWidth = 34;
+  std::vector<std::array<double, 2>> taken;
+  std::string markup;
+  for (const CurvePoint& point : curve) {
+    const bool below = &point != &curve.back() && (&point)[1].major > point.major;
+    std::array at{x(point) + 5, y(point) + (below ? 16 : -7)};
+    while (std::ranges::any_of(taken, [&](const auto& name) {
+      return std::abs(name[0] - at[0]) < kNameWidth && std::abs(name[1] - at[1]) < kLine;
+    }))
+      at[1] += (below ? kLine : -kLine) / 2;
+    taken.push_back(at);
+    markup +=
+        label(at[0], at[1], point.geometry,
+              text(R"(font-size="11" fill="{}" stroke="white" stroke-width="3" paint-order="stroke")", colour));
+  }
+  return markup;
+}
+
+std::string Diagram::axes() const {
+  const auto figure = [&](double value) {
+    return engineering_ ? say_.figure(100 * value, 0) : say_.figure(value, tick_ < 0.1 ? 2 : 1);
+  };
+  constexpr double kLeastLabelGap = 44;
+  const double step = tick_ * scale_;
+  std::string markup;
+  for (int tick = 0; tick * step < width_ + 1; ++tick) {
+    const double minor = left_ + tick * tick_;
+    markup += text("<path d=\"M{:.1f} 0v{:.1f}\" {}/>\n", tick * step, height_,
+                   pen(std::abs(minor) < tick_ / 2 ? "#777" : "#e6e6e6", 0.8)) +
+              label(tick * step, height_ + 17,
+                    step < kLeastLabelGap && std::lround(minor / tick_) % 2 != 0 ? "" : figure(minor),
+                    R"(text-anchor="middle" font-size="11.5")");
+  }
+  for (int tick = 0; tick * step < height_ + 1; ++tick)
+    markup += text("<path d=\"M0 {:.1f}h{:.1f}\" {}/>\n", tick * step, width_, pen("#e6e6e6", 0.8)) +
+              label(-7, tick * step + 4, figure(top_ - tick * tick_), R"(text-anchor="end" font-size="11.5")");
+  return markup + text("<path d=\"M0 0h{:.1f}v{:.1f}H0z\" {}/>\n", width_, height_, pen("#222", 1)) +
+         label(width_ / 2, height_ + 38,
+               engineering_ ? "Minor engineering strain, %" : say_("Minor true strain", "Nebenumformgrad φ2"),
+               R"(text-anchor="middle")") +
+         label(-height_ / 2, -44,
+               engineering_ ? "Major engineering strain, %" : say_("Major true strain", "Hauptumformgrad φ1"),
+               R"svg(text-anchor="middle" transform="rotate(-90)")svg");
+}
+
+std::string Diagram::svg(bool with_legend, const std::string& title) const {
+  const double above = title.empty() ? 10 : 38, below = above + height_ + kAxisHeight,
+               room = with_legend ? kMostWidth : width_;
+  std::string drawn, legend;
+  int entry = 0;
+  for (const Layer& layer : layers_) {
+    drawn.insert(0, element(text(R"(g class="{}")", layer.name), layer.markup));
+    if (!with_legend) continue;
+    const int row = entry / 2, column = entry++ % 2;
+    legend += moved(20 + column * kLegendColumn, below + kLegendRow * row + 6,
+                    layer.symbol + label(19, 4, layer.words, R"(font-size="11.5")"));
+  }
+  // The inner element cuts off what lies beyond the axes. A page finds the height of zero strain in it, and the
+  // scale.
+  const std::string plot =
+      axes() + element(text(R"(svg width="{:.1f}" height="{:.1f}" data-zero="{:.2f}" data-scale="{:.2f}")", width_,
+                            height_, top_ * scale_, scale_),
+                       drawn);
+  return element(
+      text(
+          R"(svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" viewBox="0 0 {0:.0f} {1:.0f}" )"
+          R"(font-family="Helvetica, Arial, sans-serif" font-size="13" fill="#222")",
+          kLeft + room + kRight, below + kLegendRow * std::ceil(entry / 2.0)),
+      text("<!-- {} -->\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n",
+           io::marker_of(io::Output::diagram)) +
+          label(kLeft, 24, title, R"(font-size="15" font-weight="bold")") +
+          moved(kLeft + (room - width_) / 2, above, plot) + legend);
 }
 
 }  // namespace neckline::report

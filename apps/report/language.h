@@ -7,6 +7,8 @@ namespace neckline::report {
 /// English or German.
 struct Language {
   bool german = false;
+  /// For a terminal: only the signs that a keyboard has.
+  bool plain = false;
 
   [[nodiscard]] const char* operator()(const char* in_english, const char* in_german) const {
     return german ? in_german : in_english;

@@ -1,25 +1,25 @@
 #pragma once
 
-// HTML for a page without scripts.
+// Text as HTML, and tables for pages and the terminal alike.
 
 #include <string>
 #include <vector>
 
-#include "apps/report/parts.h"
-#include "engine/base/text.h"
-
 namespace neckline::report {
 
+/// As text in HTML or SVG.
+std::string escaped(const std::string& words);
 /// `opening` is the tag's name with any attributes; `content` is markup.
-inline std::string element(const std::string& opening, const std::string& content) {
-  return text("<{}>{}</{}>\n", opening, content, opening.substr(0, opening.find(' ')));
-}
+std::string element(const std::string& opening, const std::string& content);
+std::string table_row(const std::vector<std::string>& cells, const char* tag = "td");
 
-/// `cells` are text.
-inline std::string table_row(const std::vector<std::string>& cells, const char* tag = "td") {
-  std::string row;
-  for (const std::string& cell : cells) row += element(tag, escaped(cell));
-  return element("tr", row);
-}
+/// Of text. The first row holds the headings.
+struct Table {
+  std::vector<std::vector<std::string>> rows;
+
+  /// Both are empty for a table with nothing but headings.
+  [[nodiscard]] std::string html() const;
+  [[nodiscard]] std::string plain() const;
+};
 
 }  // namespace neckline::report

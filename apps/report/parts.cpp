@@ -30,6 +30,7 @@ Json curve_json(const forming::Curve& curve) {
                       {"confidence_95", rounded(point.confidence)},
                       {"uncertainty", rounded(point.uncertainty)},
                       {"specimens", point.specimens}});
+    if (point.cracked > 0) points.back()["cracked"] = point.cracked;
   }
   return points;
 }
@@ -87,16 +88,6 @@ std::string filled_page(std::string page, const Json& data) {
 std::string page_with(std::string page, const std::string& content) {
   constexpr std::string_view kPlace = "@DATA@";
   return page.replace(page.find(kPlace), kPlace.size(), content);
-}
-
-std::string escaped(const std::string& words) {
-  std::string safe;
-  for (const char c : valid_utf8(words)) {
-    const bool special = c == '<' || c == '>' || c == '&' || c == '"' || c == '\'';
-    safe += special ? text("&#{};", static_cast<int>(c))
-                    : std::string(1, static_cast<unsigned char>(c) < ' ' && c != '\n' ? ' ' : c);
-  }
-  return safe;
 }
 
 }  // namespace neckline::report

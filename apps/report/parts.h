@@ -3,6 +3,7 @@
 // What the results of `flc` and of `stages` share.
 
 #include "apps/report/json.h"
+#include "apps/report/markup.h"
 #include "apps/report/report.h"
 
 namespace neckline::report {
@@ -25,7 +26,5 @@ std::string json_for_page(const Json& data);
 std::string filled_page(std::string page, const Json& data);
 /// The same with finished markup.
 std::string page_with(std::string page, const std::string& content);
-/// As text in HTML or SVG.
-std::string escaped(const std::string& words);
 
 }  // namespace neckline::report

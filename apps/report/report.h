@@ -19,8 +19,6 @@ using Provenance = std::map<std::string, std::string>;
 struct Context {
   Provenance provenance;
   io::Settings settings;
-  /// To compare the curve with.
-  std::optional<forming::Reference> reference;
   /// False for one specimen alone.
   bool with_curves = true;
   std::vector<forming::LeftOut> left_out;

@@ -1,11 +1,14 @@
 #include <algorithm>
 
 #include "apps/report/atlas.h"
+#include "apps/report/campaign_diagram.h"
 #include "apps/report/method_styles.h"
+#include "apps/report/notice_words.h"
 #include "apps/report/page.h"
 #include "apps/report/parts.h"
+#include "apps/report/summary_tables.h"
 #include "engine/base/text.h"
-#include "forming/flc/notices.h"
+#include "forming/methods/paper/paper.h"
 
 namespace neckline::report {
 namespace {
@@ -56,12 +59,53 @@ Json film_json(const forming::SpecimenResult& result) {
   return json;
 }
 
+/// With the layers that only the report has.
+Diagram working_diagram(const Results& results, const forming::CampaignSummary& summary,
+                        const forming::CurveSet& chosen, bool engineering) {
+  constexpr double kPathStep = 0.015;
+  std::vector<const forming::CurveSet*> others;
+  for (const forming::CurveSet& set : summary.sets) {
+    if (&set != &chosen) others.push_back(&set);
+  }
+  Diagram diagram = campaign_diagram(summary, chosen, others, {}, engineering);
+  const std::string grey = pen("#c3cad4", 1), orange = pen(style_of(forming::kPaper).colour, 0.6);
+  std::string paths, quantiles;
+  for (const forming::SpecimenResult& result : results) {
+    forming::Curve path;
+    for (std::size_t stage = 0; stage < result.core_path.major.size(); ++stage) {
+      if (path.empty() || result.core_path.major[stage] > path.back().major + kPathStep)
+        path.push_back({"", result.core_path.major[stage], result.core_path.minor[stage]});
+    }
+    paths += diagram.line(path, grey);
+  }
+  for (const double quantile : forming::kQuantiles)
+    quantiles += diagram.line(limit_curve(results, forming::kPaper, forming::quantile_name(quantile)), orange);
+  diagram.add_line("quantiles", "Quantiles of the paper method", {}, orange, {}, quantiles);
+  diagram.add_line("paths", "Strain paths", {}, grey, {}, paths);
+  return diagram;
+}
+
+/// All that the page shows while this method is in front.
+Json curve_view(const Results& results, const forming::CampaignSummary& summary, const forming::CurveSet& set) {
+  const Diagram diagram = working_diagram(results, summary, set, false);
+  Json json{{"true", diagram.svg(false)},
+            {"engineering", working_diagram(results, summary, set, true).svg(false)},
+            {"headline", headline_table(set, {}).rows},
+            {"table", curve_table(set, {}).html()},
+            {"meaning", meaning_of(set.method)},
+            {"notices", Json::array()}};
+  for (const Diagram::Layer& layer : diagram.layers())
+    json["layers"].push_back({layer.name, layer.words, layer.symbol});
+  for (const forming::Notice& notice : set.notices) json["notices"].push_back({words_of(notice), notice.is_gap()});
+  return json;
+}
+
 }  // namespace
 
 std::string report_html(const Results& results, const Context& context, const Json& result_json, ThreadPool& pool) {
   std::vector<Json> films(results.size());
   pool.for_each(static_cast<int>(films.size()), [&](int item, int) { films[item] = film_json(results[item]); });
-  Json data{{"result", result_json}, {"views", std::move(films)}, {"steelCurve", Json::array()}};
+  Json data{{"result", result_json}, {"views", std::move(films)}};
   data["rule"] = {{"flank_share", forming::OnsetRule().ratio},
                   {"depth_percent", forming::OnsetRule().depth_percent}};
   for (const forming::Method& method : forming::all_methods()) {
@@ -71,15 +115,16 @@ std::string report_html(const Results& results, const Context& context, const Js
                                    {"title", style.english},
                                    {"main", method.main},
                                    {"onHistory", method.on_history != nullptr}};
-    data["fractures"][method.name] = curve_json(fracture_points(results, method.name));
   }
   // One specimen's settings are not all of its campaign's, so its page must not offer to replace them.
   if (context.with_curves) data["settings"] = Json::parse(valid_utf8(io::settings_as_json(context.settings)));
-  if (const auto check = steel_check(results)) {
-    for (int step = -20; step <= 20; ++step)
-      data["steelCurve"].push_back(
-          {{"minor", step / 20.0}, {"major", forming::keeler_brazier(check->thickness_mm, check->n, step / 20.0)}});
+  const forming::CampaignSummary& summary = context.summary;
+  for (const forming::CurveSet& set : summary.sets) {
+    if (!set.points.empty() || set.method == summary.method)
+      data["curves"][set.method] = curve_view(results, summary, set);
   }
+  if (const auto& comparison = summary.comparison)
+    data["comparison"] = {{"verdict", words_of(*comparison)}, {"table", comparison_table(*comparison, {}).html()}};
   return filled_page(report_page(), data);
 }
 

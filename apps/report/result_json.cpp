@@ -1,6 +1,5 @@
+#include "apps/report/notice_words.h"
 #include "apps/report/parts.h"
-#include "forming/flc/curve_set.h"
-#include "forming/flc/notices.h"
 #include "forming/methods/paper/paper.h"
 #include "forming/sim/true_onset.h"
 
@@ -67,6 +66,8 @@ Json json_of(const SpecimenResult& result) {
                  {"filled_nodes", result.filled_nodes},
                  {"assumptions", result.assumptions},
                  {"disagreeing", disagreeing_methods(result)}});
+    for (const forming::Flaw flaw : result.flaws)
+      json["warnings"].push_back(forming::kFlawNames.at(static_cast<std::size_t>(flaw)));
     if (!result.left_out.empty()) json["left_out"] = result.left_out;
     if (!result.has_field) json["neck"] = nullptr;
     // Per mm, so it needs more decimals than a strain.
@@ -96,15 +97,15 @@ Json json_of(const SpecimenResult& result) {
   return json;
 }
 
-Json json_of(const forming::Comparison& comparison, const std::string& file) {
-  Json json{{"file", file},
+Json json_of(const forming::Comparison& comparison) {
+  Json json{{"file", comparison.file},
             {"method", comparison.method},
             {"tolerance", comparison.tolerance},
             {"verdict", name_of(comparison.verdict)},
             {"curve", curve_json(comparison.reference)},
             {"differences", Json::array()}};
-  for (const std::string& caution : comparison.cautions)
-    json["caution"] = json.contains("caution") ? json.value("caution", "") + "; " + caution : caution;
+  for (const forming::Notice& caution : comparison.cautions)
+    json["caution"] = (json.contains("caution") ? json.value("caution", "") + ' ' : "") + words_of(caution);
   for (const auto& [geometry, major, other, p_value, verdict] : comparison.differences)
     json["differences"].push_back({{"geometry", geometry},
                                    {"major", rounded(major)},
@@ -117,11 +118,18 @@ Json json_of(const forming::Comparison& comparison, const std::string& file) {
 
 void add_curves(const forming::CurveSet& set, Json& json) {
   json["curves"][set.method] = curve_json(set.means);
-  json["flc0"][set.method] = rounded(major_at(set.means, 0));
-  json["lowest"][set.method] = set.means.empty() ? Json() : curve_json({lowest_point(set.means)})[0];
+  json["flc0"][set.method] = rounded(set.flc0());
+  json["lowest"][set.method] = set.points.empty() ? Json() : curve_json({lowest_point(set.points)})[0];
   json["lower_curves"][set.method] = line_json(set.lower);
   if (!set.mid_surface.empty()) json["mid_surface_curves"][set.method] = curve_json(set.mid_surface);
   if (!set.smooth.empty()) json["smooth_curves"][set.method] = line_json(set.smooth);
+}
+
+Json json_of(const forming::CurveSet& certified) {
+  Json json{{"method", certified.method}, {"curve", curve_json(certified.points)}, {"gaps", Json::array()}};
+  for (const forming::Notice& gap : certified.gaps())
+    json["gaps"].push_back({{"reason", words_of(gap)}, {"from", rounded(gap.from)}, {"to", rounded(gap.to)}});
+  return json;
 }
 
 }  // namespace
@@ -131,21 +139,24 @@ Json result_json(const Results& results, const Context& context) {
   json.update({{"default_method", default_method(results)},
                {"onset_rule", forming::kRuleVersion},
                {"provenance", provenance_of(context)}});
-  for (const forming::CurveSet& set : context.summary.sets) add_curves(set, json);
-  const forming::Assurance assurance = forming::Assurance().changed_by(context.settings);
-  json["lower"] = {{"share", assurance.share}, {"confidence", assurance.confidence}};
+  const forming::CampaignSummary& summary = context.summary;
+  json["summary"] = json_of(summary.certified());
+  for (const forming::CurveSet& set : summary.sets) add_curves(set, json);
+  json["lower"] = {{"share", summary.assurance.share}, {"confidence", summary.assurance.confidence}};
   for (const double quantile : forming::kQuantiles) {
     const std::string name = forming::quantile_name(quantile);
     json["paper_curves"][name] = curve_json(limit_curve(results, forming::kPaper, name));
   }
   json["paper_curves"][forming::kPixelLimit] =
       curve_json(limit_curve(results, forming::kPaper, forming::kPixelLimit));
-  json["fractures"] = curve_json(fracture_points(results, default_method(results)));
-  if (const auto check = steel_check(results))
-    json["keeler_brazier"] = {{"n", check->n}, {"flc0", rounded(check->expected)}};
-  json["notices"] = context.with_curves ? context.summary.notices : std::vector<std::string>();
-  if (const auto& comparison = context.summary.comparison)
-    json["comparison"] = json_of(*comparison, context.reference->file);
+  json["fractures"] = curve_json(summary.of(default_method(results))->fractures);
+  if (!summary.steel.empty())
+    json["keeler_brazier"] = {{"n", context.settings.steel_n.value_or(NAN)},
+                              {"flc0", rounded(major_at(summary.steel, 0))}};
+  json["notices"] = Json::array();
+  for (const forming::Notice& notice : context.with_curves ? summary.certified().notices : forming::Notices())
+    json["notices"].push_back(words_of(notice));
+  if (summary.comparison) json["comparison"] = json_of(*summary.comparison);
   json["excluded"] = excluded_json(context.settings);
   json["left_out"] = left_out_json(context);
   for (const SpecimenResult& result : results) json["specimens"].push_back(json_of(result));

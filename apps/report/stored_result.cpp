@@ -5,7 +5,6 @@
 #include "apps/report/json.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "forming/flc/gaps.h"
 #include "forming/specimen/specimen_names.h"
 #include "io/curve_table.h"
 #include "io/dic/text_table.h"
@@ -50,6 +49,7 @@ forming::Onset onset_in(const Json& json) {
                                                                           : forming::Status::invalid};
   forming::Onset onset{
       .status = forming::Status::necked, .limit = limit_in(json), .uncertainty = number_in(json, "uncertainty")};
+  onset.doubts = json.value("doubts", onset.doubts);
   const Json readings = json.value("readings", Json::object());
   for (const auto& [name, limit] : readings.items()) onset.other_limits[name] = limit_in(limit);
   return onset;
@@ -57,12 +57,20 @@ forming::Onset onset_in(const Json& json) {
 
 forming::SpecimenResult specimen_in(const Json& json) {
   forming::SpecimenResult specimen{.entry = {.name = json.at("name"), .geometry = json.value("geometry", "")},
+                                   .error = json.value("error", ""),
+                                   .default_method = json.value("default_method", forming::kNetwork),
                                    .left_out = json.value("left_out", ""),
                                    .thickness_mm = number_in(json, "thickness")};
   if (!json.contains("strain_path")) return specimen;
   specimen.core_path = {numbers_in(json["strain_path"].at("major")), numbers_in(json["strain_path"].at("minor"))};
   specimen.ending = {.last_valid_stage = json.value("last_valid_stage", 0),
                      .cracked = json.value("cracked", false)};
+  specimen.set_by_hand = json.value("set_by_hand", specimen.set_by_hand);
+  for (const Json& name : json.value("warnings", Json::array())) {
+    const std::size_t flaw =
+        std::ranges::find(forming::kFlawNames, name.get<std::string>()) - forming::kFlawNames.begin();
+    if (flaw < forming::kFlawNames.size()) specimen.flaws.push_back(static_cast<forming::Flaw>(flaw));
+  }
   const Json curvature = json.value("curvature", Json::object()), methods = json.value("methods", Json::object());
   specimen.curvature = {number_in(curvature, "major"), number_in(curvature, "minor")};
   for (const auto& [name, onset] : methods.items()) specimen.methods[name] = onset_in(onset);
@@ -80,10 +88,12 @@ std::vector<std::string> unevaluated_in(const Json& result) {
 
 /// Rows of one geometry are its repeats. Those of none are points of their own.
 forming::Reference table_reference(const io::Path& file, const std::optional<std::string>& strain) {
-  forming::Reference reference{.file = file.string()};
+  forming::Reference reference;
+  std::string material;
   for (const io::LimitRow& row : io::read_curve_table(file, strain)) {
-    if (!row.material.empty()) reference.material = row.material;
-    add_point(reference.curves[row.method],
+    // A spreadsheet often names the material in its first row only.
+    if (!row.material.empty()) material = lower_case(row.material);
+    add_point(reference.curves[material][row.method],
               {.geometry = row.method.empty() ? forming::read_name(row.geometry).geometry : row.geometry,
                .major = row.major,
                .minor = row.minor,
@@ -91,6 +101,14 @@ forming::Reference table_reference(const io::Path& file, const std::optional<std
                .specimens = row.specimens});
   }
   return reference;
+}
+
+forming::Comparison comparison_in(const Json& json) {
+  forming::Comparison comparison{.file = json.at("file"), .tolerance = number_in(json, "tolerance")};
+  for (const forming::Verdict verdict : {forming::Verdict::accepted, forming::Verdict::rejected}) {
+    if (json.at("verdict") == name_of(verdict)) comparison.verdict = verdict;
+  }
+  return comparison;
 }
 
 }  // namespace
@@ -107,20 +125,33 @@ StoredResult::StoredResult(io::Path path) : file(std::move(path)) {
           return true;
         });
     if (json.at("format") != 1) throw refusal("was written by a newer Neckline");
-    by_earlier_rule_ = json.value("onset_rule", 1) < forming::kRuleVersion;
+    rule_ = json.value("onset_rule", 1);
     default_method = json.at("default_method");
     for (const char* group : {"curves", "paper_curves"}) {
       const Json found = json.value(group, Json::object());
-      for (const auto& [name, points] : found.items()) curves[name] = curve_in(points);
+      for (const auto& [name, points] : found.items()) curves_[name] = curve_in(points);
     }
-    if (!curves.contains(default_method)) throw refusal("has no curve of its default method");
+    if (!curves_.contains(default_method)) throw refusal("has no curve of its default method");
     default_fractures_ = curve_in(json.value("fractures", Json::array()));
+    certified = json.value(Json::json_pointer("/summary/method"), default_method);
+    if (json.contains(Json::json_pointer("/comparison/verdict"))) comparison = comparison_in(json["comparison"]);
+    for (const Json& entry : json.value("excluded", Json::array()))
+      set_by_hand.push_back(text("{}: left out; {}", entry.value("name", ""), entry.value("reason", "")));
     if (json.contains("lower")) assurance = {json["lower"].at("share"), json["lower"].at("confidence")};
     batch = json.value(Json::json_pointer("/provenance/settings/batch"), "");
     for (const Json& specimen : json.at("specimens")) {
       const forming::StrainPath& strains = specimens_.emplace_back(specimen_in(specimen)).core_path;
       if (!specimen.contains("strain_path")) continue;
       if (strains.major.size() != strains.minor.size()) throw refusal("has a damaged strain path");
+      const std::string& name = specimens_.back().entry.name;
+      for (const std::string& words : specimens_.back().set_by_hand)
+        set_by_hand.push_back(text("{}: {}", name, words));
+      for (const char* method : {forming::kNetwork, forming::kRateRatio}) {
+        const Json onset = specimen.value(Json::json_pointer(text("/methods/{}", method)), Json::object());
+        if (rule_ < forming::kRuleVersion && !specimen.contains("left_out") &&
+            number_in(onset, "neck_depth_percent") > forming::OnsetRule().depth_percent)
+          too_deep_[method].push_back(name);
+      }
       material = specimen.at("material");
       simulated = simulated || specimen.at("simulated");
       rolling_direction = specimen.value("rolling_direction", "");
@@ -128,46 +159,52 @@ StoredResult::StoredResult(io::Path path) : file(std::move(path)) {
       if (!specimen.value("thickness_assumed", false)) thickness_mm = specimens_.back().thickness_mm;
       paths.push_back({specimen.at("name"), numbers_in(specimen.value("time", Json::array())), strains});
     }
-    geometries = tested_geometries(specimens_, unevaluated_in(json));
+    unevaluated_ = unevaluated_in(json);
   } catch (const Json::exception& error) {
     throw refusal(text("is not a whole result of Neckline: {}", error.what()));
   }
 }
 
-Curve StoredResult::curve_of(const std::string& method, const std::string& reading,
-                             forming::Surface surface) const {
-  const auto stored = curves.find(reading.empty() ? method : reading);
-  if (stored == curves.end()) throw UsageError(text("{}: has no curve of \"{}\"", file.string(), method));
-  if (surface == forming::Surface::outer) return stored->second;
-  Curve curve = limit_curve(specimens_, method, reading, surface);
-  if (curve.size() != stored->second.size())
+forming::CurveSet StoredResult::curves_of(const std::string& method, const std::string& reading,
+                                          bool with_cracks) const {
+  const auto stored = curves_.find(reading.empty() ? method : reading);
+  if (stored == curves_.end()) throw UsageError(text("{}: has no curve of \"{}\"", file.string(), method));
+  const Curve cracks = method == default_method ? default_fractures_ : fracture_points(specimens_, method);
+  forming::CurveSet set(method, stored->second, with_cracks ? cracks : Curve(), specimens_, unevaluated_);
+  if (rule_ == 1 && (method == forming::kNetwork || method == forming::kRateRatio))
+    set.notices.push_back({forming::Notice::earlier_rule});
+  if (too_deep_.contains(method)) add_notice(set.notices, forming::Notice::deep_groove, too_deep_.at(method));
+  std::ranges::stable_sort(set.notices, {}, &forming::Notice::kind);
+  return set;
+}
+
+Curve StoredResult::on_surface(const forming::CurveSet& set, const std::string& reading,
+                               forming::Surface surface) const {
+  if (surface == forming::Surface::outer) return set.points;
+  Curve curve =
+      whole_curve(limit_curve(specimens_, set.method, reading, surface),
+                  set.fractures.empty() ? Curve() : fracture_points(specimens_, set.method, surface), specimens_);
+  if (curve.size() != set.points.size())
     throw InputError(text("{}: does not hold the sheet's curvature", file.string()));
   return curve;
 }
 
-Curve StoredResult::fractures_of(const std::string& method, forming::Surface surface) const {
-  return method == default_method && surface == forming::Surface::outer
-             ? default_fractures_
-             : fracture_points(specimens_, method, surface);
-}
-
-std::string StoredResult::caution_about(const std::string& method) const {
-  if (!by_earlier_rule_ || (method != forming::kNetwork && method != forming::kRateRatio)) return {};
-  return "too high to design with: by an earlier definition of the onset. Evaluate again";
+forming::Reference StoredResult::as_reference() const {
+  if (std::ranges::all_of(curves_, [](const auto& entry) { return entry.second.empty(); }))
+    throw InputError(text("{}: holds no curve to compare with", file.string()));
+  forming::Reference reference{.thickness_mm = thickness_mm};
+  for (const auto& [method, limits] : curves_) {
+    const forming::CurveSet set = curves_of(method);
+    reference.curves[lower_case(material)][method] = set.points;
+    if (std::ranges::any_of(set.notices, &forming::Notice::is_outdated)) reference.unsound.push_back(method);
+  }
+  return reference;
 }
 
 forming::Reference read_reference(const io::Path& path, const std::optional<std::string>& strain) {
-  if (io::is_text_file(path)) return table_reference(path, strain);
-  const StoredResult stored(path);
-  if (std::ranges::all_of(stored.curves, [](const auto& entry) { return entry.second.empty(); }))
-    throw InputError(text("{}: holds no curve to compare with", path.string()));
-  forming::Reference reference{.file = path.string(),
-                               .material = stored.material,
-                               .thickness_mm = stored.thickness_mm,
-                               .curves = stored.curves};
-  for (const auto& [method, curve] : stored.curves) {
-    if (std::string flaw = stored.caution_about(method); !flaw.empty()) reference.flaws[method] = std::move(flaw);
-  }
+  forming::Reference reference =
+      io::is_text_file(path) ? table_reference(path, strain) : StoredResult(path).as_reference();
+  reference.file = path.string();
   return reference;
 }
 

@@ -3,7 +3,6 @@
 // Reads back what `result_json` wrote, or a curve from other software.
 
 #include "forming/flc/comparison.h"
-#include "forming/flc/scatter.h"
 
 namespace neckline::report {
 
@@ -13,15 +12,16 @@ class StoredResult {
   explicit StoredResult(io::Path path);
 
   io::Path file;
-  std::string default_method, material, batch, rolling_direction;
+  /// `certified` is the method of the curve to design with.
+  std::string default_method, certified, material, batch, rolling_direction;
   double thickness_mm = NAN;
   bool simulated = false;
   /// Of its lower curves.
   forming::Assurance assurance;
-  /// By method, and `paper`'s other readings by their own names.
-  std::map<std::string, forming::Curve> curves;
-  /// Also those that gave no limit.
-  std::vector<std::string> geometries;
+  /// With `--compare`: its file, method, tolerance and verdict.
+  std::optional<forming::Comparison> comparison;
+  /// A line for each decision, with the specimen's name.
+  std::vector<std::string> set_by_hand;
 
   struct Path {
     std::string name;
@@ -30,18 +30,24 @@ class StoredResult {
   };
   std::vector<Path> paths;
 
-  /// `reading` is one of `paper`'s, or empty.
-  [[nodiscard]] forming::Curve curve_of(const std::string& method, const std::string& reading,
-                                        forming::Surface surface) const;
-  [[nodiscard]] forming::Curve fractures_of(const std::string& method, forming::Surface surface) const;
-  /// What a user of that method's curve must be told; usually nothing.
-  [[nodiscard]] std::string caution_about(const std::string& method) const;
+  /// `reading` is one of `paper`'s, or empty. Gaps and notices are judged anew, so that they are today's.
+  [[nodiscard]] forming::CurveSet curves_of(const std::string& method, const std::string& reading = {},
+                                            bool with_cracks = true) const;
+  /// The whole curve of `set` on that surface.
+  [[nodiscard]] forming::Curve on_surface(const forming::CurveSet& set, const std::string& reading,
+                                          forming::Surface surface) const;
+  [[nodiscard]] forming::Reference as_reference() const;
 
  private:
+  /// The necking limits by method, and `paper`'s other readings by their own names.
+  std::map<std::string, forming::Curve> curves_;
+  forming::Curve default_fractures_;
   /// With what a curve needs. Those of `stages` have no methods.
   std::vector<forming::SpecimenResult> specimens_;
-  forming::Curve default_fractures_;
-  bool by_earlier_rule_ = false;
+  std::vector<std::string> unevaluated_;
+  /// By method: the specimens whose limit lies inside a groove that today's rule does not allow.
+  std::map<std::string, std::vector<std::string>> too_deep_;
+  int rule_ = 0;
 };
 
 /// An earlier result, or a table of major and minor strain. `strain` names the table's measure if its headings do

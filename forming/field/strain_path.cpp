@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "stats/summary.h"
+
 namespace neckline::forming {
 
 void bridge_gaps(std::vector<double>& values) {
@@ -17,6 +19,28 @@ void bridge_gaps(std::vector<double>& values) {
     before = stage;
   }
   if (before >= 0) std::fill(values.begin() + before, values.end(), values[before]);
+}
+
+StraightPart straight_part(const StrainPath& path, double limit_major) {
+  constexpr double kFrom = 0.3, kTo = 0.7, kLatest = 0.9, kLeastShare = 0.15;
+  constexpr int kSamples = 32;
+  if (path.major.size() < 3 || std::ranges::any_of(path.major, [](double major) { return std::isnan(major); }))
+    return {};
+  // The first step may span most of the test.
+  const std::vector<double> clock = stats::isotonic(path.major);
+  const double from = std::max(kFrom * limit_major, clock[1]),
+               to = std::min({from + (kTo - kFrom) * limit_major, kLatest * limit_major, clock.back()});
+  if (!(to - from > kLeastShare * limit_major)) return {};
+  std::vector<double> major, minor;
+  for (int sample = 0; sample < kSamples; ++sample) {
+    major.push_back(std::lerp(from, to, sample / (kSamples - 1.0)));
+    minor.push_back(stats::interpolate(path.minor, stats::index_reaching(clock, major.back())));
+  }
+  const stats::Line line = stats::fit_line(major, minor);
+  if (clock[1] <= kFrom * limit_major) return {line.slope, line.intercept};
+  // A later part has begun to turn. The straight one lay between it and the line from the origin.
+  return {
+      std::lerp(line.slope, minor.back() / to, std::min((from / limit_major - kFrom) / (kTo - kFrom), 1.0) / 2)};
 }
 
 Image weights_at(const Image& like, const std::vector<Spot>& spots) {

@@ -13,6 +13,16 @@ struct StrainPath {
   [[nodiscard]] double thinning(int stage) const { return major[stage] + minor[stage]; }
 };
 
+/// The line through a path from 30 to 70 % of its limit: after a punch has stretched the sheet both ways, and
+/// before a neck turns the path towards plane strain.
+struct StraightPart {
+  /// Minor over major strain along it. A recording that begins late gives it from a later part.
+  double ratio = NAN;
+  /// The minor strain at which it meets zero major strain. NaN unless that whole part was recorded.
+  double biaxial_start = NAN;
+};
+StraightPart straight_part(const StrainPath& path, double limit_major);
+
 /// Puts a straight line in the place of each run of NaN, and a level one at either end.
 void bridge_gaps(std::vector<double>& values);
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
-#include "forming/flc/gaps.h"
-#include "forming/flc/scatter.h"
 #include "stats/student.h"
 
 namespace neckline::forming {
@@ -12,21 +10,15 @@ namespace {
 
 constexpr double kUsualTolerance = 0.03, kConfidence = 0.95;
 
-std::string shared_method(const std::vector<SpecimenResult>& results, const Reference& reference) {
-  if (reference.curves.contains("")) return default_method(results);
-  std::vector<std::string> names = methods_in(results.front());
-  names.insert(names.begin(), default_method(results));
-  const auto found = std::ranges::find_if(names, [&](const std::string& name) {
-    return reference.curves.contains(name) && !reference.curves.at(name).empty() &&
-           !limit_curve(results, name).empty();
-  });
-  return found == names.end() ? "" : *found;
-}
+/// In minor strain: a curve's end stands for places this close to it, and a point for another's this close.
+constexpr double kEndReach = 0.02, kPointReach = 0.06;
 
 /// Between two points it is taken to be as unsure as the one with fewer specimens.
 CurvePoint counterpart(const CurvePoint& point, const Curve& reference) {
   if (const CurvePoint* same = point_of(reference, point.geometry)) return *same;
-  return {.major = major_at(reference, point.minor),
+  const bool within =
+      point.minor > reference.front().minor - kEndReach && point.minor < reference.back().minor + kEndReach;
+  return {.major = within ? major_at_or_end(reference, point.minor) : NAN,
           .specimens = std::ranges::min(reference, {}, &CurvePoint::specimens).specimens};
 }
 
@@ -54,17 +46,62 @@ std::vector<Difference> differences(const Curve& own, const Curve& reference, do
   return rows;
 }
 
-void note_other_sheet(const std::vector<SpecimenResult>& results, const Reference& reference,
-                      std::vector<std::string>& cautions) {
+/// The rows of the batch's material. Failing those, any rows are shown, with a caution.
+Curve reference_for(const std::string& method, const SpecimenResult& sheet, const Reference& reference,
+                    Notices& cautions) {
   constexpr double kSameThickness = 0.1;
-  const SpecimenResult* own = first_evaluated(results);
-  if (own == nullptr) return;
-  if (!own->material.empty() && !reference.material.empty() &&
-      lower_case(own->material) != lower_case(reference.material))
-    cautions.push_back(text("the materials differ: this is {}, and that is {}", own->material, reference.material));
-  if (std::abs(own->thickness_mm / reference.thickness_mm - 1) > kSameThickness)
-    cautions.push_back(text("the thicknesses differ: this is {:g} mm, and that is {:g} mm", own->thickness_mm,
-                            reference.thickness_mm));
+  if (std::abs(sheet.thickness_mm / reference.thickness_mm - 1) > kSameThickness)
+    cautions.push_back({Notice::other_thickness, "", sheet.thickness_mm, reference.thickness_mm});
+  auto rows = reference.curves.find(lower_case(sheet.material));
+  if (rows == reference.curves.end() || (sheet.material.empty() && reference.curves.size() > 1)) {
+    rows = std::prev(reference.curves.end());
+    if (!sheet.material.empty() && !rows->first.empty())
+      cautions.push_back({Notice::other_material, listed({sheet.material, rows->first})});
+    if (sheet.material.empty() && reference.curves.size() > 1) cautions.push_back({Notice::several_materials});
+  }
+  if (std::ranges::count(reference.unsound, method) > 0) cautions.push_back({Notice::unsound_reference});
+  const auto curve = rows->second.find(rows->second.contains("") ? "" : method);
+  return curve == rows->second.end() ? Curve() : curve->second;
+}
+
+/// Each point of the reference needs one of the batch to itself: of its geometry, or else nearby. A reference of
+/// very many points is a drawn line, of which only the ends do.
+std::vector<std::string> unmatched_in(const Curve& reference, Curve own) {
+  constexpr std::size_t kMostMeasuredPoints = 12;
+  Curve wanted = reference;
+  if (wanted.size() > kMostMeasuredPoints && wanted.front().geometry.empty())
+    wanted = {wanted.front(), wanted.back()};
+  std::erase_if(wanted, [&](const CurvePoint& point) { return point_of(own, point.geometry) != nullptr; });
+  std::erase_if(own, [&](const CurvePoint& point) { return point_of(reference, point.geometry) != nullptr; });
+  std::vector<std::string> names;
+  for (const CurvePoint& point : wanted) {
+    const auto distance = [&](const CurvePoint& other) { return std::abs(other.minor - point.minor); };
+    if (const auto nearest = std::ranges::min_element(own, {}, distance);
+        nearest != own.end() && distance(*nearest) < kPointReach) {
+      own.erase(nearest);
+    } else {
+      names.push_back(point.geometry.empty() ? text("({:.2f} | {:.2f})", point.minor, point.major)
+                                             : point.geometry);
+    }
+  }
+  return names;
+}
+
+/// Leaving out a specimen must never help a batch.
+void note_missing_evidence(const CurveSet& own, Comparison& comparison) {
+  std::vector<std::string> uncompared = unmatched_in(comparison.reference, own.points), too_few;
+  const int usual = std::ranges::max(own.points, {}, &CurvePoint::specimens).specimens;
+  for (const CurvePoint& point : own.points) {
+    const CurvePoint other = counterpart(point, comparison.reference);
+    if (std::isnan(other.major)) uncompared.push_back(point.geometry);
+    if (point.specimens < std::min(std::max(usual, other.specimens), kLeastRepeats))
+      too_few.push_back(point.geometry);
+  }
+  add_notice(comparison.cautions, Notice::not_compared, uncompared);
+  add_notice(comparison.cautions, Notice::less_evidence, too_few);
+  if (!own.gaps().empty()) comparison.cautions.push_back({Notice::batch_has_gaps});
+  std::ranges::copy_if(own.notices, std::back_inserter(comparison.cautions),
+                       [](const Notice& notice) { return notice.kind == Notice::without_limit; });
 }
 
 }  // namespace
@@ -74,36 +111,25 @@ std::string_view name_of(Verdict verdict) {
   return verdict == Verdict::rejected ? "rejected" : "undecided";
 }
 
-Comparison compare(const std::vector<SpecimenResult>& results, const Reference& reference,
-                   const io::Settings& settings) {
-  Comparison comparison{.method = shared_method(results, reference),
-                        .tolerance = settings.tolerance.value_or(kUsualTolerance)};
-  std::vector<std::string>& cautions = comparison.cautions;
-  note_other_sheet(results, reference, cautions);
-  if (comparison.method.empty()) {
-    cautions.emplace_back("no method has a curve in both; evaluate both with the same --methods");
+bool Reference::has_curve_by(const std::string& method) const {
+  return std::ranges::any_of(
+      curves, [&](const auto& rows) { return rows.second.contains(method) && !rows.second.at(method).empty(); });
+}
+
+Comparison compare(const CurveSet& own, const SpecimenResult& sheet, const Reference& reference,
+                   std::optional<double> tolerance) {
+  Comparison comparison{.file = reference.file, .tolerance = tolerance.value_or(kUsualTolerance)};
+  comparison.reference = reference_for(own.method, sheet, reference, comparison.cautions);
+  if (own.points.empty() || comparison.reference.empty()) {
+    comparison.cautions.push_back({Notice::no_shared_method});
     return comparison;
   }
-  if (reference.flaws.contains(comparison.method))
-    cautions.push_back("its limits are " + reference.flaws.at(comparison.method));
-  const bool like_for_like = cautions.empty();
-
-  const Curve own = limit_curve(results, comparison.method);
-  comparison.reference = reference.curves.at(reference.curves.contains("") ? "" : comparison.method);
-  comparison.differences = differences(own, comparison.reference, comparison.tolerance);
-  std::vector<std::string> wanted = tested_geometries(results);
-  std::erase_if(wanted,
-                [&](const std::string& geometry) { return point_of(comparison.reference, geometry) == nullptr; });
-  const Gaps gaps(own, wanted);
-  if (!gaps.without_limit.empty())
-    cautions.push_back(text("this batch has no limit for {}", listed(gaps.without_limit)));
-  if (gaps.far_from_minimum) cautions.emplace_back("this batch has no point near the curve's minimum");
-
-  std::optional<Verdict> worst;
-  for (const Difference& row : comparison.differences) {
-    if (!std::isnan(row.other)) worst = std::max(worst.value_or(row.verdict), row.verdict);
-  }
-  if (worst && like_for_like) comparison.verdict = cautions.empty() ? *worst : std::max(*worst, Verdict::undecided);
+  const bool like_for_like = comparison.cautions.empty();
+  comparison.method = own.method;
+  comparison.differences = differences(own.points, comparison.reference, comparison.tolerance);
+  note_missing_evidence(own, comparison);
+  const Verdict worst = std::ranges::max(comparison.differences, {}, &Difference::verdict).verdict;
+  if (like_for_like) comparison.verdict = comparison.cautions.empty() ? worst : std::max(worst, Verdict::undecided);
   return comparison;
 }
 

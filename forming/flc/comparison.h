@@ -2,18 +2,20 @@
 
 // A batch's curve against a reference.
 
-#include "forming/flc/curve.h"
+#include "forming/flc/curve_set.h"
 
 namespace neckline::forming {
 
 /// An earlier result, or a table from other software.
 struct Reference {
-  std::string file, material;
+  std::string file;
   double thickness_mm = NAN;
-  /// By method. A table that names none has its curve under "".
-  std::map<std::string, Curve> curves;
-  /// By method: why that curve is no sound reference.
-  std::map<std::string, std::string> flaws;
+  /// Whole curves by material in lower case, and then by method. Either is "" where the reference names none.
+  std::map<std::string, std::map<std::string, Curve>> curves;
+  /// The methods whose limits are too high by today's rule.
+  std::vector<std::string> unsound;
+
+  [[nodiscard]] bool has_curve_by(const std::string& method) const;
 };
 
 /// Whether the batch reaches the reference, less the tolerance. From best to worst.
@@ -32,17 +34,19 @@ struct Difference {
 };
 
 struct Comparison {
-  /// The default one, or else the first that both have. Empty if there is none.
+  std::string file;
+  /// Empty if no method has a curve in both.
   std::string method;
   Curve reference;
   std::vector<Difference> differences;
   double tolerance = NAN;
   /// What keeps the batch from being accepted, whatever the differences.
-  std::vector<std::string> cautions;
+  Notices cautions;
   Verdict verdict = Verdict::undecided;
 };
 
-Comparison compare(const std::vector<SpecimenResult>& results, const Reference& reference,
-                   const io::Settings& settings);
+/// `sheet` speaks for the batch's material and thickness.
+Comparison compare(const CurveSet& own, const SpecimenResult& sheet, const Reference& reference,
+                   std::optional<double> tolerance);
 
 }  // namespace neckline::forming

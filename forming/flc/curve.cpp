@@ -40,6 +40,7 @@ CurvePoint merged(CurvePoint point, const CurvePoint& other) {
   point.major = std::lerp(point.major, other.major, share);
   point.minor = std::lerp(point.minor, other.minor, share);
   point.specimens = count;
+  point.cracked += other.cracked;
   return point;
 }
 
@@ -98,6 +99,27 @@ Curve fracture_points(const std::vector<SpecimenResult>& results, const std::str
                           [&](const SpecimenResult& result) { return fracture_limit(result, method); });
 }
 
+Curve whole_curve(Curve limits, const Curve& fractures, const std::vector<SpecimenResult>& results) {
+  for (CurvePoint point : fractures) {
+    point.cracked = point.specimens;
+    add_point(limits, std::move(point));
+  }
+  for (CurvePoint& point : limits) {
+    std::vector<double> ratios;
+    for (const SpecimenResult& result : results) {
+      if (result.left_out.empty() && geometry_key(result.entry.geometry) == geometry_key(point.geometry))
+        ratios.push_back(straight_part(result.core_path, point.major).ratio);
+    }
+    point.path_ratio = stats::mean(ratios);
+  }
+  set_confidence(limits);
+  return limits;
+}
+
+Curve whole_curve(const std::vector<SpecimenResult>& results, const std::string& method, Surface surface) {
+  return whole_curve(limit_curve(results, method, {}, surface), fracture_points(results, method, surface), results);
+}
+
 bool knows_mid_surface(const std::vector<SpecimenResult>& results) {
   return std::ranges::all_of(results, [](const SpecimenResult& result) {
     return !result.error.empty() || !result.left_out.empty() || has_curvature(result);
@@ -134,6 +156,10 @@ double major_at(const Curve& curve, double minor) {
   const auto right = std::ranges::lower_bound(curve, minor, {}, &CurvePoint::minor);
   if (right == curve.begin()) return right->major;
   return std::lerp(right[-1].major, right->major, (minor - right[-1].minor) / (right->minor - right[-1].minor));
+}
+
+double major_at_or_end(const Curve& curve, double minor) {
+  return major_at(curve, std::clamp(minor, curve.front().minor, curve.back().minor));
 }
 
 double keeler_brazier(double thickness_mm, double n, double minor) {

@@ -18,6 +18,10 @@ struct CurvePoint {
   /// Root mean square of the specimens' own.
   double uncertainty = NAN;
   int specimens = 0;
+  /// How many of them cracked without a neck, and count with their last strain.
+  int cracked = 0;
+  /// Minor over major strain along the straight part of their paths. NaN if that was not recorded.
+  double path_ratio = NAN;
 };
 
 /// By ascending minor strain.
@@ -36,6 +40,12 @@ std::optional<Limit> fracture_limit(const SpecimenResult& result, const std::str
 Curve fracture_points(const std::vector<SpecimenResult>& results, const std::string& method,
                       Surface surface = Surface::outer);
 
+/// The forming limit curve: necking limits and cracks without a neck together, with the direction of each
+/// geometry's strain path.
+Curve whole_curve(Curve limits, const Curve& fractures, const std::vector<SpecimenResult>& results);
+Curve whole_curve(const std::vector<SpecimenResult>& results, const std::string& method,
+                  Surface surface = Surface::outer);
+
 /// Whether every specimen that counts has what the mid-surface needs.
 bool knows_mid_surface(const std::vector<SpecimenResult>& results);
 
@@ -50,6 +60,9 @@ const CurvePoint* point_of(const Curve& curve, const std::string& geometry);
 
 /// On the straight lines between the points. NaN beyond them.
 double major_at(const Curve& curve, double minor);
+
+/// The same, but level beyond the ends. Needs a point.
+double major_at_or_end(const Curve& curve, double minor);
 
 /// Keeler and Brazier's estimate for a steel, in true strain: constant thinning on the left, and on the right 0.6
 /// of the engineering minor strain added to the plane-strain limit.

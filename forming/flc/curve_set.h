@@ -1,18 +1,31 @@
 #pragma once
 
+#include "forming/flc/notices.h"
 #include "forming/flc/scatter.h"
 
 namespace neckline::forming {
 
 /// All that a campaign gives for one method.
 struct CurveSet {
-  CurveSet(const std::vector<SpecimenResult>& results, std::string name, const io::Settings& settings);
+  /// `limits` and `cracks` are the means of the specimens that necked, and of those that cracked without a neck.
+  /// `unevaluated` names the tests that are not among the `results`.
+  CurveSet(std::string name, Curve limits, Curve cracks, const std::vector<SpecimenResult>& results,
+           const std::vector<std::string>& unevaluated);
+
+  [[nodiscard]] Notices gaps() const;
+  /// The limit in plane strain. NaN if the curve does not reach it, or has a gap.
+  [[nodiscard]] double flc0() const { return gaps().empty() ? major_at(points, 0) : NAN; }
 
   std::string method;
-  /// Of the outer surface.
-  Curve means, lower, fractures;
-  /// The means again. Empty unless the settings ask for them; with both, the smooth one is of the mid-surface.
-  Curve mid_surface, smooth;
+  /// Of the outer surface. `points` is the curve itself, and holds both of the others.
+  Curve means, fractures, points;
+  /// Single specimens, with their names as geometries: those in the means, and those that count for none.
+  Curve counted, uncounted;
+  /// The most serious first.
+  Notices notices;
+  /// Set by `CampaignSummary`, the last two only if the settings ask for them. With both, the smooth one is of the
+  /// mid-surface.
+  Curve lower, mid_surface, smooth;
 };
 
 }  // namespace neckline::forming

@@ -18,29 +18,9 @@ constexpr double kGuardStep = 0.05;
 void check(const DesignOptions& options) {
   if (!(options.margin >= 0 && options.margin < 1))
     throw UsageError("--margin is a true strain from 0 to 1, such as 0.1");
-  if (options.fractures && options.fractures != "include" && options.fractures != "omit")
-    throw UsageError("--fractures must be include or omit");
   for (const std::optional<double>& end : {options.extend_left, options.extend_right}) {
     if (end && !(std::abs(*end) <= 2)) throw UsageError("a curve is extended to a true minor strain from -2 to 2");
   }
-}
-
-void take_fractures(const Curve& fractures, const DesignOptions& options, DesignCurve& design) {
-  if (fractures.empty()) return;
-  std::vector<std::string> names;
-  for (const CurvePoint& fracture : fractures) names.push_back(fracture.geometry);
-  if (!options.fractures) {
-    throw Error(
-        text("{} cracked without a neck, so its last strain is no necking limit. Give --fractures include to take "
-             "it into the "
-             "curve, or --fractures omit to leave it out",
-             listed(names)));
-  }
-  const bool include = options.fractures == "include";
-  design.treatments.push_back(
-      text("Cracked without a neck and {}: {}", include ? "included" : "left out", listed(names)));
-  if (!include) return;
-  for (const CurvePoint& fracture : fractures) add_point(design.points, fracture);
 }
 
 /// A straight line across plane strain, or a level one towards it, would allow far too much there. A sheet's left
@@ -51,29 +31,36 @@ void dip_at_plane_strain(DesignCurve& design) {
   if (right == curve.begin()) return;
   const double major = right[-1].major + right[-1].minor;
   if (major >= major_at(curve, 0)) return;
-  design.cautions.push_back(text("Plane strain is not measured, but has the thinning of {}", right[-1].geometry));
+  design.treatments.push_back(text("Plane strain is not measured, but has the thinning of {}", right[-1].geometry));
   curve.insert(right, {.major = major});
 }
 
-/// Returns them, once the user has accepted those that need it.
-Gaps judge_gaps(const Curve& fractures, std::vector<std::string> tested, const DesignOptions& options,
-                DesignCurve& design) {
-  // The user has already said what is to become of these.
-  std::erase_if(tested, [&](const std::string& geometry) { return point_of(fractures, geometry) != nullptr; });
-  Gaps gaps(design.points, tested);
-  std::vector<std::string>& cautions = design.cautions;
-  if (!gaps.without_limit.empty())
-    cautions.push_back(text("Tested, but without a limit: {}", listed(gaps.without_limit)));
-  if (gaps.far_from_minimum)
-    cautions.emplace_back("No point lies near plane strain, where the curve has its minimum");
-  if (!cautions.empty() && !options.accept_gaps) {
-    std::string causes;
-    for (const std::string& caution : cautions) causes += caution + ". ";
-    throw Error(causes + "The curve may be too high there. Mend or repeat those tests, or give --accept-gaps");
-  }
-  if (gaps.lowest_at_an_end && !gaps.far_from_minimum)
-    cautions.emplace_back("The lowest point is an end of the curve, so the minimum may be lower");
-  return gaps;
+/// Where even the nearest point lies beside the weakest path, the curve goes on to that path: level from the right,
+/// and at constant thinning from the left.
+void lead_to_minimum(DesignCurve& design) {
+  constexpr double kNearEnough = 0.06, kWorthAPoint = 0.005;
+  const auto distance = [](const CurvePoint& point) {
+    return std::fmin(std::abs(point.path_ratio - weakest_ratio(point)), 1);
+  };
+  const CurvePoint nearest = std::ranges::min(design.points, {}, distance);
+  const double step = (weakest_ratio(nearest) - nearest.path_ratio) * nearest.major;
+  const CurvePoint weakest{.major = nearest.major - std::max(step, 0.0), .minor = nearest.minor + step};
+  if (distance(nearest) < kNearEnough || std::isnan(step) ||
+      major_at_or_end(design.points, weakest.minor) < weakest.major + kWorthAPoint)
+    return;
+  design.treatments.push_back(text("Continued from {} to where the minimum may lie", nearest.geometry));
+  add_point(design.points, weakest);
+}
+
+/// Towards equibiaxial strain a sheet may crack before it necks, at about the thinning that it has borne so far. So
+/// a right branch that ends early goes on at that thinning, down to the height of its minimum.
+void fall_to_the_right(DesignCurve& design) {
+  constexpr double kNearlyEquibiaxial = 0.7, kWorthAPoint = 0.02;
+  const CurvePoint end = design.points.back();
+  const double fall = std::min(end.major - lowest_point(design.points).major, (end.major - end.minor) / 2);
+  if (end.minor > kNearlyEquibiaxial * end.major || fall < kWorthAPoint) return;
+  design.treatments.emplace_back("Equibiaxial strain is not measured: the right end goes on at constant thinning");
+  design.points.push_back({.major = end.major - fall, .minor = end.minor + fall});
 }
 
 /// Takes off the margin, and of points too close to tell apart keeps the lower.
@@ -105,44 +92,55 @@ void continue_right(Curve& curve, double minor) {
   if (minor > curve.back().minor + kLeastMinorStep) curve.push_back({.major = curve.back().major, .minor = minor});
 }
 
-/// Solvers extrapolate the end segments. So the left one may rise no faster than at constant thinning, nor fall,
-/// and the right one is level.
-void guard_ends(Curve& curve) {
-  constexpr double kRounding = 1e-9;
+/// Solvers extrapolate the end segments. So the right one is level, and the left one never falls. A left branch
+/// flattens towards uniaxial tension, so one that ends steeply goes on at half of constant thinning's slope.
+void guard_ends(Curve& curve, const DesignOptions& options) {
+  constexpr double kSteep = 0.8, kGuardSlope = 0.5, kRounding = 1e-9;
   const double slope = (curve[0].major - curve[1].major) / (curve[1].minor - curve[0].minor);
-  if (slope < 0 || slope > 1 + kRounding || (slope > 0 && curve[0].minor > 0))
-    continue_left(curve, std::min(curve[0].minor, 0.0) - kGuardStep, std::clamp(slope, 0.0, 1.0));
+  if (slope < 0 || slope > (options.extend_left ? 1 : kSteep) + kRounding || (slope > 0 && curve[0].minor > 0))
+    continue_left(curve, std::min(curve[0].minor, 0.0) - kGuardStep, std::clamp(slope, 0.0, kGuardSlope));
   if (curve.back().major != curve.end()[-2].major) continue_right(curve, curve.back().minor + kGuardStep);
 }
 
 }  // namespace
 
-DesignCurve design_curve(Curve limits, const Curve& fractures, const std::vector<std::string>& tested,
-                         const DesignOptions& options) {
+std::vector<std::string> what_is_lacking(const Curve& curve, const DesignOptions& options) {
   check(options);
-  DesignCurve design{.points = std::move(limits)};
-  Curve& curve = design.points;
-  take_fractures(fractures, options, design);
+  std::vector<std::string> lacks;
   if (const std::size_t count = with_margin(curve, 0).size(); count < 2)
-    throw Error(text("a curve needs two geometries, and this one has {}", count));
+    lacks.push_back(text("A curve needs two geometries, and this one has {}.", count));
+  if (options.lower && Scatter(curve).freedom() == 0)
+    lacks.emplace_back("A lower curve needs repeats, and no geometry has any.");
+  return lacks;
+}
+
+DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOptions& options) {
+  if (const std::vector<std::string> lacks = what_is_lacking(measured, options); !lacks.empty())
+    throw Error(lacks.front());
+  DesignCurve design{.points = std::move(measured)};
+  Curve& curve = design.points;
   design.treatments.push_back(
       text("Measured from {:.3f} to {:.3f} of true minor strain", curve.front().minor, curve.back().minor));
-  const Gaps gaps = judge_gaps(fractures, tested, options, design);
   if (options.lower) {
     curve = lower_curve(curve, *options.lower);
-    if (curve.empty()) throw Error("a lower curve needs repeats, and no geometry has any");
     design.treatments.push_back(text("Lower curve: {:g} % of specimens exceed it with {:g} % confidence",
                                      100 * options.lower->share, 100 * options.lower->confidence));
   }
-  if (gaps.far_from_minimum) dip_at_plane_strain(design);
+  if (gaps.empty()) lead_to_minimum(design);
+  for (const Notice& gap : gaps) {
+    if (gap.kind != Notice::neck_below) dip_at_plane_strain(design);
+    if (gap.kind == Notice::neck_below && gap.value < major_at_or_end(curve, gap.from))
+      add_point(curve, {.major = gap.value, .minor = gap.from});
+  }
   if (options.smooth) {
     curve = smooth_curve(curve);
     design.treatments.emplace_back("Smoothed");
   }
+  if (!options.extend_right) fall_to_the_right(design);
   curve = with_margin(curve, options.margin);
   if (options.extend_left) continue_left(curve, *options.extend_left, 1);
   if (options.extend_right) continue_right(curve, *options.extend_right);
-  guard_ends(curve);
+  guard_ends(curve, options);
   return design;
 }
 

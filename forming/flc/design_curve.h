@@ -2,6 +2,7 @@
 
 // From a measured curve to the one that a forming simulation is given.
 
+#include "forming/flc/notices.h"
 #include "forming/flc/scatter.h"
 
 namespace neckline::forming {
@@ -12,10 +13,6 @@ struct DesignOptions {
   /// The lower curve instead of the means.
   std::optional<Assurance> lower;
   bool smooth = false;
-  /// "include" or "omit". A curve with a geometry that cracked without a neck is refused without it.
-  std::optional<std::string> fractures;
-  /// Without it, a curve is refused if a tested geometry has no limit, or no point lies near the minimum.
-  bool accept_gaps = false;
   /// True minor strains to continue the curve to.
   std::optional<double> extend_left, extend_right;
 };
@@ -23,13 +20,14 @@ struct DesignOptions {
 struct DesignCurve {
   /// Its end segments are safe to extrapolate.
   Curve points;
-  /// What was done to the measured curve, and what it lacks.
-  std::vector<std::string> treatments, cautions;
+  /// What was done to the measured curve.
+  std::vector<std::string> treatments;
 };
 
-/// `limits` and `fractures` are those of one method. Throws `UsageError` for options that make no sense, and
-/// `Error` where the user has to decide.
-DesignCurve design_curve(Curve limits, const Curve& fractures, const std::vector<std::string>& tested,
-                         const DesignOptions& options);
+/// What keeps `design_curve` from using that curve, in whole sentences.
+std::vector<std::string> what_is_lacking(const Curve& curve, const DesignOptions& options);
+
+/// Across `gaps`, which the user has accepted, it errs low. Throws `UsageError` for options that make no sense.
+DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOptions& options);
 
 }  // namespace neckline::forming

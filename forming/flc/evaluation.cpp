@@ -1,6 +1,7 @@
 #include "forming/flc/evaluation.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "engine/base/error.h"
@@ -28,6 +29,8 @@ void describe(const Specimen& specimen, SpecimenResult& result) {
   result.pitch_mm = specimen.pitch_mm();
   result.time_s = specimen.time_s;
   result.assumptions = specimen.assumptions;
+  result.flaws = specimen.quality.flaws;
+  result.travel_refused = specimen.travel_refused;
   for (int stage = 0; stage <= specimen.last(); ++stage)
     result.filled_nodes += specimen.fields.summary(stage).disturbed_nodes;
   result.neck_mm = specimen.fields.grid().position_of(specimen.core.centre);
@@ -70,8 +73,7 @@ void note_section(int number, const io::SectionSettings& section, std::vector<st
   if (section.use) notes.push_back(text("section {} is {}", number, *section.use ? "accepted" : "dropped"));
 }
 
-/// Puts the onset that the user has set in the place of the default method's.
-void apply_hand_settings(SpecimenResult& result) {
+void note_hand_settings(SpecimenResult& result) {
   const io::Settings& settings = result.settings;
   if (settings.last_stage)
     result.set_by_hand.push_back(text("the last stage before the crack is {}", *settings.last_stage));
@@ -83,15 +85,28 @@ void apply_hand_settings(SpecimenResult& result) {
   if (!(stage > 0 && stage <= result.ending.last_valid_stage))
     throw InputError(
         text("its onset is set to stage {}, but must lie between 0 and {}", stage, result.ending.last_valid_stage));
-  Onset& onset = result.methods[result.default_method];
-  const std::string own = onset.status == Status::necked
-                              ? text("stage {:.1f} and major strain {:.3f}", onset.limit.stage, onset.limit.major)
-                              : std::string(name_of(onset.status));
-  result.set_by_hand.push_back(
-      text("the onset is at stage {}{}", stage,
-           result.default_method == kPaper ? "" : text(", where {} gave {}", result.default_method, own)));
-  onset = {.set_by_hand = true, .series = onset.series, .area = onset.area};
-  onset.settle(result.core_path, stage);
+}
+
+/// Puts the onset that the user has set in the place of the default method's, and of the certified one's.
+void apply_hand_onset(SpecimenResult& result) {
+  const std::string certified = certified_method(result, result.default_method, result.settings);
+  for (const std::string& method : std::set{result.default_method, certified}) {
+    if (!result.settings.onset_stage || !result.error.empty()) break;
+    const Onset own = result.methods[method];
+    if (method == certified)
+      result.set_by_hand.push_back(
+          text("the onset is at stage {}, where {} gave {}", *result.settings.onset_stage, method,
+               own.status == Status::necked
+                   ? text("stage {:.1f} and major strain {:.3f}", own.limit.stage, own.limit.major)
+                   : std::string(name_of(own.status))));
+    Onset& onset = result.methods[method] = {.set_by_hand = true, .series = own.series, .area = own.area};
+    onset.settle(result.core_path, *result.settings.onset_stage);
+    // A person sees the same images as the program, and is no surer.
+    onset.uncertainty = std::fmax(onset.uncertainty, own.uncertainty);
+    onset.widen_for({own});
+  }
+  if (result.settings.reason && !result.set_by_hand.empty())
+    result.set_by_hand.push_back("the reason is: " + *result.settings.reason);
 }
 
 Drafts evaluate_history(const EvaluationOptions& options, SpecimenResult& result) {
@@ -104,6 +119,7 @@ Drafts evaluate_history(const EvaluationOptions& options, SpecimenResult& result
   result.ending = history.ending;
   result.time_s = history.time_s;
   result.assumptions = history.assumptions;
+  result.travel_refused = history.travel_refused;
   result.core_path = history.core_path;
   bool answered = false;
   for (const std::string& name : options.methods) {
@@ -113,8 +129,8 @@ Drafts evaluate_history(const EvaluationOptions& options, SpecimenResult& result
                                : Onset::invalid("it needs a strain field, and a history has only one point");
     if (on_history != nullptr && !std::exchange(answered, true)) result.default_method = name;
   }
-  apply_hand_settings(result);
-  result.failed = result.ending.cracked || result.answer().status == Status::necked;
+  note_hand_settings(result);
+  result.failed = result.ending.cracked || result.answer().status == Status::necked || result.settings.onset_stage;
   return {};
 }
 
@@ -135,19 +151,18 @@ Drafts evaluate_field(const Specimen& specimen, const Models& models, const Eval
   }
   if (result.methods.contains(kIso) && !result.methods[kIso].window.empty())
     result.sections = iso_sections(specimen);
-  apply_hand_settings(result);
-  const Onset& answer = result.answer();
-  result.failed = specimen.ending.cracked || !refuse_without_neck(specimen) || answer.set_by_hand;
+  note_hand_settings(result);
+  const double onset_stage = result.settings.onset_stage.value_or(result.answer().limit.stage);
+  result.failed = specimen.ending.cracked || !refuse_without_neck(specimen) || result.settings.onset_stage;
   if (result.failed) {
     judge_validity(Fault::off_the_apex, off_the_apex(specimen), result);
     judge_validity(Fault::at_the_edge, at_the_edge(specimen), result);
   }
-  if (answer.status == Status::necked && answer.limit.stage < specimen.last())
-    result.views.push_back(view_at(specimen, answer.limit.stage));
+  if (onset_stage < specimen.last()) result.views.push_back(view_at(specimen, onset_stage));
   result.views.push_back(view_at(specimen, specimen.last()));
   if (options.for_report)
-    result.film = film_of(specimen, answer.limit.stage,
-                          models.network != nullptr ? Models{.network = models.network} : models);
+    result.film =
+        film_of(specimen, onset_stage, models.network != nullptr ? Models{.network = models.network} : models);
   for (const int stage : options.explained_stages) {
     if (stage < 0 || stage > specimen.last())
       throw UsageError(
@@ -196,11 +211,10 @@ void finish_together(const std::vector<std::size_t>& members, const EvaluationOp
     } catch (const NumericError& error) {
       for (Draft& draft : together) draft.onset = Onset::invalid(error.what());
     }
-    for (std::size_t i = 0; i < places.size(); ++i) {
-      if (!places[i]->set_by_hand) *places[i] = std::move(together[i].onset);
-    }
+    for (std::size_t i = 0; i < places.size(); ++i) *places[i] = std::move(together[i].onset);
   }
   for (const std::size_t member : members) {
+    apply_hand_onset(results[member]);
     if (options.judges_onset) judge_validity(Fault::too_slow, too_few_stages_in(results[member]), results[member]);
   }
 }
@@ -223,6 +237,11 @@ std::string default_method(const std::vector<SpecimenResult>& results) {
              results, {},
              [](const SpecimenResult& result) { return std::pair(result.has_field, result.error.empty()); })
       ->default_method;
+}
+
+std::string certified_method(const SpecimenResult& any, const std::string& usual, const io::Settings& settings) {
+  const std::string wanted = settings.certificate.method.value_or(usual);
+  return any.methods.contains(wanted) ? wanted : usual;
 }
 
 const SpecimenResult* first_evaluated(const std::vector<SpecimenResult>& results) {

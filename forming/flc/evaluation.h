@@ -42,6 +42,8 @@ struct SpecimenResult {
   double thickness_mm = NAN, pitch_mm = NAN;
   std::vector<double> time_s;
   std::vector<std::string> assumptions;
+  std::vector<Flaw> flaws;
+  bool travel_refused = false;
   /// Nodes, summed over the stages, that lacked a point and were filled in.
   long filled_nodes = 0;
   /// The core, undeformed, in the input's axes.
@@ -93,6 +95,8 @@ struct EvaluationOptions {
 
 /// That of the specimens with a field, if there are any.
 std::string default_method(const std::vector<SpecimenResult>& results);
+/// The one that the settings ask for, if `any` result has it; or else `usual`.
+std::string certified_method(const SpecimenResult& any, const std::string& usual, const io::Settings& settings);
 /// Null if none could be. It speaks for the campaign's material and thickness.
 const SpecimenResult* first_evaluated(const std::vector<SpecimenResult>& results);
 /// In the usual order.

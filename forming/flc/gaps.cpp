@@ -2,51 +2,60 @@
 
 #include <algorithm>
 
-#include "forming/specimen/specimen_names.h"
-
 namespace neckline::forming {
 namespace {
 
-/// The punch first bends the sheet both ways, which moves a Nakajima curve's minimum to the right of plane strain.
-bool is_near_minimum(const CurvePoint& point) {
-  constexpr double kLeastRatio = -0.05, kMostRatio = 0.3;
-  return point.minor >= kLeastRatio * point.major && point.minor <= kMostRatio * point.major;
+/// In major strain: about twice the scatter between repeats.
+constexpr double kClearlyLower = 0.035;
+
+/// -1 left of where the minimum must be, 0 close enough to it, and 1 right of it.
+int side_of_minimum(const CurvePoint& point) {
+  constexpr double kMostToTheLeft = 0.1, kMostRatio = 0.16;
+  // Without its path, a point may also lie further right by the punch's biaxial start.
+  constexpr double kMostEndRatio = 0.2;
+  const bool has_path = !std::isnan(point.path_ratio);
+  const double ratio = has_path ? point.path_ratio : point.minor / point.major;
+  if (ratio < weakest_ratio(point) - kMostToTheLeft) return -1;
+  return ratio <= (has_path ? kMostRatio : kMostEndRatio) ? 0 : 1;
 }
 
-bool is_lowest_at_an_end(const Curve& curve) {
-  return !curve.empty() && (&lowest_point(curve) == &curve.front() || &lowest_point(curve) == &curve.back());
+/// How far the bottom of a V through both points lies below their line, if its sides are as steep as a curve gets.
+double deepest_dip(const CurvePoint& left, const CurvePoint& right) {
+  constexpr double kSteepest = 2.2;
+  const double width = right.minor - left.minor, slope = (right.major - left.major) / width;
+  return width * (kSteepest * kSteepest - slope * slope) / (2 * kSteepest);
 }
 
 }  // namespace
 
-std::vector<std::string> tested_geometries(const std::vector<SpecimenResult>& results,
-                                           const std::vector<std::string>& unevaluated) {
-  std::vector<std::string> geometries;
-  const auto add = [&](const std::string& geometry) {
-    if (!geometry.empty() && std::ranges::count(geometries, geometry_key(geometry), geometry_key) == 0)
-      geometries.push_back(geometry);
-  };
-  for (const SpecimenResult& result : results) add(result.entry.geometry);
-  for (const std::string& name : unevaluated) {
-    if (const NameReading reading = read_name(name); reading.has_repeat) add(reading.geometry);
-  }
-  return geometries;
+double weakest_ratio(const CurvePoint& point) {
+  constexpr double kLeastBiaxialStart = 0.012, kOnADome = 0.05;
+  return point.minor - point.path_ratio * point.major > kLeastBiaxialStart ? kOnADome : 0;
 }
 
-Gaps::Gaps(const Curve& curve, const std::vector<std::string>& tested)
-    : far_from_minimum(std::ranges::none_of(curve, is_near_minimum)), lowest_at_an_end(is_lowest_at_an_end(curve)) {
-  for (const std::string& geometry : tested) {
-    if (point_of(curve, geometry) == nullptr) without_limit.push_back(geometry);
+Notices gaps_in(const Curve& curve, const Curve& uncounted) {
+  Notices gaps;
+  if (std::ranges::count(curve, 0, side_of_minimum) == 0) {
+    const auto right = std::ranges::find(curve, 1, side_of_minimum);
+    if (right == curve.begin() || right == curve.end()) {
+      gaps.push_back({Notice::no_minimum});
+    } else if (deepest_dip(right[-1], *right) > kClearlyLower) {
+      gaps.push_back({.kind = Notice::hidden_dip,
+                      .names = listed({right[-1].geometry, right->geometry}),
+                      .from = right[-1].minor,
+                      .to = right->minor});
+    }
   }
-  for (const CurvePoint& point : curve) {
-    if (point.specimens < kLeastRepeats) few_repeats.push_back(point.geometry);
+  for (const CurvePoint& seen : curve.empty() ? Curve() : uncounted) {
+    if (const double allowed = major_at_or_end(curve, seen.minor); seen.major < allowed - kClearlyLower)
+      gaps.push_back({Notice::neck_below, seen.geometry, seen.major, allowed, seen.minor, seen.minor});
   }
+  return gaps;
 }
 
-std::string listed(const std::vector<std::string>& names) {
-  std::string list;
-  for (const std::string& name : names) list += (list.empty() ? "" : ", ") + name;
-  return list;
+bool has_gap_between(const Notices& notices, const CurvePoint& left, const CurvePoint& right) {
+  return std::ranges::any_of(notices,
+                             [&](const Notice& gap) { return gap.from < right.minor && gap.to > left.minor; });
 }
 
 }  // namespace neckline::forming

@@ -1,29 +1,21 @@
 #pragma once
 
-// Where a curve rests on less than it should.
+// Where a curve may allow more than the sheet bears. Only the curve and the strain paths decide that, never names.
+//
+// A sheet is weakest on a path that runs in plane strain, or a little to the right of it. A punch first stretches
+// the sheet both ways, so where a path ends says less than the direction of its straight part.
 
-#include "forming/flc/curve.h"
+#include "forming/flc/notices.h"
 
 namespace neckline::forming {
 
-inline constexpr int kLeastGeometries = 5, kLeastRepeats = 3;
+/// The ratio of that path, for the tool that this point was measured on.
+double weakest_ratio(const CurvePoint& point);
 
-/// Those of the specimens, and of the `unevaluated` names that are a specimen's.
-std::vector<std::string> tested_geometries(const std::vector<SpecimenResult>& results,
-                                           const std::vector<std::string>& unevaluated = {});
+/// `uncounted` are single specimens that count for no mean, with their names as geometries.
+Notices gaps_in(const Curve& curve, const Curve& uncounted);
 
-struct Gaps {
-  Gaps(const Curve& curve, const std::vector<std::string>& tested);
-
-  /// Geometries with no point, and with under `kLeastRepeats` specimens.
-  std::vector<std::string> without_limit, few_repeats;
-  /// Whether no point lies at or just right of plane strain, where a sheet is weakest.
-  bool far_from_minimum;
-  /// Whether the lowest point is the first or the last, so that a lower one may lie beyond it.
-  bool lowest_at_an_end;
-};
-
-/// With commas between.
-std::string listed(const std::vector<std::string>& names);
+/// Between two neighbours of a curve.
+bool has_gap_between(const Notices& notices, const CurvePoint& left, const CurvePoint& right);
 
 }  // namespace neckline::forming

@@ -2,30 +2,102 @@
 
 #include <algorithm>
 
-#include "engine/base/text.h"
-#include "forming/flc/gaps.h"
+#include "forming/specimen/specimen_names.h"
 
 namespace neckline::forming {
 namespace {
 
-/// The other methods date other events, and differ as a matter of course.
-std::vector<std::string> disagreements(const std::vector<SpecimenResult>& results, const Curve& curve) {
-  std::vector<std::string> found;
-  for (const std::string& name : methods_in(results.front())) {
-    if (!method_named(name).main) continue;
-    for (const CurvePoint& rival : limit_curve(results, name)) {
+void note_specimens(const std::string& method, const std::vector<SpecimenResult>& results, Notices& notices) {
+  std::map<Notice::Kind, std::vector<std::string>> names;
+  for (const SpecimenResult& result : results) {
+    const auto note = [&](bool holds, Notice::Kind kind) {
+      if (holds) names[kind].push_back(result.entry.name);
+    };
+    if (!result.left_out.empty() || !result.methods.contains(method)) continue;
+    const std::vector<std::string>& doubts = result.methods.at(method).doubts;
+    const auto unnecked = std::ranges::count(doubts, kRuleSeesNoNeck);
+    for (const Flaw flaw : result.flaws)
+      note(true, static_cast<Notice::Kind>(Notice::coarse + static_cast<int>(flaw)));
+    note(result.ending.blind, Notice::cut_short);
+    note(result.travel_refused && method != kNetwork && method != kRateRatio && method != kIso,
+         Notice::other_windows);
+    note(!result.set_by_hand.empty(), Notice::by_hand);
+    note(unnecked > 0, Notice::rule_sees_no_neck);
+    note(std::ssize(doubts) > unnecked, Notice::doubtful_sections);
+  }
+  for (const auto& [kind, list] : names) add_notice(notices, kind, list);
+}
+
+/// The methods that are not main ones find other events, and differ as a matter of course.
+void note_other_methods(const Curve& curve, const std::string& method, const std::vector<SpecimenResult>& results,
+                        Notices& notices) {
+  constexpr double kLargeDifference = 0.05;
+  const SpecimenResult* any = first_evaluated(results);
+  if (any == nullptr) return;
+  std::vector<std::string> differing, far;
+  double farthest = 0;
+  for (const std::string& name : methods_in(*any)) {
+    if (name == method || !method_named(name).main) continue;
+    for (const CurvePoint& rival : whole_curve(results, name)) {
       const CurvePoint* point = point_of(curve, rival.geometry);
-      if (point != nullptr && std::abs(rival.major - point->major) > rival.uncertainty + point->uncertainty)
-        found.push_back(text("{} {:+.3f} at {}", name, rival.major - point->major, rival.geometry));
+      const double difference = point == nullptr ? 0 : std::abs(point->major - rival.major);
+      if (difference > kLargeDifference && (name == kIso || (method == kIso && name == any->default_method))) {
+        far.push_back(rival.geometry);
+        farthest = std::max(farthest, difference);
+      } else if (point != nullptr && difference > rival.uncertainty + point->uncertainty &&
+                 std::ranges::count(differing, name) == 0) {
+        differing.push_back(name);
+      }
     }
   }
-  return found;
+  add_notice(notices, Notice::far_from_iso, far, farthest);
+  add_notice(notices, Notice::methods_differ, differing);
 }
 
 }  // namespace
 
-bool has_doubtful_sections(const SpecimenResult& result) {
-  return result.left_out.empty() && result.methods.contains(kIso) && !result.methods.at(kIso).doubts.empty();
+std::string listed(const std::vector<std::string>& names) {
+  std::string list;
+  for (const std::string& name : names) list += (list.empty() ? "" : ", ") + name;
+  return list;
+}
+
+void add_notice(Notices& notices, Notice::Kind kind, const std::vector<std::string>& names, double value) {
+  if (!names.empty()) notices.push_back({kind, listed(names), value});
+}
+
+std::vector<std::string> tested_geometries(const std::vector<SpecimenResult>& results,
+                                           const std::vector<std::string>& unevaluated) {
+  std::vector<std::string> geometries;
+  const auto add = [&](const std::string& geometry) {
+    if (!geometry.empty() && std::ranges::count(geometries, geometry_key(geometry), geometry_key) == 0)
+      geometries.push_back(geometry);
+  };
+  for (const SpecimenResult& result : results) add(result.entry.geometry);
+  for (const std::string& name : unevaluated) {
+    if (const NameReading reading = read_name(name); reading.has_repeat) add(reading.geometry);
+  }
+  return geometries;
+}
+
+Notices notices_about(const Curve& curve, const std::string& method, const std::vector<SpecimenResult>& results,
+                      const std::vector<std::string>& unevaluated) {
+  Notices notices;
+  std::vector<std::string> without_limit = tested_geometries(results, unevaluated), few_repeats, cracked;
+  std::erase_if(without_limit, [&](const std::string& geometry) { return point_of(curve, geometry) != nullptr; });
+  for (const CurvePoint& point : curve) {
+    if (point.specimens < kLeastRepeats) few_repeats.push_back(point.geometry);
+    if (point.cracked > 0) cracked.push_back(point.geometry);
+  }
+  add_notice(notices, Notice::without_limit, without_limit);
+  add_notice(notices, Notice::few_repeats, few_repeats);
+  add_notice(notices, Notice::cracked, cracked);
+  if (std::ssize(curve) < kLeastGeometries) notices.push_back({Notice::few_geometries});
+  if (!curve.empty() && (&lowest_point(curve) == &curve.front() || &lowest_point(curve) == &curve.back()))
+    notices.push_back({Notice::lowest_at_an_end});
+  note_specimens(method, results, notices);
+  note_other_methods(curve, method, results, notices);
+  return notices;
 }
 
 std::vector<std::string> disagreeing_methods(const SpecimenResult& result) {
@@ -39,48 +111,6 @@ std::vector<std::string> disagreeing_methods(const SpecimenResult& result) {
       names.push_back(name);
   }
   return names;
-}
-
-std::vector<std::string> campaign_notices(const std::vector<SpecimenResult>& results) {
-  const std::string method = default_method(results);
-  const Curve curve = limit_curve(results, method);
-  const Gaps gaps(curve, tested_geometries(results));
-  std::vector<std::string> notices;
-  if (std::ssize(curve) < kLeastGeometries)
-    notices.push_back(text("the curve has necking limits for {} of the {} geometries that it should have",
-                           curve.size(), kLeastGeometries));
-  if (!gaps.without_limit.empty())
-    notices.push_back(text("there is no necking limit for {}", listed(gaps.without_limit)));
-  if (!gaps.few_repeats.empty())
-    notices.push_back(text("fewer than {} valid specimens necked for {}", kLeastRepeats, listed(gaps.few_repeats)));
-  if (gaps.far_from_minimum) {
-    notices.emplace_back("no point lies near plane strain, where the curve has its minimum");
-  } else if (gaps.lowest_at_an_end) {
-    notices.emplace_back("the lowest point is an end of the curve, so the minimum may be lower");
-  }
-  if (const std::vector<std::string> found = disagreements(results, curve); !found.empty())
-    notices.push_back(text("differing from {} by more than their uncertainty: {}", method, listed(found)));
-  if (const auto doubtful = std::ranges::count_if(results, has_doubtful_sections); doubtful > 0)
-    notices.push_back(
-        text("the sections of iso are doubtful in {} of the specimens; judge them in the report", doubtful));
-  if (const SpecimenResult* any = first_evaluated(results);
-      any != nullptr && any->settings.mid_surface && !knows_mid_surface(results))
-    notices.emplace_back("there are no strains for the mid-surface, since the sheet's curvature is not known");
-  if (const std::optional<SteelCheck> check = steel_check(results); check && !std::isnan(check->found)) {
-    notices.push_back(text("the limit in plane strain is {:.3f}; Keeler and Brazier's rule for steel gives {:.3f}",
-                           check->found, check->expected));
-  }
-  return notices;
-}
-
-std::optional<SteelCheck> steel_check(const std::vector<SpecimenResult>& results) {
-  for (const SpecimenResult& result : results) {
-    const auto& n = result.settings.steel_n;
-    if (!n || std::isnan(result.thickness_mm)) continue;
-    return SteelCheck{result.thickness_mm, *n, keeler_brazier(result.thickness_mm, *n),
-                      major_at(limit_curve(results, default_method(results)), 0)};
-  }
-  return std::nullopt;
 }
 
 }  // namespace neckline::forming

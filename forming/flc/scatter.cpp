@@ -1,13 +1,19 @@
 #include "forming/flc/scatter.h"
 
+#include <algorithm>
+
 #include "stats/student.h"
 
 namespace neckline::forming {
 
 Scatter::Scatter(const Curve& curve) {
+  // Fracture limits may scatter far less than necking limits, and must not flatter those.
+  const bool has_necks =
+      std::ranges::any_of(curve, [](const CurvePoint& point) { return point.specimens - point.cracked > 1; });
   double squares = 0;
   for (const CurvePoint& point : curve) {
-    if (point.specimens < 2 || std::isnan(point.major_deviation)) continue;
+    if (point.specimens < 2 || std::isnan(point.major_deviation) || (has_necks && point.cracked == point.specimens))
+      continue;
     squares += (point.specimens - 1) * point.major_deviation * point.major_deviation;
     freedom_ += point.specimens - 1;
   }
@@ -29,7 +35,9 @@ Curve lower_curve(Curve curve, const Assurance& assurance) {
     point = {.geometry = point.geometry,
              .major = std::fmax(point.major - factor * scatter.deviation_at(point), 0),
              .minor = point.minor,
-             .specimens = point.specimens};
+             .specimens = point.specimens,
+             .cracked = point.cracked,
+             .path_ratio = point.path_ratio};
   }
   return curve;
 }

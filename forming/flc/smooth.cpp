@@ -1,9 +1,13 @@
 #include "forming/flc/smooth.h"
 
 #include <algorithm>
+#include <array>
 
 namespace neckline::forming {
 namespace {
+
+/// A limit that is very uncertain is no reason to allow more.
+constexpr double kMostAllowance = 0.02;
 
 struct Shape {
   /// The minimum.
@@ -20,29 +24,46 @@ struct Shape {
   [[nodiscard]] double at(double x) const { return major + fall * left_part(x) + rise * right_part(x); }
 };
 
+/// The straight lines between the points, raised by their uncertainty, at the points and at some places between
+/// them.
+Curve lines_of(const Curve& curve, double most_allowance) {
+  constexpr int kPlaces = 4;
+  Curve ceiling;
+  for (const CurvePoint& point : curve) {
+    const CurvePoint next{.major = point.major + std::fmin(std::fmax(point.uncertainty, 0), most_allowance),
+                          .minor = point.minor};
+    for (int left = kPlaces; left > 1 && &point != &curve.front(); --left)
+      ceiling.push_back({.major = std::lerp(ceiling.back().major, next.major, 1.0 / left),
+                         .minor = std::lerp(ceiling.back().minor, next.minor, 1.0 / left)});
+    ceiling.push_back(next);
+  }
+  return ceiling;
+}
+
 /// Sets the slopes and height of `shape`, whose place and reach are given, and returns the summed squared misfit.
 double fit_branches(const Curve& curve, Shape& shape) {
-  constexpr int kSlopes = 100;
+  constexpr int kSlopes = 60;
   constexpr double kSteepest = 3;
-  struct Point {
-    double major, allowance, left, right;
+  const auto parts_of = [&](const Curve& places) {
+    std::vector<std::array<double, 3>> parts;
+    for (const CurvePoint& point : places)
+      parts.push_back({point.major, shape.left_part(point.minor), shape.right_part(point.minor)});
+    return parts;
   };
-  std::vector<Point> points;
-  for (const CurvePoint& point : curve)
-    points.push_back({point.major, std::fmax(point.uncertainty, 0), shape.left_part(point.minor),
-                      shape.right_part(point.minor)});
+  const auto points = parts_of(lines_of(curve, 0)), ceiling = parts_of(lines_of(curve, kMostAllowance));
   const auto count = static_cast<double>(points.size());
   double least = HUGE_VAL;
   for (int i = 0; i <= kSlopes; ++i) {
     for (int j = 0; j <= kSlopes; ++j) {
       const double fall = kSteepest * i / kSlopes, rise = kSteepest * j / kSlopes;
       double sum = 0, squares = 0, highest = HUGE_VAL;
-      for (const auto [major, allowance, left, right] : points) {
+      for (const auto [major, left, right] : points) {
         const double height = major - fall * left - rise * right;
         sum += height;
         squares += height * height;
-        highest = std::min(highest, height + allowance);
       }
+      for (const auto [major, left, right] : ceiling)
+        highest = std::min(highest, major - fall * left - rise * right);
       const double major = std::min(sum / count, highest),
                    misfit = squares - 2 * major * sum + count * major * major;
       if (misfit >= least) continue;
@@ -63,7 +84,7 @@ Shape best_shape(const Curve& curve) {
   Shape best{};
   double least = HUGE_VAL;
   for (int place = 1 - kPlaces; place < kPlaces; ++place) {
-    for (const double reach : {0.1, 0.2, 0.4}) {
+    for (const double reach : {0.1, 0.2, 0.4, 0.8}) {
       Shape shape{.minor = std::lerp(lowest->minor, place < 0 ? left : right, 1.0 * std::abs(place) / kPlaces),
                   .reach = reach};
       const double misfit = fit_branches(curve, shape) + kPull * std::pow(shape.minor - lowest->minor, 2);
@@ -82,7 +103,10 @@ Curve smooth_curve(const Curve& curve) {
   if (curve.size() < 3) return curve;
   const Shape shape = best_shape(curve);
   Curve smooth;
-  const auto add = [&](double minor) { smooth.push_back({.major = shape.at(minor), .minor = minor}); };
+  const Curve ceiling = lines_of(curve, kMostAllowance);
+  const auto add = [&](double minor) {
+    smooth.push_back({.major = std::fmin(shape.at(minor), major_at(ceiling, minor)), .minor = minor});
+  };
   if (curve.front().minor < shape.minor) add(curve.front().minor);
   add(shape.minor);
   const auto steps = static_cast<int>(std::ceil((curve.back().minor - shape.minor) / kStep));

@@ -1,22 +1,26 @@
 #pragma once
 
 #include "forming/flc/comparison.h"
-#include "forming/flc/curve_set.h"
-#include "forming/flc/notices.h"
 
 namespace neckline::forming {
 
 /// What a campaign has shown. It is worked out once, and every output only renders it.
 struct CampaignSummary {
   CampaignSummary() = default;
-  CampaignSummary(const std::vector<SpecimenResult>& results, const io::Settings& settings,
+  CampaignSummary(const std::vector<SpecimenResult>& results, const Campaign& campaign,
                   const std::optional<Reference>& reference);
 
-  [[nodiscard]] const CurveSet& of(const std::string& name) const;
+  /// Null if that method was not evaluated.
+  [[nodiscard]] const CurveSet* of(const std::string& name) const;
+  /// The curve to design with: the one that is certified, compared and exported.
+  [[nodiscard]] const CurveSet& certified() const { return *of(method); }
 
+  std::string method;
   /// One for each method that was evaluated, in the usual order.
   std::vector<CurveSet> sets;
-  std::vector<std::string> notices;
+  Assurance assurance;
+  /// Keeler and Brazier's estimate, if `steel_n` and the thickness are known.
+  Curve steel;
   std::optional<Comparison> comparison;
 };
 

@@ -84,6 +84,15 @@ SpecimenEntry entry_for(const io::Path& path) {
   return {.path = path, .name = name, .geometry = reading.geometry, .material = reading.material};
 }
 
+std::vector<std::string> Campaign::unevaluated() const {
+  std::vector<std::string> names;
+  for (const LeftOut& entry : left_out) {
+    if (entry.missed) names.push_back(entry.name);
+  }
+  for (const auto& [name, reason] : settings.exclude) names.push_back(name);
+  return names;
+}
+
 Campaign open_campaign(const io::Path& folder, const io::Settings& flags, const io::Path& output) {
   Campaign campaign{.settings = io::with_settings_file(flags, folder)};
   const FolderContents contents = survey_folder(folder, campaign.settings, output);

@@ -25,6 +25,9 @@ struct Campaign {
   std::vector<SpecimenEntry> specimens;
   /// All else in its folder, but for what was excluded by hand.
   std::vector<LeftOut> left_out;
+
+  /// The names of what was excluded by hand, or left out although it looks like a test.
+  [[nodiscard]] std::vector<std::string> unevaluated() const;
 };
 
 /// The specimens in `folder`, as `survey_folder` finds them, each with its geometry. `flags` win over its

@@ -48,22 +48,25 @@ void judge(Quality& quality, const io::Recording& recording, int last, const io:
   quality.frame_rate_hz = rate_over(0, recording.stages - 1);
   quality.final_frame_rate_hz = rate_over(first, last);
 
-  std::vector<std::string>& warnings = quality.warnings;
+  const auto warn = [&](Flaw flaw, std::string words) {
+    quality.flaws.push_back(flaw);
+    quality.warnings.push_back(std::move(words));
+  };
   if (!recording.in_pixels && quality.point_spacing > kCoarseMm * flank_scale(settings.thickness_mm.value_or(0))) {
-    warnings.push_back(text("too coarse: points {:.2f} mm apart blur a neck", quality.point_spacing));
+    warn(Flaw::coarse, text("too coarse: points {:.2f} mm apart blur a neck", quality.point_spacing));
   }
   if (const double step = last > first ? (peak_at(last) - peak_at(first)) / (last - first) : NAN;
       step > kLargeStep) {
-    warnings.push_back(
-        text("too slow: major strain grows by {:.3f} a stage at the end, so few stages show the neck", step));
+    warn(Flaw::slow,
+         text("too slow: major strain grows by {:.3f} a stage at the end, so few stages show the neck", step));
   }
   if (quality.noise > kNoisy)
-    warnings.push_back(text("too noisy: major strain scatters by {:.4f}, which hides a young neck", quality.noise));
+    warn(Flaw::noisy, text("too noisy: major strain scatters by {:.4f}, which hides a young neck", quality.noise));
   if (quality.smoothing_mm > kMostSmoothingMm * flank_scale(settings.thickness_mm.value_or(0)))
-    warnings.push_back(text("too smooth: the DIC system has smoothed over about {:.1f} mm, which widens a neck",
-                            quality.smoothing_mm));
+    warn(Flaw::smoothed, text("too smooth: the DIC system has smoothed over about {:.1f} mm, which widens a neck",
+                              quality.smoothing_mm));
   if (quality.lost_share > kManyLost)
-    warnings.push_back(text("broken: {:.0f} % of the points are lost, on average", 100 * quality.lost_share));
+    warn(Flaw::broken, text("broken: {:.0f} % of the points are lost, on average", 100 * quality.lost_share));
 }
 
 /// The median sizes of an image's first and second differences over `lag` nodes, along both axes.

@@ -11,6 +11,9 @@ inline constexpr double kMostSmoothingMm = 0.7;
 /// Points further apart blur a neck noticeably.
 inline constexpr double kCoarseMm = 1.05;
 
+enum class Flaw : std::uint8_t { coarse, slow, noisy, smoothed, broken };
+inline constexpr auto kFlawNames = std::to_array({"coarse", "slow", "noisy", "smoothed", "broken"});
+
 /// How well a recording can show a neck. NaN stands for what cannot be known.
 struct Quality {
   /// In mm, or pixels if the recording is.
@@ -24,6 +27,8 @@ struct Quality {
   /// The Gaussian by which the DIC system has smoothed, as the noise shows it.
   double smoothing_mm = NAN;
   /// Where the recording is too coarse, slow, noisy, smooth or broken to trust.
+  std::vector<Flaw> flaws;
+  /// The same in words, with their figures.
   std::vector<std::string> warnings;
 };
 

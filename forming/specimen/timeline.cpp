@@ -73,9 +73,13 @@ void Timeline::set_clocks(const io::Recording& recording, const io::Settings& se
   if (recording.numbers.empty()) std::iota(numbers.begin(), numbers.end(), 0.0);
 
   const std::vector<double>& time = time_s.empty() ? numbers : time_s;
-  const Travel dome = plausible_travel(dome_travel(dome_height_mm), {time, strain_clock}, assumptions);
-  const Travel channel = plausible_travel(channel_travel(recording.travel_mm, major.size()),
-                                          {time, strain_clock, dome.mm}, assumptions);
+  const auto checked = [&](const Travel& source, const TravelWitnesses& witnesses) {
+    Travel plausible = plausible_travel(source, witnesses, assumptions);
+    travel_refused = travel_refused || plausible.mm.size() < source.mm.size();
+    return plausible;
+  };
+  const Travel dome = checked(dome_travel(dome_height_mm), {time, strain_clock});
+  const Travel channel = checked(channel_travel(recording.travel_mm, major.size()), {time, strain_clock, dome.mm});
   travel = channel.mm.empty() ? dome : channel;
   pauses = find_pauses(time, strain_clock, travel.mm);
   std::erase_if(pauses, [&](const Pause& pause) { return is_slip(pause, time, major, strain_clock); });
@@ -85,8 +89,7 @@ void Timeline::set_clocks(const io::Recording& recording, const io::Settings& se
         text("the strain rests from stage {} to {}, which is taken for a pause", pause.first, pause.last));
   if (const auto speed = settings.punch_speed_mm_s ? settings.punch_speed_mm_s : recording.punch_speed_mm_s;
       speed && !time_s.empty() && channel.mm.empty()) {
-    Travel timed =
-        plausible_travel(timed_travel(time_axis(), *speed), {time_axis(), strain_clock, dome.mm}, assumptions);
+    Travel timed = checked(timed_travel(time_axis(), *speed), {time_axis(), strain_clock, dome.mm});
     if (!timed.mm.empty()) travel = std::move(timed);
   }
   if (time_s.empty() && travel.mm.empty())

@@ -19,6 +19,8 @@ struct Timeline {
   /// Empty if unknown.
   std::vector<double> time_s;
   Travel travel;
+  /// Whether a source of travel was implausible, so that the windows are not the intended ones.
+  bool travel_refused = false;
   /// The stages' own numbers, or else their count.
   std::vector<double> numbers;
   /// The neck's major strain, made never to fall: a clock that needs neither time nor punch.

@@ -52,7 +52,7 @@ class Onward : public Program {
 
 TEST_F(Onward, WritesEachSolversOrderAndMeasure) {
   write_result();
-  EXPECT_THAT(card("--format abaqus"), HasSubstr("C cracked without a neck"));
+  EXPECT_THAT(card("--format abaqus"), EndsWith("0.30000, 0.05000\n0.40000, 0.30000\n0.40000, 0.35000\n"));
   EXPECT_THAT(card("--format abaqus --fractures omit"),
               EndsWith("CRITERION=FLD\n0.50000, -0.20000\n0.30000, 0.05000\n0.30000, 0.10000\n"));
   EXPECT_THAT(card("--format ls-dyna --fractures omit --margin 0.1 --id 7"),
@@ -93,7 +93,7 @@ TEST_F(Onward, CardsFollowTheEndingAndSayWhatTheyAre) {
   EXPECT_THAT(card("--fractures omit --lower"), HasSubstr("needs repeats"));
 }
 
-TEST_F(Onward, ACardStopsAtAGeometryWithoutALimit) {
+TEST_F(Onward, ACardNamesAGeometryWithoutALimitAndAllThatItLacks) {
   write_campaign({"A-1", "A-2"});
   io::write_sequence(scratch_ / "tests/B-1.nkseq", strip_repeat(0, -0.3));
   scratch_.write("tests/C-1.nkseq", "cut short");
@@ -103,20 +103,27 @@ TEST_F(Onward, ACardStopsAtAGeometryWithoutALimit) {
   EXPECT_EQ(result["mid_surface_curves"]["line_fit"].size(), 2);
   EXPECT_EQ(result["lowest"]["line_fit"]["major"],
             std::min(result["curves"]["line_fit"][0]["major"], result["curves"]["line_fit"][1]["major"]));
-  EXPECT_THAT(card(""), HasSubstr("without a limit: C"));
-  EXPECT_FALSE(std::filesystem::exists(scratch_ / "card"));
-  EXPECT_THAT(card("--accept-gaps --lower --mid-surface"),
-              ::testing::AllOf(HasSubstr("CAUTION: Tested but without a limit: C"), HasSubstr("Thickness: 1.2 mm"),
+  EXPECT_THAT(card("--lower --mid-surface"),
+              ::testing::AllOf(HasSubstr("Tested but without a limit: C"), HasSubstr("Thickness: 1.2 mm"),
                                HasSubstr("Batch: B 7"), HasSubstr("mid-surface"), HasSubstr("75 % of specimens")));
+
+  std::filesystem::remove(scratch_ / "card");
+  scratch_.write("tests/campaign.toml", "thickness = 1.2\nexclude = ['A-1', 'A-2']");
+  ASSERT_EQ(run("flc tests -o out --methods line_fit"), 3);
+  EXPECT_THAT(card("--lower"), ::testing::AllOf(HasSubstr("two geometries"), HasSubstr("needs repeats"),
+                                                HasSubstr("--accept-gaps")));
+  EXPECT_FALSE(std::filesystem::exists(scratch_ / "card"));
 }
 
 TEST_F(Onward, WritesTheSettingsThatItReads) {
   scratch_.write("a/logo.png", "\x89PNG");
   scratch_.write(
       "a/campaign.toml",
-      "thickness = 1.5\nsmooth = true\nexclude = ['A-2']\n[columns]\nmajor = 3\n[certificate]\ndate = 2027-01-05\n"
+      "batch = 4711.10\nthickness = 1.5\nsmooth = true\nexclude = ['A-2']\n[columns]\nmajor = "
+      "3\n[certificate]\ndate = 2027-01-05\n"
       "logo = 'logo.png'\n[specimens.'A 1'.sections.2]\nwindows = [-9, -3, 2.5, 9]\nuse = false\nshift = 1\n");
   const io::Settings read = io::with_settings_file({}, scratch_ / "a");
+  EXPECT_EQ(read.batch, "4711.10");
   EXPECT_EQ(read.certificate.date, "2027-01-05");
   EXPECT_EQ(read.of_specimen("A 1").sections.at(2).windows_mm, (std::array{-9.0, -3.0, 2.5, 9.0}));
   io::write_settings_file(scratch_ / "a", read);
@@ -178,10 +185,12 @@ TEST_F(Onward, ComparesWithAnEarlierResultOrATable) {
     return number(json_in("now/result.json")["comparison"]["differences"][0]["other"]);
   };
   ASSERT_EQ(run("flc tests -o now --methods line_fit --compare out"), 0) << errors();
-  EXPECT_THAT(scratch_.read("stdout"), HasSubstr("no method has a curve in both"));
+  EXPECT_THAT(scratch_.read("stdout"), HasSubstr("No method has a curve in both"));
   ASSERT_EQ(run("flc tests -o both --methods network,line_fit"), 0) << errors();
   const double own = number(json_in("both/result.json")["curves"]["line_fit"][0]["major"]);
   EXPECT_EQ(other("both"), own);
+  for (const char* input : {"both", "both/flc.csv", "both/./result.json"})
+    EXPECT_EQ(run(text("flc tests -o both --compare {}", input)), 2);
   EXPECT_NEAR(other("both/flc.csv"), own, 1e-4);
   scratch_.write("named.csv",
                  "Geometry;Material;Major [true];Minor "

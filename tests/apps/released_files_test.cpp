@@ -21,6 +21,12 @@ TEST_F(ReleasedFiles, AResultIsExportedAndComparedWithAWordOnItsRule) {
   EXPECT_THAT(scratch_.read("stdout"), HasSubstr("earlier definition"));
 }
 
+TEST_F(ReleasedFiles, AResultWithoutTheRuleOfDepthWarnsOfADeepGroove) {
+  ASSERT_EQ(run(R"(export "$SOURCE/tests/stored/result-2.json" -o card)"), 0) << errors();
+  EXPECT_THAT(scratch_.read("card"), HasSubstr("CAUTION: The neck is over 6 % deep at the limits of S150-1"));
+  EXPECT_THAT(errors(), HasSubstr("S150-1, so they are too high"));
+}
+
 TEST_F(ReleasedFiles, ANetworkModelGivesNoLimitButStartsATraining) {
   ASSERT_EQ(shell(R"(cp "$SOURCE/tests/stored/network-1.safetensors" old.safetensors)"), 0);
   ASSERT_EQ(run("simulate -o tests --widths 30 --repeats 2 --mesh 1.5"), 0) << errors();

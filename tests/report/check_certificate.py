@@ -31,6 +31,12 @@ report_number = "2027-0042"
 date = 2027-01-05
 rig = "Nakajima, 100 mm punch"
 dic_system = "Stereo, 12 megapixels, 20 Hz"
+temperature = 23
+punch_diameter = 100
+yield_strength = 480
+tensile_strength = 810
+elongation = 17.50
+remarks = "The blanks were milled."
 """
 LOGO = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 3 1"><path d="M0 0h3v1H0z"/></svg>'
 
@@ -64,8 +70,8 @@ def main():
         digests = "".join(f"{hashlib.sha256(file.read_bytes()).hexdigest()}  {file.stem}\n" for file in counted)
 
         for language, words in (
-            ("en", ["Line-fit method", "Left out by hand"]),
-            ("de", ["Auftraggeber", "1,2 mm"]),
+            ("en", ["Line-fit method", "Left out by hand", "23 °C", "milled"]),
+            ("de", ["Auftraggeber", "1,2 mm", "17,50 %", "φ1"]),
         ):
             (folder / "campaign.toml").write_text(f'{SETTINGS}language = "{language}"\n')
             summary = subprocess.check_output([sys.argv[1], "flc", "tests", "-o", language], cwd=scratch, text=True)
@@ -75,7 +81,7 @@ def main():
             words += [
                 "2027-0042",
                 "data:image/svg+xml",
-                "<dd>29</dd>",
+                "<td>29</td>",
                 hashlib.sha256(digests.encode()).hexdigest(),
             ]
             assert [word for word in words if word not in markup] == []

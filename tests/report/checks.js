@@ -22,7 +22,7 @@ async function faultsOfPage() {
   expect("the other curve is drawn", all("#diagram .comparison").length === 1);
   expect(
     "no coordinate is NaN",
-    !byId("specimens").innerHTML.includes("NaN") && !byId("diagram").innerHTML.includes("NaN"),
+    !byId("specimens").innerHTML.includes("NaN") && !/nan/i.test(byId("diagram").innerHTML),
   );
 
   expect(
@@ -36,21 +36,25 @@ async function faultsOfPage() {
     [-5, -4, -3, -2, -1, 0, 1, 2].every((step) => views[0].stages.includes(stage + step)),
   );
 
-  const curve = () => document.querySelector("#diagram .curve.network").points;
+  const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+  const [dot, , lastDot] = all("#diagram .curve circle").map((node) => node.getBoundingClientRect());
   const [first, , last] = result.curves.network;
-  const slope = (curve()[0].y - curve()[2].y) / (curve()[2].x - curve()[0].x);
+  const slope = (dot.y - lastDot.y) / (lastDot.x - dot.x);
   expect(
     "the scales are equal",
     Math.abs(slope / ((last.major - first.major) / (last.minor - first.minor)) - 1) < 0.05,
   );
-  set(form["method-line_fit"], "checked", false);
+  set(form.line_fit, "checked", false);
   expect("a method switches off", all("#diagram .line_fit").length === 0 && all("#diagram .paper").length === 1);
   set(form.chosen, "value", "line_fit");
   expect("the headline follows the curve", byId("facts").textContent.includes(fixed(result.lowest.line_fit.major)));
   set(form.chosen, "value", "network");
   set(form.margin, "value", 0.1);
-  expect("the margin lies below", document.querySelector("#diagram .margin").points[0].y > curve()[0].y);
+  const marginFalls = () => box("#diagram .margin").y - box("#diagram .curve > path").y;
+  const perStrain = (dot.y - lastDot.y) / (last.major - first.major);
+  expect("the margin lies that far below", Math.abs(marginFalls() / perStrain - 0.1) < 0.005);
   set(form.measure, "value", "engineering");
+  expect("so it does in engineering strain", marginFalls() > 0);
   expect("the measure switches", byId("diagram").textContent.includes("Major engineering strain"));
 
   const section = byId("specimen-0"),

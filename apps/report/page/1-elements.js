@@ -1,8 +1,9 @@
 "use strict";
 // Building blocks. Whatever comes from the data goes in as a text node or an attribute's value, never as markup.
+// Only tables and diagrams that the program has written, and escaped, are markup.
 
 const data = JSON.parse(document.getElementById("data").textContent);
-const { result, views, styles, steelCurve } = data;
+const { result, views, styles } = data;
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -116,13 +117,6 @@ class Plot {
   }
   line(points, style, attributes = {}) {
     return this.add("polyline", { points: this.list(points), ...pen(style), ...attributes });
-  }
-  band(low, high, colour) {
-    return this.add("polygon", {
-      points: this.list([...low, ...[...high].reverse()]),
-      fill: colour,
-      "fill-opacity": 0.14,
-    });
   }
   dot([x, y], colour, radius, filled, title = "") {
     return this.add(

@@ -79,7 +79,7 @@ function exclusion(name) {
 }
 
 /** `shownStage` gives the stage under the slider, if there is one. */
-function specimenTools({ name, stages, last_valid_stage: last, left_out: fault, methods, default_method }, shownStage) {
+function specimenTools({ name, stages, last_valid_stage: last, left_out: fault, methods }, shownStage) {
   const stageSetting = (words, key, attributes) => {
     const input = numberSetting([name, key], attributes);
     const take = html("button", { type: "button" }, "the stage shown");
@@ -89,7 +89,8 @@ function specimenTools({ name, stages, last_valid_stage: last, left_out: fault, 
     });
     return labelled(words, input, shownStage && take);
   };
-  const kept = settingAt([name, "keep"]);
+  const kept = settingAt([name, "keep"]),
+    why = html("input", { name: "why", value: settingAt([name, "reason"]) ?? "" });
   return html(
     "div",
     { class: "tools" },
@@ -98,9 +99,10 @@ function specimenTools({ name, stages, last_valid_stage: last, left_out: fault, 
       min: 1,
       max: stages - 1,
       step: "any",
-      placeholder: methods[default_method].stage ?? "",
+      placeholder: methods[result.summary.method].stage ?? "",
     }),
     stageSetting("Last stage before the crack", "last_stage", { min: 1, max: stages - 1, placeholder: last }),
+    labelled("Reason", onInput(why, () => change([name, "reason"], why.value || undefined))),
     (fault || kept) &&
       html("label", {}, checkbox("keep", kept, (on) => change([name, "keep"], on || undefined)), "Count it all the same"),
   );

@@ -3,9 +3,7 @@
 function heading() {
   const given = result.provenance.settings,
     [any] = evaluated,
-    method = chosenMethod(),
-    lowest = result.lowest[method],
-    used = result.curves[method].reduce((sum, point) => sum + point.specimens, 0);
+    [names, values] = chosenCurve().headline;
   const subject =
     result.specimens.length === 1
       ? `Onset of necking in ${any.name}`
@@ -13,10 +11,7 @@ function heading() {
   document.title = byId("title").textContent = subject;
   const thickness = given.thickness ?? any.thickness;
   showFacts({
-    Method: styles[method].title,
-    "Lowest point": editable && lowest && `${fixed(lowest.major)} (${lowest.geometry})`,
-    "FLC₀": known(result.flc0[method]) && fixed(result.flc0[method]),
-    "Specimens in the curve": editable && `${used} of ${result.specimens.length + result.excluded.length}`,
+    ...Object.fromEntries(pairs(names, values).slice(0, editable ? undefined : 1)),
     Thickness: known(thickness) && `${thickness} mm`,
     "Rolling direction": any.rolling_direction,
     Batch: given.batch,
@@ -29,66 +24,20 @@ function heading() {
 }
 
 function curveTables() {
-  const method = chosenMethod(),
-    main = result.curves[method],
-    fractures = data.fractures[method];
-  byId("curve").replaceChildren();
-  fill(byId("curve"), {}, [
-    main.length > 0 && [
-      html("h3", {}, `Necking limits by ${method}, true strain`),
-      table(
-        ["Geometry", "Major", "Minor", "Deviation", "Lower curve", "Specimens"],
-        main.map((point, i) => [
-          point.geometry,
-          fixed(point.major),
-          fixed(point.minor),
-          fixed(point.major_deviation),
-          fixed(result.lower_curves[method][i]?.major),
-          point.specimens,
-        ]),
-      ),
-    ],
-    fractures.length > 0 && [
-      html("h3", {}, "Cracked without a neck: not necking limits"),
-      table(
-        ["Geometry", "Major", "Minor", "Specimens"],
-        fractures.map((point) => [point.geometry, fixed(point.major), fixed(point.minor), point.specimens]),
-      ),
-    ],
-  ]);
-}
-
-const verdictOf = ({ file, tolerance, verdict }) => `Against ${file}, with a tolerance of ${tolerance}, the batch is ${verdict}.`;
-
-function comparisonTable(comparison) {
-  return [
-    html("h2", {}, "Comparison"),
-    html("p", {}, verdictOf(comparison)),
-    comparison.caution && html("p", { class: "banner" }, sentence(comparison.caution)),
-    comparison.differences.length > 0 &&
-      table(
-        ["Geometry", `Major by ${comparison.method}`, "Theirs", "Difference", "p", "Verdict"],
-        comparison.differences.map((row) => [
-          row.geometry,
-          fixed(row.major),
-          fixed(row.other),
-          signed(row.difference),
-          fixed(row.p_value),
-          known(row.other) ? row.verdict : "beyond its ends",
-        ]),
-      ),
-  ];
+  const { table: markup, meaning, notices } = chosenCurve();
+  withMarkup(byId("curve"), markup).append(html("p", { class: "soft" }, `True strain. ${meaning}`));
+  const lines = [...(data.comparison ? [[data.comparison.verdict, true]] : []), ...(editable ? notices : [])];
+  byId("notices").replaceChildren();
+  fill(byId("notices"), {}, [list("Notices", lines.map(([words, grave]) => html("span", { class: grave ? "flag" : "" }, words)))]);
 }
 
 function remarks() {
   const assumed = new Map();
   for (const { name, assumptions } of evaluated)
     for (const words of assumptions) assumed.set(words, [...(assumed.get(words) ?? []), name]);
-  const { comparison } = result;
-  fill(byId("notices"), {}, [list("Notices", [...result.notices.map(sentence), ...(comparison ? [verdictOf(comparison)] : [])])]);
   const withTools = (name, words) => html("div", { class: "tools" }, words, editable && exclusion(name));
   fill(byId("remarks"), {}, [
-    comparison && comparisonTable(comparison),
+    data.comparison?.table && [html("h2", {}, "Comparison"), withMarkup(html("div"), data.comparison.table)],
     list("Left out", [
       ...result.excluded.map(({ name, reason }) => withTools(name, `${name}, by hand: ${reason}`)),
       ...result.specimens.filter(({ error }) => error).map(({ name, error }) => withTools(name, `${name}: ${error}`)),

@@ -44,7 +44,8 @@ Section cut_section(const StrainField& field, Spot start, double angle_rad, doub
   return section;
 }
 
-std::vector<Section> cut_sections(const Specimen& specimen, int stage) {
+std::vector<Section> cut_sections(const Specimen& specimen, int stage,
+                                  const std::map<int, io::SectionSettings>& hand_settings) {
   // An inclined neck is cut along the shaft, which is the direction of major strain.
   const double stretch = specimen.attitude.stretch_angle_rad,
                across = specimen.core.angle_rad - std::numbers::pi / 2;
@@ -52,9 +53,8 @@ std::vector<Section> cut_sections(const Specimen& specimen, int stage) {
       specimen.core_path.minor.back() < 0 && std::cos(2 * (stretch - across)) > -0.5 ? stretch : across;
   std::vector<Section> sections;
   for (int number = 1; number <= io::kSections; ++number) {
-    const auto set = specimen.sections_by_hand.find(number);
-    const io::SectionSettings by_hand =
-        set == specimen.sections_by_hand.end() ? io::SectionSettings() : set->second;
+    const auto set = hand_settings.find(number);
+    const io::SectionSettings by_hand = set == hand_settings.end() ? io::SectionSettings() : set->second;
     const double along = ((number - kMiddleSection) * kSectionGapMm + by_hand.shift_mm.value_or(0)) /
                          std::exp(specimen.core_path.minor.back()) / std::abs(std::cos(angle - across));
     sections.push_back(cut_section(*specimen.fields.filled(stage),
@@ -93,10 +93,20 @@ Onset mean_of_sections(std::vector<Section> sections, double window_scale) {
   return onset;
 }
 
+Onset limit_of_sections(const Specimen& specimen, const std::map<int, io::SectionSettings>& hand_settings) {
+  const std::vector<Section> sections = cut_sections(specimen, specimen.last(), hand_settings);
+  Onset onset = with_window_uncertainty([&](double scale) { return mean_of_sections(sections, scale); });
+  if (onset.status != Status::necked) return onset;
+  onset.limit.stage = specimen.last();
+  // The crack came some time within the next stage.
+  onset.widen_for({mean_of_sections(cut_sections(specimen, specimen.last() - 1, hand_settings), 1)});
+  return onset;
+}
+
 }  // namespace
 
 std::vector<Section> iso_sections(const Specimen& specimen) {
-  std::vector<Section> sections = cut_sections(specimen, specimen.last());
+  std::vector<Section> sections = cut_sections(specimen, specimen.last(), specimen.sections_by_hand);
   for (Section& section : sections) fit_section(section);
   return sections;
 }
@@ -104,12 +114,10 @@ std::vector<Section> iso_sections(const Specimen& specimen) {
 Onset iso(const Specimen& specimen) {
   if (std::string fault = off_the_apex(specimen); !fault.empty() && !specimen.kept_by_hand)
     return Onset::invalid(std::move(fault));
-  const std::vector<Section> sections = cut_sections(specimen, specimen.last());
-  Onset onset = with_window_uncertainty([&](double scale) { return mean_of_sections(sections, scale); });
-  if (onset.status != Status::necked) return onset;
-  onset.limit.stage = specimen.last();
-  // The crack came some time within the next stage.
-  onset.widen_for({mean_of_sections(cut_sections(specimen, specimen.last() - 1), 1)});
+  Onset onset = limit_of_sections(specimen, specimen.sections_by_hand);
+  // Sections that a person has picked scatter less, but are no surer.
+  if (!specimen.sections_by_hand.empty())
+    onset.uncertainty = std::fmax(onset.uncertainty, limit_of_sections(specimen, {}).uncertainty);
   return onset;
 }
 

@@ -1,0 +1,121 @@
+#include "apps/report/notice_words.h"
+
+#include <algorithm>
+
+#include "apps/report/method_styles.h"
+#include "apps/report/result_folder.h"
+#include "engine/base/text.h"
+
+namespace neckline::report {
+namespace {
+
+using enum forming::Notice::Kind;
+
+/// {0} stands for the names, {1} and {2} for the values. What no certificate shows has no German.
+struct Wording {
+  forming::Notice::Kind kind;
+  const char *english, *german = english;
+};
+// clang-format off
+constexpr auto kWordings = std::to_array<Wording>({
+    {no_minimum, "Gap: no test is close to plane strain, where the curve has its minimum.",
+     "Lücke: Kein Versuch liegt nahe der ebenen Dehnung, wo die Kurve ihr Minimum hat."},
+    {hidden_dip, "Gap between the points {0}: no test there is close to plane strain, where the curve has its minimum.",
+     "Lücke zwischen den Punkten {0}: Dort liegt kein Versuch nahe der ebenen Dehnung, wo die Kurve ihr Minimum hat."},
+    {neck_below, "Gap: {0} is not counted, but it failed at a major strain of {1}, where the curve has {2}.",
+     "Lücke: {0} wird nicht gewertet, versagte aber bei φ1 = {1}; die Kurve liegt dort bei {2}."},
+    {earlier_rule, "These limits follow an earlier definition of the onset, and are too high. Evaluate again."},
+    {deep_groove, "The neck is over 6 % deep at the limits of {0}, so they are too high. Evaluate again."},
+    {coarse, "The grid of measured points is too coarse for {0}.",
+     "Das Messraster ist zu grob bei {0}."},
+    {slow, "The frame rate is too low for {0}.",
+     "Die Bildrate ist zu niedrig bei {0}."},
+    {noisy, "The recording is too noisy for {0}.",
+     "Das Messrauschen ist zu hoch bei {0}."},
+    {smoothed, "The DIC system has smoothed too much for {0}.",
+     "Das Messsystem hat zu stark geglättet bei {0}."},
+    {broken, "Many measured points are lost for {0}.",
+     "Viele Messpunkte fehlen bei {0}."},
+    {cut_short, "The neck is lost from view before the end of the test for {0}.",
+     "Die Einschnürung ist vor Versuchsende nicht mehr sichtbar bei {0}."},
+    {other_windows, "A punch travel was not plausible, and was not used, for {0}.",
+     "Ein Stempelweg war nicht plausibel und wurde nicht verwendet bei {0}."},
+    {by_hand, "Decisions were made by hand for {0}.",
+     "Von Hand entschieden wurde bei {0}."},
+    {without_limit, "Tested, but without a limit: {0}.",
+     "Geprüft, aber ohne Grenzwert: {0}."},
+    {few_geometries, "The curve has fewer than 5 geometries.",
+     "Die Kurve beruht auf weniger als 5 Geometrien."},
+    {few_repeats, "Fewer than 3 specimens are valid for {0}.",
+     "Weniger als 3 Proben sind gültig bei {0}."},
+    {lowest_at_an_end, "The lowest point is an end of the curve, so the minimum may be lower.",
+     "Der tiefste Punkt liegt an einem Ende der Kurve; das Minimum kann tiefer liegen."},
+    {cracked, "Cracked without a neck, and counted with the last strain before the crack: {0}.",
+     "Ohne Einschnürung gerissen und mit dem letzten Wert vor dem Riss gewertet: {0}."},
+    {rule_sees_no_neck, "The method gives a limit, but Neckline's own rule sees no neck, for {0}.",
+     "Die Methode liefert einen Grenzwert, doch Necklines eigene Regel erkennt keine Einschnürung bei {0}."},
+    {far_from_iso, "The cross-section method and the other method differ by up to {1} in major strain, at {0}.",
+     "Die Schnittlinienmethode und die andere Methode weichen in φ1 um bis zu {1} voneinander ab, bei {0}."},
+    {method_missing, "The method that was asked for was not evaluated.",
+     "Die verlangte Methode wurde nicht ausgewertet."},
+    {no_mid_surface, "There are no strains for the mid-surface, because the curvature of the sheet is not known.",
+     "Für die Mittelfläche liegen keine Werte vor, da die Krümmung des Blechs nicht bekannt ist."},
+    {other_material, "The materials differ: {0}.",
+     "Die Werkstoffe sind verschieden: {0}."},
+    {several_materials, "The reference holds several materials, and the batch names none.",
+     "Die Referenz enthält mehrere Werkstoffe, und für die Charge ist keiner angegeben."},
+    {other_thickness, "The thicknesses differ: {1} mm against {2} mm.",
+     "Die Dicken sind verschieden: {1} mm gegenüber {2} mm."},
+    {no_shared_method, "No method has a curve in both.",
+     "Keine Methode hat in beiden eine Kurve."},
+    {unsound_reference, "The reference follows an earlier definition of the onset, and is too high.",
+     "Die Referenz folgt einer früheren Definition des Einschnürbeginns und liegt zu hoch."},
+    {not_compared, "These points have no counterpart: {0}.",
+     "Diese Punkte haben kein Gegenstück: {0}."},
+    {less_evidence, "More valid specimens are needed for {0}.",
+     "Weitere gültige Proben sind nötig bei {0}."},
+    {batch_has_gaps, "The curve of the batch has a gap.",
+     "Die Kurve der Charge hat eine Lücke."},
+    {methods_differ, "These methods differ from the curve by more than their uncertainty: {0}."},
+    {doubtful_sections, "Look at the cross sections of {0} in the report."},
+    {steel_estimate, "The limit in plane strain is {1}; Keeler and Brazier's rule for steel gives {2}."},
+});
+// clang-format on
+static_assert(kWordings.size() == steel_estimate + 1);
+
+}  // namespace
+
+std::string words_of(const forming::Notice& notice, const Language& say) {
+  const Wording& wording = *std::ranges::find(kWordings, notice.kind, &Wording::kind);
+  return fmt::format(fmt::runtime(say(wording.english, wording.german)), notice.names, say.figure(notice.value),
+                     say.figure(notice.other));
+}
+
+std::string words_of(const forming::Comparison& comparison, const Language& say) {
+  const std::array verdicts{say("the batch is accepted", "Die Charge ist angenommen"),
+                            say("the batch is undecided", "Keine Entscheidung"),
+                            say("the batch is rejected", "Die Charge ist abgelehnt")};
+  // A customer need not see the lab's folders.
+  io::Path file = forming::named_path(comparison.file);
+  if (file.filename() == kResultFile) file = file.parent_path();
+  std::string words = text("{} {}; {}{} {}: {}.", say("Compared with", "Vergleich mit"), file.filename().string(),
+                           comparison.method.empty() ? "" : text("{}; ", style_of(comparison.method).title(say)),
+                           say("tolerance", "Toleranz"), say.shortest(comparison.tolerance),
+                           verdicts.at(static_cast<std::size_t>(comparison.verdict)));
+  for (const forming::Notice& caution : comparison.cautions) words += ' ' + words_of(caution, say);
+  return words;
+}
+
+std::string meaning_of(const std::string& method, const Language& say) {
+  if (method != forming::kNetwork && method != forming::kRateRatio)
+    return say("A limit is the strain at the onset of local necking, as this method defines it.",
+               "Ein Grenzwert ist der Umformgrad zu Beginn der örtlichen Einschnürung nach der Definition dieser "
+               "Methode.");
+  return say(
+      "A limit is the strain in the neck when the sheet beside it thins at less than a third of its rate, or when "
+      "the neck is 6 % deep, whichever comes first.",
+      "Ein Grenzwert ist der Umformgrad in der Einschnürung, sobald das Blech daneben mit weniger als einem "
+      "Drittel ihrer Rate ausdünnt oder sobald sie 6 % tief ist.");
+}
+
+}  // namespace neckline::report
