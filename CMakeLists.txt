@@ -35,10 +35,11 @@ neckline_layer(specimen FOLDERS forming/specimen PUBLIC neckline_neck)
 neckline_layer(methods FOLDERS forming/methods forming/methods/network forming/methods/paper forming/methods/classical
   PUBLIC neckline_specimen neckline_nn)
 neckline_layer(flc FOLDERS forming/flc PUBLIC neckline_methods)
+neckline_layer(part FOLDERS forming/part PUBLIC neckline_flc)
 neckline_layer(sim FOLDERS forming/sim PUBLIC neckline_neck PRIVATE Eigen3::Eigen highway_headers)
 neckline_layer(study FOLDERS forming/study PUBLIC neckline_flc neckline_sim)
 neckline_layer(stages FOLDERS forming/stages PUBLIC neckline_flc)
-neckline_layer(report FOLDERS apps/report PUBLIC neckline_study neckline_stages PRIVATE nlohmann_json::nlohmann_json)
+neckline_layer(report FOLDERS apps/report PUBLIC neckline_study neckline_stages neckline_part PRIVATE nlohmann_json::nlohmann_json)
 
 # So that their kernels give the same bits with and without fused multiplications.
 target_compile_options(neckline_stats PRIVATE -ffp-contract=off)

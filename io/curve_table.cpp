@@ -18,19 +18,6 @@ using Row = std::vector<std::string_view>;
 constexpr std::size_t kMostCurveBytes = 1 << 20;
 constexpr int kMostCurveRows = 2000;
 
-/// By a label that begins with one of these words.
-bool sums_up(const Row& row) {
-  constexpr std::array kLabels{"total",   "sum",    "mean",       "average",      "avg",
-                               "median",  "min",    "minimum",    "max",          "maximum",
-                               "std",     "stdev",  "sd",         "standard",     "gesamt",
-                               "summe",   "mittel", "mittelwert", "durchschnitt", "standardabweichung",
-                               "ergebnis"};
-  return std::ranges::any_of(row, [&](std::string_view cell) {
-    const std::string word = lower_case(cell.substr(0, cell.find_first_of(" :.(")));
-    return std::ranges::count(kLabels, word) > 0;
-  });
-}
-
 /// The columns that hold no strain.
 class Labels {
  public:
@@ -64,7 +51,8 @@ void set_strains(const PointTable& table, const Settings& settings, std::vector<
   constexpr double kMostLimit = 3;
   if (const auto measures = possible_measures(table, settings); measures.front().kind != measures.back().kind)
     throw table.refusal(
-        "does not say which measure its strains are in. Give --compare-strain true or engineering, with -percent "
+        "does not say which measure its strains are in. Name it in the headings, or give --compare-strain (for "
+        "`check`, --curve-strain) true or engineering, with -percent "
         "added if they are in %");
   const StrainMeasure measure = stated_measure(table, settings);
   for (int row = 0; row < table.rows; ++row) {

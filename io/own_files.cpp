@@ -24,9 +24,12 @@ constexpr std::array kMarkedKinds{std::pair{Output::result, "result"},
                                   std::pair{Output::maps, "maps"},
                                   std::pair{Output::label_page, "labelling"},
                                   std::pair{Output::crossval, "crossval"},
-                                  std::pair{Output::validation, "validation"}};
+                                  std::pair{Output::validation, "validation"},
+                                  std::pair{Output::check, "check"},
+                                  std::pair{Output::curves_page, "curves"}};
 constexpr std::array kTableKinds{std::pair{Output::curves, kCurvesHeader}, std::pair{Output::paths, kPathsHeader},
-                                 std::pair{Output::truth, kTruthHeader}};
+                                 std::pair{Output::truth, kTruthHeader},
+                                 std::pair{Output::check_table, kCheckHeader}};
 
 bool is_unchanged_card(const Path& file) {
   const std::string card = read_bytes(file, kLongestCard), marker = marker_of(Output::card);

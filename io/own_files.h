@@ -27,6 +27,9 @@ enum class Output : std::uint8_t {
   crossval,
   validation,
   truth,
+  check,
+  check_table,
+  curves_page,
 };
 
 /// To be written within the first kilobyte, as a comment or a value. A table has its header in the place of one,
@@ -38,7 +41,8 @@ std::string sealed(std::string card);
 
 inline constexpr std::string_view kCurvesHeader = "method,reading,geometry,major,minor,major_deviation,",
                                   kPathsHeader = "specimen,stage,time [s],major [true],minor [true]",
-                                  kTruthHeader = "specimen,status,travel_mm,lead_mm,";
+                                  kTruthHeader = "specimen,status,travel_mm,lead_mm,",
+                                  kCheckHeader = "id,major [true],minor [true],limit,margin,class,";
 
 /// Of a file, or for `maps` of a folder.
 Output output_kind(const Path& path);

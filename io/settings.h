@@ -86,8 +86,9 @@ struct Settings {
   std::optional<double> lower_share, lower_confidence;
   /// By how much true major strain a batch may fall short of the curve that it is compared with.
   std::optional<double> tolerance;
-  /// Also give the curves in a smooth shape, and on the sheet's mid-surface.
-  bool smooth = false, mid_surface = false;
+  /// Also give the curves in a smooth shape, and on the sheet's mid-surface; and certify the flat sheet's beside
+  /// them.
+  bool smooth = false, mid_surface = false, flat_sheet = false;
 
   /// What is set by hand for one specimen.
   std::optional<int> last_stage;

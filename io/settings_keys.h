@@ -39,7 +39,8 @@ struct SwitchKey {
   bool Settings::* member;
 };
 inline constexpr auto kSwitchKeys =
-    std::to_array({SwitchKey{"smooth", &Settings::smooth}, SwitchKey{"mid_surface", &Settings::mid_surface}});
+    std::to_array({SwitchKey{"smooth", &Settings::smooth}, SwitchKey{"mid_surface", &Settings::mid_surface},
+                   SwitchKey{"flat_sheet", &Settings::flat_sheet}});
 
 struct CertificateKey {
   std::string_view name;

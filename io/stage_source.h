@@ -42,6 +42,8 @@ struct Recording {
   int stages = 0;
   /// Undeformed positions.
   std::vector<Point> reference;
+  /// Of those points, if the export has any.
+  std::vector<double> ids;
   /// In the first stage's file, lost ones included; 0 if there is no such file.
   int listed_points = 0;
   /// Lengths are mm unless this is set.

@@ -7,7 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BASE = {"engine/base"}
 LIBRARIES = BASE | {"engine", "stats", "io", "nn"}
-EVALUATION = ["forming/field", "forming/neck", "forming/specimen", "forming/methods", "forming/flc"]
+EVALUATION = ["forming/field", "forming/neck", "forming/specimen", "forming/methods", "forming/flc", "forming/part"]
 FORMING = {*EVALUATION, "forming/sim", "forming/study", "forming/stages"}
 # A file belongs to the first folder that it lies in.
 MAY_USE = {

@@ -144,8 +144,8 @@ typedef struct {
 } neckline_array;
 
 /* `neckline flc` and `neckline onset`. They fail if no specimen can be evaluated.
- *   texts:  "result.json", "flc.csv", "flc.svg", "summary", and "warnings" with a line for each specimen that
- * failed arrays: "curve/METHOD" [geometry][minor, major] */
+ *   texts:  "result.json", "flc.csv", "flc.svg", "summary", and "warnings" with a line per fault
+ *   arrays: "curve/METHOD" [geometry][minor, major] */
 NECKLINE_API neckline_status neckline_flc(const neckline_request* request, neckline_result** result,
                                           neckline_error* error);
 NECKLINE_API neckline_status neckline_onset(const neckline_request* request, neckline_result** result,
@@ -164,6 +164,13 @@ NECKLINE_API neckline_status neckline_fields(const neckline_request* request, ne
  *           "mask", "probability", "smoothed_probability" and "grad_cam" [frame][row][column] */
 NECKLINE_API neckline_status neckline_frames(const neckline_request* request, neckline_result** result,
                                              neckline_error* error);
+
+/* `neckline check`, which needs the setting "curve=RESULT". A part in memory is one specimen; of one stage, unless
+ * its history is given. A part with points over the limit is no failure of the call. texts:  "check.json" and
+ * "summary" arrays: "points" [point that has a strain][major, minor, margin, class], with 0 for safe, 1 for
+ * marginal and 2 for over */
+NECKLINE_API neckline_status neckline_check(const neckline_request* request, neckline_result** result,
+                                            neckline_error* error);
 
 /* What these two give lives as long as the result. */
 NECKLINE_API neckline_status neckline_result_text(const neckline_result* result, const char* name,

@@ -159,6 +159,7 @@ class Result {
 inline Result flc(const Request& request) { return {neckline_flc, request}; }
 inline Result onset(const Request& request) { return {neckline_onset, request}; }
 inline Result fields(const Request& request) { return {neckline_fields, request}; }
+inline Result check(const Request& request) { return {neckline_check, request}; }
 inline Result frames(const Request& request) { return {neckline_frames, request}; }
 
 }  // namespace neckline::api

@@ -33,8 +33,7 @@ std::span<const neckline_specimen> Request::specimens() const {
   return {&given(request_.specimens, "specimens"), request_.specimen_count};
 }
 
-void Request::run(const std::string& name, void (*add_flags)(cli::Command&, cli::JobOptions&),
-                  const std::function<void(const cli::JobOptions&, const forming::Campaign&)>& work) const {
+std::vector<std::string> Request::arguments() const {
   if ((request_.path == nullptr) == (request_.specimen_count == 0))
     throw UsageError("give either a path or specimens in memory");
   if (request_.setting_count > 0) given(request_.settings, "settings");
@@ -45,12 +44,26 @@ void Request::run(const std::string& name, void (*add_flags)(cli::Command&, cli:
     // The parser would take the next setting for its value.
     if (arguments.back().ends_with('=')) throw UsageError(text("the setting {} has no value", setting));
   }
+  return arguments;
+}
+
+forming::Part Request::part(const io::Settings& settings) const {
+  if (request_.path != nullptr) return forming::read_part(request_.path, settings);
+  if (specimens().size() > 1) throw UsageError("this call takes one part");
+  io::check(settings);
+  given(specimens().front().name, "name");
+  return specimens().front().stages == 1 ? forming::part_from(table_of(specimens().front()), settings)
+                                         : forming::part_from(open_arrays(specimens().front(), settings));
+}
+
+void Request::run(const std::string& name, void (*add_flags)(cli::Command&, cli::JobOptions&),
+                  const std::function<void(const cli::JobOptions&, const forming::Campaign&)>& work) const {
   cli::JobOptions options;
   const auto declare = [&](cli::Command& command) {
     command.option("--output", options.output, "");
     add_flags(command, options);
   };
-  cli::with_arguments(name, declare, arguments, [&] {
+  cli::with_arguments(name, declare, arguments(), [&] {
     options.common.quiet = true;
     work(options, request_.path != nullptr ? options.open_input() : campaign_in_memory(options));
   });

@@ -5,6 +5,7 @@
 
 #include "apps/api/neckline.h"
 #include "apps/cli/job.h"
+#include "forming/part/part.h"
 
 namespace neckline::api {
 
@@ -12,6 +13,11 @@ namespace neckline::api {
 class Request {
  public:
   explicit Request(const neckline_request& request) : request_(request) {}
+
+  /// The input and the settings as a command line.
+  [[nodiscard]] std::vector<std::string> arguments() const;
+  /// From its file or its arrays.
+  [[nodiscard]] forming::Part part(const io::Settings& settings) const;
 
   /// Parses the settings with the flags of the subcommand `name`, opens the input, and passes both to `work`.
   void run(const std::string& name, void (*add_flags)(cli::Command&, cli::JobOptions&),

@@ -2,6 +2,7 @@
 
 #include "apps/api/guard.h"
 #include "apps/api/request.h"
+#include "apps/cli/check.h"
 #include "apps/report/json.h"
 #include "apps/report/result_folder.h"
 #include "forming/field/specimen_points.h"
@@ -152,6 +153,29 @@ neckline_status neckline_fields(const neckline_request* request, neckline_result
 
 neckline_status neckline_frames(const neckline_request* request, neckline_result** result, neckline_error* error) {
   return answer("onset", fill_frames, request, result, error);
+}
+
+neckline_status neckline_check(const neckline_request* request, neckline_result** result, neckline_error* error) {
+  return api::guarded(error, [&] {
+    given(result, "result") = nullptr;
+    const api::Request asked(given(request, "request"));
+    cli::CheckOptions options;
+    const auto declare = [&](cli::Command& command) {
+      command.option("--output", options.output, "");
+      options.add_to(command);
+    };
+    cli::with_arguments("check", declare, asked.arguments(), [&] {
+      const report::CheckedPart checked = cli::run_check(options, [&] { return asked.part(options.settings); });
+      auto filled = std::make_unique<neckline_result>();
+      filled->texts = {{report::kCheckFile, check_json(checked)}, {"summary", cli::summary_of(checked)}};
+      neckline_result::Array& points = filled->arrays["points"] = {{checked.part.points.size(), 4}};
+      for (std::size_t i = 0; i < checked.part.points.size(); ++i)
+        points.values.insert(points.values.end(),
+                             {checked.part.points[i].major, checked.part.points[i].minor,
+                              checked.check.points[i].margin, static_cast<float>(checked.check.points[i].safety)});
+      *result = filled.release();
+    });
+  });
 }
 
 neckline_status neckline_result_text(const neckline_result* result, const char* name, const char** content,

@@ -179,6 +179,7 @@ Exit run_program(const std::vector<std::string>& arguments) {
   define_onset({program, "onset", "Evaluate one specimen", status});
   define_export(
       {program, "export", "Write a curve for a solver, or strain paths, masks and probabilities", status});
+  define_check({program, "check", "Check the strains of a part against a curve", status});
   define_watch({program, "watch", "Follow a test as its stages are written, and signal when it necks", status});
   define_inspect({program, "inspect", "Show what was read and what was assumed", status});
   define_convert({program, "convert", "Write a specimen as one native file", status});

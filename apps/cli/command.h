@@ -12,7 +12,7 @@ class App;
 
 namespace neckline::cli {
 
-enum class Exit : std::uint8_t { done = 0, failed = 1, usage = 2, incomplete = 3 };
+enum class Exit : std::uint8_t { done = 0, failed = 1, usage = 2, incomplete = 3, over = 4 };
 
 /// A subcommand's view of the argument parser, whose header is too slow to compile in every file.
 /// Variables must live as long as the action; what they hold beforehand is the default.
@@ -49,6 +49,7 @@ class Command {
 void define_flc(Command command);
 void define_onset(Command command);
 void define_export(Command command);
+void define_check(Command command);
 void define_watch(Command command);
 void define_inspect(Command command);
 void define_convert(Command command);

@@ -1,6 +1,7 @@
 #include "apps/cli/console.h"
 #include "apps/cli/workers.h"
 #include "apps/report/cards.h"
+#include "apps/report/check_report.h"
 #include "apps/report/maps.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
@@ -12,9 +13,11 @@ namespace {
 
 struct ExportOptions {
   CommonOptions common;
-  std::string input, output, format;
-  bool lower = false;
-  report::CardOptions card;
+  std::vector<std::string> inputs;
+  std::string output, format;
+  bool lower = false, mid_surface = false, flat_sheet = false;
+  int id = 1;
+  report::CurveChoice card;
   io::Settings settings;
   std::vector<std::string> models;
 };
@@ -23,36 +26,55 @@ void export_maps(const ExportOptions& options) {
   const std::string method = options.card.method.empty() ? forming::kNetwork : options.card.method;
   if (method != forming::kNetwork && method != forming::kPaper)
     throw UsageError("only `network` and `paper` give masks and probabilities");
-  const io::Settings settings = forming::open_specimen(options.input, options.settings).settings;
+  const io::Settings settings = forming::open_specimen(options.inputs.front(), options.settings).settings;
   const Workers workers(options.common, {{method}, options.models}, 1);
-  const forming::Specimen specimen(io::open_source(options.input, settings), settings,
+  const forming::Specimen specimen(io::open_source(options.inputs.front(), settings), settings,
                                    {workers.options.reading_threads});
   ThreadPool pool(options.common.threads);
   report::write_maps(specimen, workers.models.front(), options.format == "png", options.output, pool);
 }
 
-void export_card(const ExportOptions& options, const report::StoredResult& result) {
-  report::CardOptions wanted = options.card;
+void export_curve(const ExportOptions& options) {
+  report::CurveChoice choice = options.card;
   io::check(options.settings);
   if (options.lower || options.settings.lower_share || options.settings.lower_confidence)
-    wanted.design.lower = result.assurance.changed_by(options.settings);
-  const report::Card card = solver_card(
-      result, options.format.empty() ? report::card_format_for(options.output) : options.format, wanted);
-  io::write_atomically(options.output, card.content);
-  for (const std::string& caution : card.cautions) complain(text("{}: {}", result.file.string(), caution));
+    choice.lower = options.settings;
+  if (options.mid_surface) choice.surface = forming::Surface::mid;
+  if (options.flat_sheet) choice.surface = forming::Surface::flat;
+  const bool page =
+      options.format == "page" ||
+      (options.format.empty() && lower_case(io::Path(options.output).extension().string()) == ".html");
+  if (page) {
+    io::require_replaceable(options.output, {io::Output::curves_page});
+  } else {
+    io::require_replaceable(options.output, {io::Output::card, io::Output::paths});
+  }
+  std::vector<report::Design> designs;
+  for (const std::string& input : options.inputs) designs.push_back(design_of(report::StoredResult(input), choice));
+  const forming::Curve curve = envelope_of(designs, choice.mix_materials);
+  io::write_atomically(
+      options.output,
+      page ? curves_html(designs, curve)
+           : solver_card(designs, curve,
+                         options.format.empty() ? report::card_format_for(options.output) : options.format,
+                         options.id));
+  for (const report::Design& design : designs) {
+    for (const std::string& caution : design.cautions) complain(text("{}: {}", design.name, caution));
+  }
 }
 
 Exit run(const ExportOptions& options) {
-  if (options.format == "png" || options.format == "npy") {
+  const bool maps = options.format == "png" || options.format == "npy";
+  if ((maps || options.format == "paths") && options.inputs.size() > 1)
+    throw UsageError(text("--format {} takes one input", options.format));
+  if (maps) {
     export_maps(options);
-  } else {
-    const report::StoredResult result(options.input);
+  } else if (options.format == "paths") {
+    const report::StoredResult result(options.inputs.front());
     io::require_replaceable(options.output, {io::Output::card, io::Output::paths});
-    if (options.format == "paths") {
-      io::write_atomically(options.output, paths_csv(result));
-    } else {
-      export_card(options, result);
-    }
+    io::write_atomically(options.output, paths_csv(result));
+  } else {
+    export_curve(options);
   }
   if (!options.common.quiet) print(text("Wrote {}\n", options.output));
   return Exit::done;
@@ -62,14 +84,15 @@ Exit run(const ExportOptions& options) {
 
 void define_export(Command command) {
   const auto options = std::make_shared<ExportOptions>();
-  report::CardOptions& card = options->card;
-  forming::DesignOptions& design = card.design;
+  report::CurveChoice& card = options->card;
+  forming::DesignOptions& design = card.options;
   std::vector<std::string> formats = report::card_formats();
-  formats.insert(formats.end(), {"paths", "png", "npy"});
-  command.required("input", options->input, "A result.json or its folder; for png and npy, a specimen");
+  formats.insert(formats.end(), {"page", "paths", "png", "npy"});
+  command.required("input", options->inputs,
+                   "A result.json or its folder; several give their lower envelope. For png and npy, a specimen");
   command.required("-o,--output", options->output, "The file to write; for png and npy, a new folder");
   command.choice("--format", options->format, formats,
-                 "A solver's card, the curve as a table, strain paths as CSV, or the neck's masks and "
+                 "A solver's card, the curve as a table or a page, strain paths as CSV, or the neck's masks and "
                  "probabilities. Without it, the file's ending decides");
   command.option("--method", card.method, "Whose curve or masks; the certified method's unless given");
   command.option("--quantile", card.quantile, "Of `paper`: 0.05, 0.25, 0.5, 0.75 or 0.95");
@@ -80,15 +103,18 @@ void define_export(Command command) {
   command.option("--lower-confidence", options->settings.lower_confidence,
                  "That they do; the result's unless given");
   command.flag("--smooth", design.smooth, "In the usual shape of a line and a rising branch");
-  command.flag("--mid-surface", card.mid_surface,
+  command.flag("--mid-surface", options->mid_surface,
                "The strains in the middle of the sheet, which a shell solver compares");
+  command.flag("--flat-sheet", options->flat_sheet,
+               "The mid-surface, also corrected for the biaxial start on the punch");
+  command.flag("--mix-materials", card.mix_materials, "Allow an envelope of different materials");
   command.flag("--accept-gaps", card.accept_gaps, "Write the card although the curve has a gap");
   command.option("--fractures", card.fractures, "`omit` leaves out the specimens that cracked without a neck");
   command.option("--extend-left", design.extend_left,
                  "Continue the curve to this true minor strain, at constant thinning");
   command.option("--extend-right", design.extend_right,
                  "Continue the curve to this true minor strain, at constant major strain");
-  command.count("--id", card.id, 1, 99'999'999, "Of the curve; for OpenRadioss also of the material");
+  command.count("--id", options->id, 1, 99'999'999, "Of the curve; for OpenRadioss also of the material");
   command.list("--model", options->models, "A model to use instead of the shipped one for its method");
   add_settings(command, options->settings);
   options->common.add_to(command);

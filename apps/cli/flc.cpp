@@ -19,6 +19,7 @@ void add_flc_flags(Command& command, JobOptions& options) {
                "Also give the curves in the usual shape of a line and a rising branch");
   command.flag("--mid-surface", settings.mid_surface,
                "Also give them for the middle of the sheet, which a shell solver compares");
+  command.flag("--flat-sheet", settings.flat_sheet, "Show the flat-sheet curve on the certificate too");
   options.add_to(command);
 }
 

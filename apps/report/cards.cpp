@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "apps/report/notice_words.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "forming/methods/paper/paper.h"
 #include "io/own_files.h"
 
 namespace neckline::report {
@@ -99,8 +97,6 @@ constexpr std::array kCardFormats{CardFormat{"ls-dyna", ls_dyna, {".k", ".key", 
                                   CardFormat{"dynaform", dynaform, {".fld"}},
                                   CardFormat{"table", plain_table}};
 
-constexpr Language kPlain{.plain = true};
-
 /// Solvers read 80 columns.
 constexpr std::size_t kLongestLine = 76;
 
@@ -127,43 +123,15 @@ void add_remark(std::vector<std::string>& remarks, std::string words) {
   remarks.push_back(words);
 }
 
-std::string card_title(const StoredResult& result, const std::string& source, double margin) {
+std::string card_title(const std::vector<Design>& designs) {
   constexpr std::size_t kLongestName = 16;
-  const std::string title =
-      text("FLC {}{}by {}{}", result.simulated ? "(simulated) " : "",
-           result.material.empty() ? "" : text("of {} ", result.material.substr(0, kLongestName)), source,
-           margin > 0 ? text(" less {:g}", margin) : "");
+  const Design& first = designs.front();
+  const bool one_material = std::ranges::count(designs, first.material, &Design::material) == std::ssize(designs);
+  const std::string title = text(
+      "FLC {}{}{}", std::ranges::any_of(designs, &Design::simulated) ? "(simulated) " : "",
+      first.material.empty() || !one_material ? "" : text("of {} ", first.material.substr(0, kLongestName)),
+      designs.size() > 1 ? text("as the lower envelope of {} campaigns", designs.size()) : "by " + first.source);
   return plain(title).substr(0, kLongestLine);
-}
-
-std::vector<std::string> about_the_sheet(const StoredResult& result) {
-  std::vector<std::string> facts{std::isnan(result.thickness_mm) ? "Thickness: not given"
-                                                                 : text("Thickness: {:g} mm", result.thickness_mm)};
-  if (!result.batch.empty()) facts.push_back("Batch: " + result.batch);
-  if (!result.rolling_direction.empty()) facts.push_back("Rolling direction: " + result.rolling_direction);
-  return facts;
-}
-
-/// The curve on the surface that is asked for.
-forming::Curve fit_curve(const StoredResult& result, const forming::CurveSet& set, const std::string& reading,
-                         const CardOptions& options) {
-  std::vector<std::string> lacks = what_is_lacking(set.points, options.design);
-  if (const forming::Notices gaps = set.gaps(); !gaps.empty() && !options.accept_gaps) {
-    for (const forming::Notice& gap : gaps) lacks.push_back(words_of(gap, kPlain));
-    lacks.emplace_back(
-        "The curve may be too high there. Add or repeat those tests, exclude a specimen that is faulty, or give "
-        "--accept-gaps.");
-  }
-  try {
-    forming::Curve curve =
-        result.on_surface(set, reading, options.mid_surface ? forming::Surface::mid : forming::Surface::outer);
-    if (lacks.empty()) return curve;
-  } catch (const InputError& error) {
-    lacks.emplace_back(error.what());
-  }
-  std::string message = "no card was written.";
-  for (const std::string& lack : lacks) message += "\n  " + lack;
-  throw Error(message);
 }
 
 }  // namespace
@@ -183,43 +151,16 @@ std::string card_format_for(const io::Path& file) {
   return "table";
 }
 
-Card solver_card(const StoredResult& result, const std::string& format, const CardOptions& options) {
+std::string solver_card(const std::vector<Design>& designs, const forming::Curve& curve, const std::string& format,
+                        int id) {
   const auto* layout = std::ranges::find(kCardFormats, format, &CardFormat::name);
   if (layout == kCardFormats.end()) throw UsageError(text("\"{}\" is no format of a card", format));
-  const std::string method =
-      !options.method.empty() ? options.method : (options.quantile ? forming::kPaper : result.certified);
-  if (options.quantile &&
-      (method != forming::kPaper || std::ranges::count(forming::kQuantiles, *options.quantile) == 0))
-    throw UsageError("only `paper` has quantiles, and they are 0.05, 0.25, 0.5, 0.75 and 0.95");
-  const std::string reading = options.quantile ? forming::quantile_name(*options.quantile) : "";
-  if (options.fractures.value_or("omit") != "omit" && options.fractures != "include")
-    throw UsageError("--fractures must be include or omit");
-  const forming::CurveSet set = result.curves_of(method, reading, options.fractures != "omit");
-  const forming::DesignCurve design =
-      design_curve(fit_curve(result, set, reading, options), set.gaps(), options.design);
-
-  CardText card{.title = card_title(result, reading.empty() ? method : reading, options.design.margin),
-                .remarks = {io::marker_of(io::Output::card)},
-                .curve = design.points,
-                .id = options.id};
-  for (const std::string& fact : about_the_sheet(result)) add_remark(card.remarks, fact);
-  add_remark(card.remarks,
-             text("Method: {} on the {}", method, options.mid_surface ? "mid-surface" : "outer surface"));
-  if (const forming::Curve cracks = result.curves_of(method, reading).fractures;
-      !cracks.empty() && set.fractures.empty()) {
-    for (const forming::CurvePoint& crack : cracks)
-      add_remark(card.remarks, "Cracked without a neck and left out: " + crack.geometry);
+  CardText card{card_title(designs), {io::marker_of(io::Output::card)}, curve, id};
+  for (const Design& design : designs) {
+    if (designs.size() > 1) add_remark(card.remarks, "Campaign " + design.name);
+    for (const std::string& remark : design.remarks) add_remark(card.remarks, remark);
   }
-  for (const std::string& treatment : design.treatments) add_remark(card.remarks, treatment);
-  for (const std::string& decision : result.set_by_hand) add_remark(card.remarks, "Set by hand for " + decision);
-  if (result.comparison) add_remark(card.remarks, words_of(*result.comparison, kPlain));
-  std::vector<std::string> cautions;
-  for (const forming::Notice& notice : set.notices) {
-    const bool grave = notice.is_gap() || notice.is_outdated();
-    if (notice.is_handed_over()) add_remark(card.remarks, (grave ? "CAUTION: " : "") + words_of(notice, kPlain));
-    if (grave) cautions.push_back(words_of(notice, kPlain));
-  }
-  return {io::sealed(layout->write(card)), cautions};
+  return io::sealed(layout->write(card));
 }
 
 }  // namespace neckline::report

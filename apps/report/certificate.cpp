@@ -32,7 +32,7 @@ class Certificate {
         sheet_(first_evaluated(results) != nullptr ? *first_evaluated(results) : results.front()),
         chosen_(context.summary.certified()),
         beside_(context.summary.of(chosen_.method == forming::kIso ? default_method(results) : forming::kIso)) {
-    if (beside_ == &chosen_ || (beside_ != nullptr && beside_->points.empty())) beside_ = nullptr;
+    if (beside_ != nullptr && (beside_->method == chosen_.method || beside_->points.empty())) beside_ = nullptr;
   }
 
   [[nodiscard]] std::string markup() const {
@@ -159,6 +159,7 @@ class Certificate {
       words += say_(" The stated share of specimens exceeds the lower curve, if they scatter normally.",
                     " Der angegebene Anteil der Proben liegt über der unteren Kurve, sofern ihre Grenzwerte "
                     "normalverteilt sind.");
+    if (!chosen_.flat_sheet.empty()) words += text(" {}", flat_sheet_words(say_));
     if (forming::method_named(chosen_.method).recipe != nullptr)
       words += say_(" Neckline's own networks were trained on simulated tests.",
                     " Die mitgelieferten Netze wurden mit simulierten Versuchen trainiert.");
@@ -183,7 +184,7 @@ class Certificate {
   Language say_;
   /// Speaks for the material.
   const forming::SpecimenResult& sheet_;
-  const forming::CurveSet& chosen_;
+  forming::CurveSet chosen_;
   /// `iso`, or the default method beside a certified `iso`. Null if that has no curve.
   const forming::CurveSet* beside_;
 };

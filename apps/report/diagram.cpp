@@ -65,6 +65,15 @@ void Diagram::add_marks(const std::string& name, const std::string& words, const
   add({name, words, symbol, marks(points, symbol)});
 }
 
+void Diagram::add_cloud(const std::string& words, const Curve& points, std::string_view colour) {
+  const auto dots = [&](const std::string& path) {
+    return text(R"(<path d="{}" {} stroke-linecap="round"/>)", path, pen(colour, 3.5));
+  };
+  std::string path;
+  for (const CurvePoint& point : points) path += text("M{:.1f} {:.1f}h0", x(point), y(point));
+  add({"cloud", words, dots("M-5 0h0M0 0h0M5 0h0"), path.empty() ? "" : dots(path)});
+}
+
 std::string Diagram::line(const Curve& curve, const std::string& stroke, const forming::Notices& gaps) const {
   std::string path;
   for (const CurvePoint& point : curve)

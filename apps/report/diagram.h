@@ -29,6 +29,9 @@ class Diagram {
   void add_marks(const std::string& name, const std::string& words, const forming::Curve& points,
                  const std::string& symbol);
 
+  /// The same with plain dots, for very many points.
+  void add_cloud(const std::string& words, const forming::Curve& points, std::string_view colour);
+
   [[nodiscard]] std::string line(const forming::Curve& curve, const std::string& stroke,
                                  const forming::Notices& gaps = {}) const;
   [[nodiscard]] std::string marks(const forming::Curve& points, const std::string& symbol) const;

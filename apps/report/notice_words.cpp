@@ -76,6 +76,7 @@ constexpr auto kWordings = std::to_array<Wording>({
      "Weitere gültige Proben sind nötig bei {0}."},
     {batch_has_gaps, "The curve of the batch has a gap.",
      "Die Kurve der Charge hat eine Lücke."},
+    {no_flat_sheet, "There is no flat-sheet curve, because the strain path was not recorded from the start for {0}."},
     {methods_differ, "These methods differ from the curve by more than their uncertainty: {0}."},
     {doubtful_sections, "Look at the cross sections of {0} in the report."},
     {steel_estimate, "The limit in plane strain is {1}; Keeler and Brazier's rule for steel gives {2}."},
@@ -104,6 +105,14 @@ std::string words_of(const forming::Comparison& comparison, const Language& say)
                            verdicts.at(static_cast<std::size_t>(comparison.verdict)));
   for (const forming::Notice& caution : comparison.cautions) words += ' ' + words_of(caution, say);
   return words;
+}
+
+const char* flat_sheet_words(const Language& say) {
+  return say(
+      "The flat-sheet curve is Neckline's own correction for the curvature of the punch and for the biaxial start "
+      "of the strain path. It is not measured, and contact pressure is not corrected.",
+      "Die Kurve für ebenes Blech ist Necklines eigene Korrektur für die Krümmung des Stempels und den "
+      "zweiachsigen Beginn des Dehnpfads. Sie ist nicht gemessen, und der Kontaktdruck ist nicht korrigiert.");
 }
 
 std::string meaning_of(const std::string& method, const Language& say) {

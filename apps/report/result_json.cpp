@@ -122,6 +122,7 @@ void add_curves(const forming::CurveSet& set, Json& json) {
   json["lowest"][set.method] = set.points.empty() ? Json() : curve_json({lowest_point(set.points)})[0];
   json["lower_curves"][set.method] = line_json(set.lower);
   if (!set.mid_surface.empty()) json["mid_surface_curves"][set.method] = curve_json(set.mid_surface);
+  if (!set.flat_sheet.empty()) json["flat_sheet_curves"][set.method] = curve_json(set.flat_sheet);
   if (!set.smooth.empty()) json["smooth_curves"][set.method] = line_json(set.smooth);
 }
 
@@ -154,7 +155,8 @@ Json result_json(const Results& results, const Context& context) {
     json["keeler_brazier"] = {{"n", context.settings.steel_n.value_or(NAN)},
                               {"flc0", rounded(major_at(summary.steel, 0))}};
   json["notices"] = Json::array();
-  for (const forming::Notice& notice : context.with_curves ? summary.certified().notices : forming::Notices())
+  for (const forming::Notice& notice :
+       context.with_curves ? summary.of(summary.method)->notices : forming::Notices())
     json["notices"].push_back(words_of(notice));
   if (summary.comparison) json["comparison"] = json_of(*summary.comparison);
   json["excluded"] = excluded_json(context.settings);

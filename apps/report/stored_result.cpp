@@ -185,7 +185,7 @@ Curve StoredResult::on_surface(const forming::CurveSet& set, const std::string& 
       whole_curve(limit_curve(specimens_, set.method, reading, surface),
                   set.fractures.empty() ? Curve() : fracture_points(specimens_, set.method, surface), specimens_);
   if (curve.size() != set.points.size())
-    throw InputError(text("{}: does not hold the sheet's curvature", file.string()));
+    throw InputError(text("{}: does not hold the curvature and the strain paths of its specimens", file.string()));
   return curve;
 }
 

@@ -32,6 +32,8 @@ Table curve_table(const forming::CurveSet& set, const Language& say, const formi
                               {say("Lower curve", "Untere Kurve"), set.lower},
                               {say("Mid-surface, major", "Mittelfläche, φ1"), set.mid_surface},
                               {minor, set.mid_surface, &CurvePoint::minor},
+                              {say("Flat sheet, major", "Ebenes Blech, φ1"), set.flat_sheet},
+                              {minor, set.flat_sheet, &CurvePoint::minor},
                               {by_sections ? say("Cross sections, major", "Schnittlinien, φ1")
                                            : say("Other method, major", "Andere Methode, φ1"),
                                other},

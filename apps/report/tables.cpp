@@ -39,11 +39,13 @@ std::string method_rows(const forming::SpecimenResult& result) {
 
 /// The curve and what needs action. All else is in the report.
 std::string campaign_rows(const forming::CampaignSummary& summary) {
-  const forming::CurveSet& set = summary.certified();
+  const forming::CurveSet set = summary.certified();
   std::string lines = text("Forming limit curve by `{}`, in true strain\n{}\n{}\n", set.method,
                            curve_table(set, kTerminal).plain(), headline_table(set, kTerminal).plain());
   for (const forming::Notice& notice : set.notices) {
-    if (notice.kind != forming::Notice::methods_differ) lines += words_of(notice, kTerminal) + '\n';
+    if (notice.kind != forming::Notice::methods_differ &&
+        (notice.kind != forming::Notice::no_flat_sheet || summary.shows_flat_sheet))
+      lines += words_of(notice, kTerminal) + '\n';
   }
   if (const auto& comparison = summary.comparison)
     lines += text("\n{}{}\n", comparison_table(*comparison, kTerminal).plain(), words_of(*comparison, kTerminal));
@@ -74,6 +76,7 @@ std::string curves_csv(const Results& results, const Context& context) {
     add(set.method, "no_neck", set.fractures);
     add(set.method, "lower", set.lower);
     add(set.method, "mid_surface", set.mid_surface);
+    add(set.method, "flat_sheet", set.flat_sheet);
     add(set.method, "smooth", set.smooth);
   }
   return csv;

@@ -16,6 +16,7 @@ class SomePoints final : public io::StageSource {
       : whole_(std::move(whole)), left_out_(std::move(left_out)) {
     recording_ = whole_->recording();
     thin_out(recording_.reference);
+    thin_out(recording_.ids);
     recording_.assumptions.insert(recording_.assumptions.end(), why.begin(), why.end());
   }
 

@@ -27,6 +27,20 @@ Limit on_mid_surface(const Limit& outer, const SpecimenResult& result) {
           outer.minor + std::log1p(-depth_mm * result.curvature.minor)};
 }
 
+/// A punch first stretches the sheet both ways, which moves the whole path to the right. This takes that start off,
+/// and needs no material model. Without positions the curvature is not known, and the outer surface stands for the
+/// middle.
+Limit on_flat_sheet(const Limit& outer, const SpecimenResult& result) {
+  constexpr double kFlattestDomeMm = 250;
+  const double start = straight_part(result.core_path, outer.major).biaxial_start;
+  if (std::isnan(start))
+    throw InputError(text("The strain path of {} was not recorded from the start, so there is no flat-sheet curve.",
+                          result.entry.name));
+  Limit limit = has_curvature(result) ? on_mid_surface(outer, result) : outer;
+  if (!(result.curvature.major < 1 / kFlattestDomeMm)) limit.minor -= std::max(start, 0.0);
+  return limit;
+}
+
 /// As if their specimens had been averaged together.
 CurvePoint merged(CurvePoint point, const CurvePoint& other) {
   const auto squares = [](const CurvePoint& part) {
@@ -55,6 +69,7 @@ Curve mean_by_geometry(const std::vector<SpecimenResult>& results, const std::st
     std::optional<Limit> limit = result.left_out.empty() ? limit_of(result) : std::nullopt;
     if (!limit) continue;
     if (surface == Surface::mid) limit = on_mid_surface(*limit, result);
+    if (surface == Surface::flat) limit = on_flat_sheet(*limit, result);
     Limits& limits = by_geometry[result.entry.geometry];
     limits.major.push_back(limit->major);
     limits.minor.push_back(limit->minor);
@@ -99,6 +114,12 @@ Curve fracture_points(const std::vector<SpecimenResult>& results, const std::str
                           [&](const SpecimenResult& result) { return fracture_limit(result, method); });
 }
 
+std::optional<Limit> limit_by(const SpecimenResult& result, const std::string& method) {
+  const auto onset = result.methods.find(method);
+  return onset != result.methods.end() && onset->second.status == Status::necked ? onset->second.limit
+                                                                                 : fracture_limit(result, method);
+}
+
 Curve whole_curve(Curve limits, const Curve& fractures, const std::vector<SpecimenResult>& results) {
   for (CurvePoint point : fractures) {
     point.cracked = point.specimens;
@@ -124,6 +145,16 @@ bool knows_mid_surface(const std::vector<SpecimenResult>& results) {
   return std::ranges::all_of(results, [](const SpecimenResult& result) {
     return !result.error.empty() || !result.left_out.empty() || has_curvature(result);
   });
+}
+
+std::vector<std::string> without_whole_path(const std::vector<SpecimenResult>& results, const std::string& method) {
+  std::vector<std::string> names;
+  for (const SpecimenResult& result : results) {
+    const std::optional<Limit> limit = limit_by(result, method);
+    if (limit && result.left_out.empty() && std::isnan(straight_part(result.core_path, limit->major).biaxial_start))
+      names.push_back(result.entry.name);
+  }
+  return names;
 }
 
 void add_point(Curve& curve, CurvePoint point) {

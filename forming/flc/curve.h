@@ -27,11 +27,12 @@ struct CurvePoint {
 /// By ascending minor strain.
 using Curve = std::vector<CurvePoint>;
 
-/// The cameras see the outer one. A shell solver compares its limit with the middle.
-enum class Surface : std::uint8_t { outer, mid };
+/// The cameras see the outer one. A shell solver compares its limit with the middle. `flat` is the middle of a
+/// sheet that no punch has stretched both ways at first.
+enum class Surface : std::uint8_t { outer, mid, flat };
 
 /// From the valid specimens that `method` found necked. `reading` picks one of its `other_limits` instead of its
-/// own. Throws `InputError` for the mid-surface of a specimen whose curvature is not known.
+/// own. Throws `InputError` for a surface that a specimen's recording does not give.
 Curve limit_curve(const std::vector<SpecimenResult>& results, const std::string& method,
                   const std::string& reading = {}, Surface surface = Surface::outer);
 
@@ -39,6 +40,9 @@ Curve limit_curve(const std::vector<SpecimenResult>& results, const std::string&
 std::optional<Limit> fracture_limit(const SpecimenResult& result, const std::string& method);
 Curve fracture_points(const std::vector<SpecimenResult>& results, const std::string& method,
                       Surface surface = Surface::outer);
+
+/// Its necking limit, or else its fracture limit.
+std::optional<Limit> limit_by(const SpecimenResult& result, const std::string& method);
 
 /// The forming limit curve: necking limits and cracks without a neck together, with the direction of each
 /// geometry's strain path.
@@ -48,6 +52,9 @@ Curve whole_curve(const std::vector<SpecimenResult>& results, const std::string&
 
 /// Whether every specimen that counts has what the mid-surface needs.
 bool knows_mid_surface(const std::vector<SpecimenResult>& results);
+
+/// Those that count, but whose strain path was not recorded from early enough for the flat sheet.
+std::vector<std::string> without_whole_path(const std::vector<SpecimenResult>& results, const std::string& method);
 
 /// In its place, or into the mean of its geometry's point if there is one.
 void add_point(Curve& curve, CurvePoint point);

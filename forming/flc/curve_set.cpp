@@ -7,12 +7,6 @@
 namespace neckline::forming {
 namespace {
 
-std::optional<Limit> limit_by(const SpecimenResult& result, const std::string& method) {
-  const auto onset = result.methods.find(method);
-  return onset != result.methods.end() && onset->second.status == Status::necked ? onset->second.limit
-                                                                                 : fracture_limit(result, method);
-}
-
 /// What a specimen without a limit by the curve's method has still shown: a neck by the default method, or a crack.
 std::optional<Limit> failure_seen(const SpecimenResult& result) {
   const std::optional<Limit> limit = limit_by(result, result.default_method);

@@ -25,7 +25,7 @@ struct CurveSet {
   Notices notices;
   /// Set by `CampaignSummary`, the last two only if the settings ask for them. With both, the smooth one is of the
   /// mid-surface.
-  Curve lower, mid_surface, smooth;
+  Curve lower, flat_sheet, mid_surface, smooth;
 };
 
 }  // namespace neckline::forming

@@ -1,6 +1,7 @@
 #include "forming/flc/design_curve.h"
 
 #include <algorithm>
+#include <set>
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
@@ -97,8 +98,12 @@ void continue_right(Curve& curve, double minor) {
 void guard_ends(Curve& curve, const DesignOptions& options) {
   constexpr double kSteep = 0.8, kGuardSlope = 0.5, kRounding = 1e-9;
   const double slope = (curve[0].major - curve[1].major) / (curve[1].minor - curve[0].minor);
-  if (slope < 0 || slope > (options.extend_left ? 1 : kSteep) + kRounding || (slope > 0 && curve[0].minor > 0))
+  if (!options.rises_to_the_left) {
+    continue_left(curve, curve[0].minor - kGuardStep, 0);
+  } else if (slope < 0 || slope > (options.extend_left ? 1 : kSteep) + kRounding ||
+             (slope > 0 && curve[0].minor > 0)) {
     continue_left(curve, std::min(curve[0].minor, 0.0) - kGuardStep, std::clamp(slope, 0.0, kGuardSlope));
+  }
   if (curve.back().major != curve.end()[-2].major) continue_right(curve, curve.back().minor + kGuardStep);
 }
 
@@ -138,10 +143,36 @@ DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOption
   }
   if (!options.extend_right) fall_to_the_right(design);
   curve = with_margin(curve, options.margin);
+  if (options.margin > 0) design.treatments.push_back(text("Less a margin of {:g}", options.margin));
   if (options.extend_left) continue_left(curve, *options.extend_left, 1);
   if (options.extend_right) continue_right(curve, *options.extend_right);
   guard_ends(curve, options);
   return design;
+}
+
+Curve lower_envelope(const std::vector<Curve>& curves) {
+  if (curves.size() == 1) return curves.front();
+  std::set<double> corners;
+  for (const Curve& curve : curves)
+    std::ranges::transform(curve, std::inserter(corners, corners.end()), &CurvePoint::minor);
+  // Between two corners every curve is straight, so two of them cross once at most.
+  std::set<double> places = corners;
+  for (auto right = std::next(corners.begin()); right != corners.end(); ++right) {
+    for (const Curve& a : curves) {
+      for (const Curve& b : curves) {
+        const double left = *std::prev(right), before = major_at_or_end(a, left) - major_at_or_end(b, left),
+                     after = major_at_or_end(a, *right) - major_at_or_end(b, *right);
+        if (before > 0 && after < 0) places.insert(std::lerp(left, *right, before / (before - after)));
+      }
+    }
+  }
+  places.insert({*corners.begin() - kGuardStep, *corners.rbegin() + kGuardStep});
+  Curve envelope;
+  for (const double minor : places) {
+    CurvePoint& point = envelope.emplace_back(CurvePoint{.major = HUGE_VAL, .minor = minor});
+    for (const Curve& curve : curves) point.major = std::min(point.major, major_at_or_end(curve, minor));
+  }
+  return with_margin(envelope, 0);
 }
 
 }  // namespace neckline::forming

@@ -15,6 +15,8 @@ struct DesignOptions {
   bool smooth = false;
   /// True minor strains to continue the curve to.
   std::optional<double> extend_left, extend_right;
+  /// Whether the left end may go on rising, as a solver would have it.
+  bool rises_to_the_left = true;
 };
 
 struct DesignCurve {
@@ -29,5 +31,8 @@ std::vector<std::string> what_is_lacking(const Curve& curve, const DesignOptions
 
 /// Across `gaps`, which the user has accepted, it errs low. Throws `UsageError` for options that make no sense.
 DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOptions& options);
+
+/// At each minor strain the lowest of them. Each is level beyond its ends, and so is the envelope.
+Curve lower_envelope(const std::vector<Curve>& curves);
 
 }  // namespace neckline::forming

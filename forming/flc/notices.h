@@ -46,6 +46,7 @@ struct Notice {
     less_evidence,
     batch_has_gaps,
     // For the lab alone.
+    no_flat_sheet,
     methods_differ,
     doubtful_sections,
     steel_estimate
@@ -60,7 +61,7 @@ struct Notice {
 
   [[nodiscard]] bool is_gap() const { return kind <= neck_below; }
   [[nodiscard]] bool is_outdated() const { return kind == earlier_rule || kind == deep_groove; }
-  [[nodiscard]] bool is_handed_over() const { return kind < methods_differ; }
+  [[nodiscard]] bool is_handed_over() const { return kind < no_flat_sheet; }
 };
 using Notices = std::vector<Notice>;
 

@@ -9,7 +9,8 @@ namespace neckline::forming {
 CampaignSummary::CampaignSummary(const std::vector<SpecimenResult>& results, const Campaign& campaign,
                                  const std::optional<Reference>& reference)
     : method(certified_method(results.front(), default_method(results), campaign.settings)),
-      assurance(Assurance().changed_by(campaign.settings)) {
+      assurance(Assurance().changed_by(campaign.settings)),
+      shows_flat_sheet(campaign.settings.flat_sheet) {
   const io::Settings& settings = campaign.settings;
   const std::vector<std::string> unevaluated = campaign.unevaluated();
   const SpecimenResult* sheet = first_evaluated(results);
@@ -20,6 +21,9 @@ CampaignSummary::CampaignSummary(const std::vector<SpecimenResult>& results, con
     CurveSet& set =
         sets.emplace_back(name, limit_curve(results, name), fracture_points(results, name), results, unevaluated);
     set.lower = lower_curve(set.points, assurance);
+    const std::vector<std::string> late = without_whole_path(results, name);
+    if (late.empty()) set.flat_sheet = whole_curve(results, name, Surface::flat);
+    add_notice(set.notices, Notice::no_flat_sheet, late);
     if (settings.mid_surface && knows_mid_surface(results))
       set.mid_surface = whole_curve(results, name, Surface::mid);
     if (settings.smooth) set.smooth = smooth_curve(set.mid_surface.empty() ? set.points : set.mid_surface);
@@ -35,8 +39,14 @@ CampaignSummary::CampaignSummary(const std::vector<SpecimenResult>& results, con
   };
   const auto shared = std::ranges::find_if(sets, is_shared);
   comparison =
-      compare(is_shared(certified()) || shared == sets.end() || reference->has_curve_by("") ? certified() : *shared,
+      compare(is_shared(certified()) || shared == sets.end() || reference->has_curve_by("") ? *of(method) : *shared,
               sheet != nullptr ? *sheet : results.front(), *reference, settings.tolerance);
+}
+
+CurveSet CampaignSummary::certified() const {
+  CurveSet set = *of(method);
+  if (!shows_flat_sheet) set.flat_sheet.clear();
+  return set;
 }
 
 const CurveSet* CampaignSummary::of(const std::string& name) const {

@@ -13,12 +13,14 @@ struct CampaignSummary {
   /// Null if that method was not evaluated.
   [[nodiscard]] const CurveSet* of(const std::string& name) const;
   /// The curve to design with: the one that is certified, compared and exported.
-  [[nodiscard]] const CurveSet& certified() const { return *of(method); }
+  /// It has the flat-sheet curve only if the settings ask for that.
+  [[nodiscard]] CurveSet certified() const;
 
   std::string method;
   /// One for each method that was evaluated, in the usual order.
   std::vector<CurveSet> sets;
   Assurance assurance;
+  bool shows_flat_sheet = false;
   /// Keeler and Brazier's estimate, if `steel_n` and the thickness are known.
   Curve steel;
   std::optional<Comparison> comparison;

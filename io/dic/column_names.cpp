@@ -29,6 +29,7 @@ std::map<std::string, Heading, std::less<>> known_names() {
   using enum Quantity;
   const std::initializer_list<Names> table{
       {id, "id pointid point node nodeid punkt punktid"},
+      {id, "element elementid eid", "", "", false, -1},
       {x, "* *coordinate coordinate* coord* *coord *koordinate koordinate* position* *position"},
       {x, "*0 *ref *undeformed *reference", "", "", true},
       {x_deformed, "*def *deformed"},

@@ -38,6 +38,8 @@ struct PointTable {
   std::vector<int> lines;
   /// The headings of a plain table that mean nothing to us.
   std::vector<std::string> unknown_columns;
+  /// By row, for the ids that are no numbers, where the reader was asked to take such.
+  std::map<int, std::string> labels;
   int rows = 0;
   std::array<Column, kQuantities> columns;
 

@@ -49,6 +49,12 @@ PointTracker::PointTracker(const Geometry& geometry, const PointTable& first,
   keep(std::move(points));
 }
 
+std::vector<double> PointTracker::ids() const {
+  std::vector<double> ids(by_id_ ? keys_.size() : 0);
+  for (std::size_t point = 0; point < ids.size(); ++point) ids[point] = keys_[point].first;
+  return ids;
+}
+
 /// In the order of their keys, so that the order of the rows changes no result.
 void PointTracker::keep(std::vector<std::pair<Key, Vector>> points) {
   std::ranges::stable_sort(points, {}, &std::pair<Key, Vector>::first);

@@ -47,6 +47,8 @@ class PointTracker {
   PointTracker(const Geometry& geometry, const PointTable& first, const std::vector<const PointTable*>& others);
 
   [[nodiscard]] const std::vector<Vector>& reference() const { return reference_; }
+  /// Of the reference's points; empty if they are not followed by their ids.
+  [[nodiscard]] std::vector<double> ids() const;
   [[nodiscard]] Matching match(const PointTable& table, const Places& places) const;
   /// Whether `match` has to interpolate this stage, or find its points by their undeformed places.
   [[nodiscard]] bool resamples(const PointTable& table, const Places& places) const {

@@ -63,6 +63,7 @@ class TableSource final : public StageSource {
     recording_.listed_points = first.rows;
     recording_.simulated = first.simulated;
     recording_.reference = as_points(tracker_.reference());
+    recording_.ids = tracker_.ids();
     if (has_steps(settings)) {
       steps_ = std::make_unique<StepSum>([this](int stage) { return read_valid(tables_, stage); },
                                          settings.displacements == kStepsOnGrid, geometry_, tracker_);

@@ -1,6 +1,9 @@
 #include "io/dic/text_cells.h"
 
 #include <algorithm>
+#include <array>
+
+#include "engine/base/text.h"
 
 namespace neckline::io {
 namespace {
@@ -52,6 +55,18 @@ std::string from_csv_cell(std::string_view cell) {
   std::string words;
   for (std::size_t i = 0; i < cell.size(); i += cell.substr(i, 2) == R"("")" ? 2 : 1) words += cell[i];
   return words;
+}
+
+bool sums_up(const std::vector<std::string_view>& row) {
+  constexpr std::array kLabels{"total",   "sum",    "mean",       "average",      "avg",
+                               "median",  "min",    "minimum",    "max",          "maximum",
+                               "std",     "stdev",  "sd",         "standard",     "gesamt",
+                               "summe",   "mittel", "mittelwert", "durchschnitt", "standardabweichung",
+                               "ergebnis"};
+  return std::ranges::any_of(row, [&](std::string_view cell) {
+    const std::string word = lower_case(cell.substr(0, cell.find_first_of(" :.(")));
+    return std::ranges::count(kLabels, word) > 0;
+  });
 }
 
 bool is_comment(std::string_view line) {

@@ -20,6 +20,9 @@ std::string csv_cell(std::string words);
 /// The other way, for a cell that `split_cells` has cut.
 std::string from_csv_cell(std::string_view cell);
 
+/// Whether a row has a label such as "Total" or "Mean".
+bool sums_up(const std::vector<std::string_view>& row);
+
 bool is_comment(std::string_view line);
 /// Nothing but separators.
 bool is_empty_row(std::string_view line);

@@ -21,8 +21,9 @@ std::size_t cells_before_strain(const RowLayout& layout) {
 
 class RowParser {
  public:
-  RowParser(Lines& lines, const RowLayout& layout, const Settings& settings, PointTable& table)
-      : lines_(lines),
+  RowParser(Lines& lines, const RowLayout& layout, const Settings& settings, PointTable& table, bool with_labels)
+      : with_labels_(with_labels),
+        lines_(lines),
         separator_(layout.separator),
         settings_(settings),
         table_(table),
@@ -45,7 +46,9 @@ class RowParser {
       } else if (is_empty_row(line)) {
         continue;
       } else if (!other_block) {
-        read_any_row(line);
+        split_cells(line, separator_, cells_);
+        if (with_labels_ && sums_up(cells_)) continue;
+        read_any_row();
         keep_row();
       } else if (line.size() < kHeadBytes && header_separator(line, settings_)) {
         throw numbers_.error("a second block of points begins; export one surface component alone");
@@ -102,14 +105,19 @@ class RowParser {
     return at == end || is_empty_row({at, end});
   }
 
-  void read_any_row(std::string_view line) {
-    split_cells(line, separator_, cells_);
+  void read_any_row() {
     while (cells_.size() > targets_.size() && cells_.back().empty()) cells_.pop_back();
     if (is_facet_without_strain()) cells_.resize(targets_.size());
     if (cells_.size() != targets_.size())
       throw numbers_.error(text("this row has {} cells, but the header has {}", cells_.size(), targets_.size()));
     for (std::size_t i = 0; i < targets_.size(); ++i) {
-      if (targets_[i] != nullptr) row_[i] = numbers_.read(cells_[i]);
+      if (with_labels_ && targets_[i] == &table_[Quantity::id].values &&
+          cells_[i].find_first_not_of("0123456789") != std::string_view::npos) {
+        table_.labels[table_.rows] = from_csv_cell(cells_[i]);
+        row_[i] = NAN;
+      } else if (targets_[i] != nullptr) {
+        row_[i] = numbers_.read(cells_[i]);
+      }
     }
   }
 
@@ -118,6 +126,7 @@ class RowParser {
     return table_.system == kAramis && cells_.size() == cells_before_strain_;
   }
 
+  bool with_labels_;
   Lines& lines_;
   char separator_;
   const Settings& settings_;
@@ -130,7 +139,8 @@ class RowParser {
   NumberCells numbers_;
 };
 
-std::optional<PointTable> parse(const Path& file, std::size_t most_bytes, int most_rows, const Settings& settings) {
+std::optional<PointTable> parse(const Path& file, std::size_t most_bytes, int most_rows, const Settings& settings,
+                                bool with_labels = false) {
   std::string content = read_bytes(file, most_bytes);
   const bool cut = content.size() == most_bytes && most_bytes < kMostFileBytes;
   if (settings.encoding) {
@@ -143,7 +153,7 @@ std::optional<PointTable> parse(const Path& file, std::size_t most_bytes, int mo
   PointTable table{.file = file};
   const std::optional<RowLayout> layout = read_header(lines, table, settings);
   if (!layout) return std::nullopt;
-  RowParser(lines, *layout, settings, table).read(most_rows);
+  RowParser(lines, *layout, settings, table, with_labels).read(most_rows);
   return table;
 }
 
@@ -160,9 +170,9 @@ void require_text_size(const Path& file) {
     throw InputError(text("{}: larger than {} MiB, the limit for one stage", file.string(), kMostFileBytes >> 20U));
 }
 
-PointTable read_text_table(const Path& file, const Settings& settings) {
+PointTable read_text_table(const Path& file, const Settings& settings, bool with_labels) {
   require_text_size(file);
-  std::optional<PointTable> table = parse(file, kMostFileBytes, kMostPoints + 1, settings);
+  std::optional<PointTable> table = parse(file, kMostFileBytes, kMostPoints + 1, settings, with_labels);
   if (table) return *std::move(table);
   throw InputError(text("{}:1: {}", file.string(), why_no_header(read_bytes(file, kHeadBytes), settings)));
 }

@@ -1,5 +1,7 @@
 // Every output shows the same summary of a campaign.
 
+#include <regex>
+
 #include "io/sequence_file.h"
 #include "tests/apps/program.h"
 #include "tests/support/repeats.h"
@@ -33,7 +35,8 @@ TEST_F(Summary, IsTheSameInTerminalReportCertificateCardAndResult) {
 
   std::string card = scratch_.read("card.csv"), gap = summary["gaps"][0]["reason"];
   for (const std::string& output :
-       {terminal, scratch_.read("out/report.html"), scratch_.read("out/certificate.html")}) {
+       {terminal, std::regex_replace(scratch_.read("out/report.html"), std::regex(R"(\\u003c)"), "<"),
+        scratch_.read("out/certificate.html")}) {
     EXPECT_THAT(output, ::testing::AllOf(HasSubstr(gap), HasSubstr("the batch is rejected"), HasSubstr("withheld"),
                                          HasSubstr("a scratch")));
     for (const nlohmann::json& point : summary["curve"])

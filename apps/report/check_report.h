@@ -1,0 +1,29 @@
+#pragma once
+
+// What `check` writes, and the page of several campaigns.
+
+#include "apps/report/design.h"
+#include "forming/part/check.h"
+
+namespace neckline::report {
+
+inline constexpr const char *kCheckFile = "check.json", *kCheckTable = "check.csv", *kCheckPage = "check.html";
+
+struct CheckedPart {
+  std::string name;
+  std::vector<Design> designs;
+  forming::Part part;
+  forming::CheckLimits limits;
+  forming::PartCheck check;
+};
+
+/// The verdict, and then what limits its worth.
+std::vector<std::string> findings_of(const CheckedPart& checked);
+Table worst_table(const CheckedPart& checked, std::size_t rows);
+std::string check_json(const CheckedPart& checked);
+std::string check_csv(const CheckedPart& checked);
+std::string check_html(const CheckedPart& checked);
+
+std::string curves_html(const std::vector<Design>& designs, const forming::Curve& envelope);
+
+}  // namespace neckline::report
