@@ -33,6 +33,8 @@ enum class Quantity : std::uint8_t {
   time,
   travel,
   stage,
+  // Counts the stages of a history, and the rows of a stage.
+  index,
   // A point is lost if one of these two is negative,
   sigma,
   match,

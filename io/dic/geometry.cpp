@@ -52,12 +52,7 @@ Geometry::Geometry(const PointTable& first, const PointTable& later, const Setti
     positions_ = Positions::undeformed;
     return;
   }
-  if (settings.positions) {
-    positions_ = *settings.positions == "deformed" ? Positions::deformed : Positions::undeformed;
-  } else {
-    positions_ =
-        first.positions != Positions::unknown ? first.positions : positions_shown_by(first, later, settings);
-  }
+  positions_ = positions_shown_by(first, later, settings);
   recording.assumptions.push_back(text("the columns x, y and z are {} positions",
                                        positions_ == Positions::deformed ? "deformed" : "undeformed"));
 }
@@ -89,7 +84,10 @@ void Geometry::settle_unit(const PointTable& first, const Settings& settings, Re
 Positions Geometry::positions_shown_by(const PointTable& first, const PointTable& later,
                                        const Settings& settings) const {
   using enum Positions;
-  const Positions usual = first.system == kGom ? deformed : undeformed;
+  // The user and the headings only propose a meaning. Where the numbers show one, that decides.
+  const Positions said =
+      !settings.positions ? first.positions : (*settings.positions == "deformed" ? deformed : undeformed);
+  const Positions usual = said != unknown ? said : (first.system == kGom ? deformed : undeformed);
   if (!later.has_shifts()) return usual;
   const Places as_undeformed = places(later, undeformed), as_deformed = places(later, deformed);
   std::vector<double> shifts(later.rows);
@@ -104,10 +102,14 @@ Positions Geometry::positions_shown_by(const PointTable& first, const PointTable
     const Places start = places(first, positions);
     return two_stages && drift(first, start, later, end) < std::fmin(kRoundingShare * motion, slight);
   };
-  if (holds_still(deformed, as_deformed)) return deformed;
+  if (holds_still(deformed, as_deformed)) {
+    if (settings.positions != "undeformed") return deformed;
+    throw later.refusal("its positions follow its displacements, so they are deformed; leave out --positions");
+  }
   // It is also the flatter one. This, or the exported strain, tells a grid that is fixed in space, through which
   // the sheet moves, from one that is fixed to the sheet.
   const bool still = holds_still(undeformed, as_undeformed);
+  if (said != unknown && (still || settings.positions || !two_stages || motion >= slight)) return said;
   if (later.has(Quantity::w) && !still) {
     const double if_undeformed = Scatter(as_undeformed.undeformed).unevenness(),
                  if_deformed = Scatter(as_deformed.undeformed).unevenness();

@@ -15,6 +15,16 @@ bool varies(const PointTable::Column& column) {
   return std::ranges::any_of(column.values, [&](double value) { return std::abs(value - usual) > 0; });
 }
 
+bool is_length_of_displacement(const PointTable& table) {
+  if (!table.has_shifts()) return false;
+  std::vector<double> misfits(table.rows);
+  for (int row = 0; row < table.rows; ++row)
+    misfits[row] = std::abs(std::hypot(table[Quantity::u].values[row], table[Quantity::v].values[row]) /
+                                table[Quantity::z].values[row] -
+                            1);
+  return median_of(std::move(misfits)) < 0.01;
+}
+
 /// Whether the column, taken as z in the unit of x and y, makes a smooth surface that is no plane.
 bool shapes_a_dome(const PointTable& stage, const std::string& heading, Settings settings) {
   settings.columns["z"] = heading;
@@ -27,6 +37,7 @@ bool shapes_a_dome(const PointTable& stage, const std::string& heading, Settings
   }
   if (!table.has_places() || !table.has(Quantity::z)) return false;
   drop_lost_points(table);
+  if (is_length_of_displacement(table)) return false;
   std::vector<Vector> flat, raised;
   for (int row = 0; row < table.rows; ++row) {
     raised.push_back(

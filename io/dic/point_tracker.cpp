@@ -16,7 +16,7 @@ constexpr double kFarthestSample = 0.85;
 
 PointTracker::PointTracker(const Geometry& geometry, const PointTable& first,
                            const std::vector<const PointTable*>& others)
-    : has_shifts_(geometry.has_shifts()), by_id_(first.has(Quantity::id)) {
+    : has_shifts_(geometry.has_shifts()), by_id_(first.has(Quantity::id)), first_rows_(first.rows) {
   std::vector<std::pair<Key, Vector>> points;
   const Places start = geometry.places(first);
   for (int row = 0; row < first.rows; ++row) {
@@ -75,6 +75,23 @@ std::optional<PointTracker::Key> PointTracker::key_of(const PointTable& table, c
   return is_lost(place) || std::isnan(key.first) ? std::nullopt : std::optional(key);
 }
 
+/// Ids that only count the rows shift when a point is lost. Then the end of one line of points gets the start of
+/// the next for a neighbour.
+void PointTracker::require_lasting_ids(const PointTable& table, const Places& places,
+                                       const std::vector<int>& rows) const {
+  constexpr double kNeighbours = 1.5, kTornApart = 8;
+  const std::vector<double>& ids = table[Quantity::id].values;
+  if (ids.empty() || ids.back() - ids.front() != table.rows - 1) return;
+  for (std::size_t point = 1; point < rows.size(); ++point) {
+    if (rows[point] >= 0 && rows[point - 1] >= 0 &&
+        distance(reference_[point], reference_[point - 1]) < kNeighbours * spacing_ &&
+        distance(places.deformed[rows[point]], places.deformed[rows[point - 1]]) > kTornApart * spacing_)
+      throw table.refusal(
+          "its ids only count the rows, and do not follow their points. Export ids that last, or the displacements",
+          rows[point]);
+  }
+}
+
 std::optional<std::vector<int>> PointTracker::rows_by_key(const PointTable& table, const Places& places) const {
   const bool placed = has_shifts_ && table.has_shifts() && spacing_ > 0;
   std::vector<int> rows(keys_.size(), -1);
@@ -100,6 +117,7 @@ std::optional<std::vector<int>> PointTracker::rows_by_key(const PointTable& tabl
     }
     rows[point] = row;
   }
+  if (by_id_ && !placed && table.rows != first_rows_) require_lasting_ids(table, places, rows);
   if (by_id_ || 10 * unknown <= given) return rows;
   if (placed) return std::nullopt;
   if (2 * unknown <= given) return rows;

@@ -62,10 +62,12 @@ class PointTracker {
   [[nodiscard]] std::optional<Key> key_of(const PointTable& table, const Places& places, int row) const;
   /// -1 for a point that the table lacks. Nothing if the keys do not lead to the same pieces of sheet.
   [[nodiscard]] std::optional<std::vector<int>> rows_by_key(const PointTable& table, const Places& places) const;
+  void require_lasting_ids(const PointTable& table, const Places& places, const std::vector<int>& rows) const;
   [[nodiscard]] Matching resampled(const Places& places) const;
   void keep(std::vector<std::pair<Key, Vector>> points);
 
   bool has_shifts_, by_id_;
+  int first_rows_;
   std::vector<Key> keys_;
   std::vector<Vector> reference_;
   double spacing_ = NAN;

@@ -111,10 +111,24 @@ void number_by_name(std::vector<Candidate>& stages) {
 
 void sort_stages(std::vector<Candidate>& stages, double Candidate::* key, const StageReader& reader,
                  Recording& recording) {
+  // A clock may stamp two images alike. Their names then give the order, if they do so for all stages.
+  std::ranges::stable_sort(stages, {}, &Candidate::name_numbers);
+  const bool named_in_order =
+      key == &Candidate::time_s && std::ranges::is_sorted(stages, {}, key) &&
+      std::ranges::count(stages, stages.front().pattern, &Candidate::pattern) == std::ssize(stages);
   std::ranges::stable_sort(stages, {}, key);
   for (auto twin = stages.begin();
        (twin = std::ranges::adjacent_find(twin, stages.end(), {}, key)) != stages.end();) {
     if (!same_values(reader.read(twin->file), reader.read(twin[1].file))) {
+      if (const auto next = std::ranges::upper_bound(stages, twin->time_s, {}, key);
+          named_in_order && next != stages.end()) {
+        twin[1].time_s = std::lerp(twin->time_s, next->time_s, 1.0 / static_cast<double>(next - twin));
+        for (auto later = twin + 2; later != next; ++later) later->time_s = twin[1].time_s;
+        recording.assumptions.push_back(
+            text("{} has the time of the stage before it, and was put between its neighbours",
+                 twin[1].file.filename().string()));
+        continue;
+      }
       throw InputError(text("{} and {}: both are {} {:g}; remove one", twin->file.string(),
                             twin[1].file.filename().string(),
                             key == &Candidate::time_s ? "the stage at second" : "stage", (*twin).*key));

@@ -17,6 +17,14 @@ using Headings = std::vector<Heading>;
 Cells cells_of(std::string_view line, char separator) {
   Cells cells;
   split_cells(line, separator, cells);
+  // MatchID does not quote a heading such as F[0,1].
+  for (std::size_t i = 0; i + 1 < cells.size(); ++i) {
+    if (std::ranges::count(cells[i], '[') <= std::ranges::count(cells[i], ']') ||
+        cells[i + 1].find(']') >= cells[i + 1].find('['))
+      continue;
+    cells[i] = {cells[i].data(), cells[i + 1].data() + cells[i + 1].size()};
+    cells.erase(cells.begin() + static_cast<std::ptrdiff_t>(i) + 1);
+  }
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
   return cells;
 }
@@ -25,6 +33,10 @@ bool is_number(std::string_view cell) {
   std::string with_point(cell);
   std::ranges::replace(with_point, ',', '.');
   return parse_number(with_point).has_value();
+}
+
+bool names(const Headings& headings, Quantity quantity) {
+  return std::ranges::count(headings, quantity, &Heading::quantity) > 0;
 }
 
 /// The user's mapping names a column by its heading or by its place, and outranks all else.
@@ -43,17 +55,24 @@ Headings headings_of(const Cells& cells, const Settings& settings) {
       if (headings[i].unit.empty()) headings[i].unit = read_unit(cells[i].substr(open));
     }
   }
+  for (Heading& heading : headings) {
+    if (heading.quantity != Quantity::index) continue;
+    heading = names(headings, Quantity::x) ? Heading() : Heading{.quantity = Quantity::stage, .rank = -1};
+  }
   return headings;
-}
-
-bool names(const Headings& headings, Quantity quantity) {
-  return std::ranges::count(headings, quantity, &Heading::quantity) > 0;
 }
 
 bool makes_a_table(const Headings& headings) {
   using enum Quantity;
   return (names(headings, x) && names(headings, y)) ||
          (names(headings, major) && (names(headings, minor) || names(headings, thinning)));
+}
+
+/// ARAMIS ends the row of a facet on the rim there, and a file may begin with such rows.
+std::size_t headings_before_strain(const Headings& headings) {
+  return std::ranges::find_if(
+             headings, [](const Heading& heading) { return heading.quantity && is_strain(*heading.quantity); }) -
+         headings.begin();
 }
 
 /// The separator with which `line` is a row of numbers.
@@ -180,7 +199,10 @@ std::optional<RowLayout> read_header(Lines& lines, PointTable& table, const Sett
     if (const std::optional<char> separator =
             by_place || !preamble.headings().empty() ? row_separator(line) : std::nullopt) {
       Cells cells(preamble.headings().begin(), preamble.headings().end());
-      cells.resize(cells_of(line, *separator).size());
+      // A file's name only suggests the system's usual columns, and the user has said that they are others.
+      if (by_place && preamble.only_suggests_headings()) cells.clear();
+      const std::size_t count = cells_of(line, *separator).size();
+      if (table.system != kAramis || count != headings_before_strain(headings_of(cells, {}))) cells.resize(count);
       const Headings headings = headings_of(cells, settings);
       require_mapped(headings, settings, lines.number(), table);
       if (!makes_a_table(headings) || (!by_place && cells.size() < preamble.headings().size())) {

@@ -53,6 +53,7 @@ std::vector<std::string> aramis_headings(std::string_view list) {
 Preamble::Preamble(PointTable& table) : table_(table) {
   if (!holds(lower_case(table.file.filename().string()), "-stage-0-")) return;
   headings_ = aramis_headings(kUsualAramisColumns);
+  suggested_ = true;
   table_.system = kAramis;
 }
 
@@ -111,6 +112,7 @@ bool Preamble::read_aramis(const std::string& line) {
   if (!line.starts_with('#')) return false;
   if (holds(line, "index_x") && holds(line, "(x,y,z")) {
     headings_ = aramis_headings(line.substr(line.find("index_x")));
+    suggested_ = false;
     table_.system = kAramis;
   } else if (line.starts_with("# stage :")) {
     // The reference stage, a dash, and this one.

@@ -18,6 +18,8 @@ class Preamble {
   [[nodiscard]] std::string unit_of(Quantity quantity) const;
   /// For rows that have no header; empty if the columns are not known.
   [[nodiscard]] const std::vector<std::string>& headings() const { return headings_; }
+  /// Whether they come from the file's name alone.
+  [[nodiscard]] bool only_suggests_headings() const { return suggested_; }
 
  private:
   bool read_gom(const std::string& line, int number);
@@ -28,6 +30,7 @@ class Preamble {
   PointTable& table_;
   std::map<std::string, std::string> units_;
   std::vector<std::string> headings_;
+  bool suggested_ = false;
   /// The header of GOM's stage block, while its row is awaited.
   std::string stage_block_;
 };

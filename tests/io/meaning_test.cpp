@@ -35,6 +35,56 @@ TEST_F(Meaning, AMissingHeightIsRefusedWhereTheSheetShowsAPunch) {
   EXPECT_THAT(opening({.positions = "deformed"}), refuses("but no height"));
 }
 
+TEST_F(Meaning, TheNumbersSayWhetherPositionsAreDeformed) {
+  for (const char* header :
+       {"x,y,u,v", "x0,y0,u,v",
+        "coor.X [mm],coor.Y [mm],disp.Horizontal Displacement U [mm],disp.Vertical Displacement V [mm]"}) {
+    for (const double moved : {0, 1}) {
+      write(header, [=](const Node& n) {
+        const double u = 0.05 * n.stage * n.x;
+        return std::vector{n.x + moved * u, n.y, u, 0.0};
+      });
+      EXPECT_THAT(open()->read(2).position[0], is_at(-6.6, -5)) << header << moved;
+    }
+  }
+  EXPECT_THAT(opening({.positions = "undeformed"}), refuses("so they are deformed"));
+}
+
+TEST_F(Meaning, ACommaInBracketsEndsNoHeading) {
+  write("F[0,1],x0,y0,Disp_U,Disp_V",
+        [](const Node& n) { return std::vector{0.1, n.x, n.y, 0.05 * n.stage * n.x, 0.0}; });
+  EXPECT_THAT(open()->read(2).position[0], is_at(-6.6, -5));
+}
+
+TEST_F(Meaning, TheLengthOfTheDisplacementIsNotOfferedAsAHeight) {
+  write("x0,y0,u,v,Displacement [mm]", [](const Node& n) {
+    const double u = 0.05 * n.stage * n.x, v = -0.045 * n.stage * n.y;
+    return std::vector{n.x, n.y, u, v, std::hypot(u, v)};
+  });
+  EXPECT_THAT(open()->recording().assumptions, notes("taken to stay flat"));
+}
+
+TEST_F(Meaning, IdsThatOnlyCountTheRowsAreRefused) {
+  for (int stage = 0; stage <= kLastStage; ++stage) {
+    std::string content = "id,x,y,z\n";
+    for (int id = 0, row = 0; id < kPoints; ++id) {
+      const Node n = node(id, stage);
+      if (stage < 3 || id != 40)
+        content += text("{},{},{},{}\n", row++, n.x * (1 + 0.01 * stage), n.y, 0.1 * stage);
+    }
+    scratch_.write(text("s_{}.csv", stage), content);
+  }
+  EXPECT_THAT([&] { return open()->read(3); }, refuses("only count the rows"));
+}
+
+TEST_F(Meaning, TwoStagesWithOneTimeKeepTheOrderOfTheirNames) {
+  write("x0,y0,u,v,time", [](const Node& n) {
+    return std::vector{n.x, n.y, 0.05 * n.stage * n.x, 0.0, 1.0 * (n.stage == 3 ? 2 : n.stage)};
+  });
+  EXPECT_THAT(open()->recording().time_s, ::testing::ElementsAre(0, 1, 2, 3, 4, 5));
+  EXPECT_THAT(open()->read(3).position[0], is_at(-6.9, -5));
+}
+
 TEST_F(Meaning, AFlatTestNeedsNoHeight) {
   write("x,y,u,v,quality", [](const Node& n) {
     return std::vector{n.x, n.y, 0.05 * n.stage * n.x, -0.02 * n.stage * n.y, Random(n.id).uniform(0.9, 1)};
