@@ -5,6 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/field/false_strains.h"
+#include "forming/field/field_jumps.h"
 #include "forming/field/region.h"
 #include "stats/summary.h"
 
@@ -24,6 +25,8 @@ class CrackSearch {
   Ending run() {
     Fields::Field before = fields_.measured(0);
     const char* sign = nullptr;
+    FieldJumpDetector field_jumps;
+    field_jumps.jumps(*before, NAN);
     for (stage_ = next_seen(0); stage_ >= 0; sound_ = stage_, stage_ = next_seen(stage_)) {
       const Fields::Field after = fields_.measured(stage_);
       const double duration = time_of(stage_) - time_of(sound_);
@@ -34,6 +37,10 @@ class CrackSearch {
       major = inner_medians(major);
       if (sign = seeks_ ? crack_in(step, major) : nullptr; sign != nullptr) break;
 
+      if (field_jumps.jumps(*after, duration))
+        return {.last_valid_stage = sound_,
+                .sign = "the whole field jumps, as after a knock on a camera",
+                .blind = true};
       false_.take_on(step, [&](int node, double size) { return keeps_on(node, size, duration); });
       const Region nodes = false_.nodes();
       if (!nodes.empty()) fields_.distrust(stage_, nodes);
@@ -193,8 +200,9 @@ Ending ending_at(int last_stage, int stages) {
 Ending find_crack(FieldSequence& fields, std::optional<int> last_stage) {
   if (!last_stage) return CrackSearch(fields, last_stage).run();
   Ending ending = ending_at(*last_stage, fields.recording().stages);
-  ending.false_places = CrackSearch(fields, last_stage).run().false_places;
-  return ending;
+  const Ending found = CrackSearch(fields, last_stage).run();
+  ending.false_places = found.false_places;
+  return found.blind ? found : ending;
 }
 
 }  // namespace neckline::forming

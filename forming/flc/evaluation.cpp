@@ -109,6 +109,22 @@ void apply_hand_onset(SpecimenResult& result) {
     result.set_by_hand.push_back("the reason is: " + *result.settings.reason);
 }
 
+/// Whether the fault lies with the machine or the command, so that other specimens would fare no better. All that a
+/// command can still get wrong here is `--grad-cam`; any other setting that is out of range is a native file's own.
+bool ends_the_campaign(const std::exception& error, const EvaluationOptions& options) {
+  if (dynamic_cast<const UsageError*>(&error) != nullptr) return !options.explained_stages.empty();
+  return dynamic_cast<const DeviceError*>(&error) != nullptr ||
+         dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+}
+
+std::string cause_of(const std::exception& error) {
+  const bool ours = dynamic_cast<const std::logic_error*>(&error) != nullptr ||
+                    dynamic_cast<const ShapeError*>(&error) != nullptr;
+  return ours ? text("Neckline itself has failed, and the specimen is not at fault. Please report this: {}",
+                     error.what())
+              : error.what();
+}
+
 Drafts evaluate_history(const EvaluationOptions& options, SpecimenResult& result) {
   const io::History stored = io::read_history(result.entry.path, result.settings);
   const NeckHistory history(stored, result.settings);
@@ -144,9 +160,9 @@ Drafts evaluate_field(const Specimen& specimen, const Models& models, const Eval
       Draft draft = method.on_field(specimen, models, Random(options.seed));
       result.methods[name] = std::move(draft.onset);
       if (method.finish != nullptr) drafts[name].kept = std::move(draft.kept);
-    } catch (const NumericError& error) {
-      if (name == result.default_method) throw;
-      result.methods[name] = Onset::invalid(error.what());
+    } catch (const std::exception& error) {
+      if (name == result.default_method || ends_the_campaign(error, options)) throw;
+      result.methods[name] = Onset::invalid(cause_of(error));
     }
   }
   if (result.methods.contains(kIso) && !result.methods[kIso].window.empty())
@@ -173,14 +189,6 @@ Drafts evaluate_field(const Specimen& specimen, const Models& models, const Eval
   return drafts;
 }
 
-/// Whether the fault lies with the machine or the command, so that other specimens would fare no better. All that a
-/// command can still get wrong here is `--grad-cam`; any other setting that is out of range is a native file's own.
-bool ends_the_campaign(const std::exception& error, const EvaluationOptions& options) {
-  if (dynamic_cast<const UsageError*>(&error) != nullptr) return !options.explained_stages.empty();
-  return dynamic_cast<const DeviceError*>(&error) != nullptr ||
-         dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-}
-
 /// Runs `work`, which fills in `result`. If that fails on this specimen's data, the result says only that.
 template <class Work>
 Drafts or_refused(const EvaluationOptions& options, SpecimenResult& result, const Work& work) {
@@ -189,8 +197,8 @@ Drafts or_refused(const EvaluationOptions& options, SpecimenResult& result, cons
     return work();
   } catch (const std::exception& error) {
     if (ends_the_campaign(error, options)) throw;
-    result = {.entry = result.entry, .error = error.what(), .default_method = options.methods.front()};
-    for (const std::string& method : options.methods) result.methods[method] = Onset::invalid(error.what());
+    result = {.entry = result.entry, .error = cause_of(error), .default_method = options.methods.front()};
+    for (const std::string& method : options.methods) result.methods[method] = Onset::invalid(result.error);
     return {};
   }
 }
@@ -208,8 +216,9 @@ void finish_together(const std::vector<std::size_t>& members, const EvaluationOp
     }
     try {
       if (!together.empty()) method.finish(together);
-    } catch (const NumericError& error) {
-      for (Draft& draft : together) draft.onset = Onset::invalid(error.what());
+    } catch (const std::exception& error) {
+      if (ends_the_campaign(error, options)) throw;
+      for (Draft& draft : together) draft.onset = Onset::invalid(cause_of(error));
     }
     for (std::size_t i = 0; i < places.size(); ++i) *places[i] = std::move(together[i].onset);
   }

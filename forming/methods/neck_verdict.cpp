@@ -9,35 +9,48 @@
 namespace neckline::forming {
 namespace {
 
-/// In units that make it comparable between sheets.
-double smoothing_in(const Specimen& specimen) {
-  return specimen.quality.smoothing_mm / flank_scale(specimen.thickness_mm);
-}
-
-std::string too_smooth(const Specimen& specimen) {
+std::string too_smooth(const Resolution& resolution) {
   return text(
       "the DIC system has smoothed over about {:.1f} mm, which hides a young neck; export positions, without a "
       "filter",
-      specimen.quality.smoothing_mm);
+      resolution.smoothing_mm);
 }
 
 /// A filter carries the core's rate out to the flanks. The slower their ratio falls, the later that makes the
 /// onset.
-bool smoothing_delays(const Specimen& specimen, double onset) {
+bool smoothing_delays(const FlankHistory& flanks, const Resolution& resolution, double onset) {
   constexpr double kHarmlessMm = 0.5, kHopelessMm = 1.1, kMostDelay = 0.02;
   // For a Gaussian neck that just meets the rule.
   constexpr double kRatioPerMm2 = 0.17;
-  const double mm = smoothing_in(specimen);
-  const auto ratio_at = [&](double now) {
-    return specimen.flanks.ratio(now - kRatioHalfSpan, now + kRatioHalfSpan);
-  };
+  const double mm = resolution.scaled_smoothing_mm();
+  const auto ratio_at = [&](double now) { return flanks.ratio(now - kRatioHalfSpan, now + kRatioHalfSpan); };
   // Wide facets blur by up to half a spacing more than usual, and are no filter.
-  if (specimen.quality.smoothing_mm < specimen.pitch_mm() / 2) return false;
+  if (resolution.smoothing_mm < resolution.pitch_mm / 2) return false;
   return mm > kHopelessMm ||
          (mm > kHarmlessMm && !(ratio_at(onset - kMostDelay) - ratio_at(onset) > kRatioPerMm2 * mm * mm));
 }
 
+/// By how much the sheet around the core has strained from the last sound stage to the first cracked one. A cracked
+/// sheet rests, so all of that came before the crack, unseen. NaN if the cracked stage shows too little.
+double strain_before_crack(const Specimen& specimen) {
+  constexpr double kReachMm = 8;
+  const FieldSequence& fields = specimen.fields;
+  for (int stage = specimen.last() + 1; stage < fields.recording().stages; ++stage) {
+    if (2 * fields.summary(stage).valid_points < fields.summary(specimen.last()).valid_points) continue;
+    const Image growth = fields.measured(stage)->major - fields.measured(specimen.last())->major;
+    std::vector<float> around;
+    for (const int node : disc(growth, specimen.core.centre, kReachMm / specimen.pitch_mm()))
+      around.push_back(growth[node]);
+    return stats::median(std::move(around));
+  }
+  return NAN;
+}
+
 }  // namespace
+
+Resolution resolution_of(const Specimen& specimen) {
+  return {specimen.thickness_mm, specimen.pitch_mm(), specimen.quality.smoothing_mm};
+}
 
 RuleReading rule_reading(const Specimen& specimen, double half_span) {
   return {specimen.flanks.crossing(half_span), specimen.depths.deeper_from()};
@@ -61,13 +74,11 @@ std::string why_neck_may_hide(const Specimen& specimen, const RuleReading& rule)
   constexpr double kWidestLastGap = 0.02;
   // The sharpest neck, through the coarsest camera that is taken, stays under this ratio.
   constexpr double kSurelyEven = 0.6;
-  if (specimen.ending.blind) {
+  if (specimen.ending.blind)
     return text(
-        "after stage {}, {}, and the test goes on. If that is the crack, give --last-stage {}; else mend the paint "
-        "or the light",
-        specimen.last(), specimen.ending.sign, specimen.last());
-  }
-  if (smoothing_in(specimen) > kMostSmoothingMm) return too_smooth(specimen);
+        "after stage {}, {}, and the test goes on. Check the paint, the light and the cameras, and repeat the test",
+        specimen.last(), specimen.ending.sign);
+  if (resolution_of(specimen).scaled_smoothing_mm() > kMostSmoothingMm) return too_smooth(resolution_of(specimen));
   if (specimen.pitch_mm() > kCoarseMm * flank_scale(specimen.thickness_mm) && rule.flanks.final_ratio < kSurelyEven)
     return text("no neck is seen, but points {:.2f} mm apart may hide one; export them closer together",
                 specimen.pitch_mm());
@@ -82,23 +93,28 @@ std::string why_neck_may_hide(const Specimen& specimen, const RuleReading& rule)
   if (constexpr double kLeastShareOfPeak = 0.75;
       !(share_of_peak_thinning(specimen.fields, specimen) >= kLeastShareOfPeak))
     return "no neck is seen, but the last stage thins fastest far from the thinnest place, as a wrinkle or a false "
-           "match does; try an earlier --last-stage";
+           "match does";
   const double end = specimen.strain_clock.back();
   if (specimen.flanks.widest_gap(end - kRatioHalfSpan, end) > kWidestLastGap)
     return "no neck is seen, but one could have formed between two stages; record faster";
+  if (strain_before_crack(specimen) > kWidestLastGap)
+    return text(
+        "no neck is seen, but the sheet strains on between stage {} and the crack; stages are missing or frozen "
+        "there",
+        specimen.last());
   return {};
 }
 
-std::string why_onset_is_unseen(const Specimen& specimen, double onset) {
+std::string why_onset_is_unseen(const FlankHistory& flanks, const Resolution& resolution, double onset) {
   constexpr double kWidestGapAtOnset = 0.08;
-  if (const double gap = specimen.flanks.widest_gap(onset - kRatioHalfSpan, onset + kRatioHalfSpan);
+  if (const double gap = flanks.widest_gap(onset - kRatioHalfSpan, onset + kRatioHalfSpan);
       gap > kWidestGapAtOnset) {
     return text(
         "around the onset the neck strains by {:.2f} between two stages that show it; record faster, or avoid "
         "glare",
         gap);
   }
-  return smoothing_delays(specimen, onset) ? too_smooth(specimen) : "";
+  return smoothing_delays(flanks, resolution, onset) ? too_smooth(resolution) : "";
 }
 
 void settle_by_rule(Onset& onset, const Specimen& specimen, double by_flanks) {

@@ -27,8 +27,18 @@ std::string why_no_neck(const Neck& neck, const RuleReading& rule, TestEnd end);
 /// That there is none needs proof that one would have been seen. This says what is lacking, with the remedy.
 std::string why_neck_may_hide(const Specimen& specimen, const RuleReading& rule);
 
+/// What limits the detail that a recording shows, stored or live.
+struct Resolution {
+  /// The last is NaN where the recording has too little noise to tell.
+  double thickness_mm, pitch_mm, smoothing_mm;
+
+  /// In units that make it comparable between sheets.
+  [[nodiscard]] double scaled_smoothing_mm() const { return smoothing_mm / flank_scale(thickness_mm); }
+};
+Resolution resolution_of(const Specimen& specimen);
+
 /// Why the rule's onset, if it lies at that reading of the clock, cannot be measured; with the remedy.
-std::string why_onset_is_unseen(const Specimen& specimen, double onset);
+std::string why_onset_is_unseen(const FlankHistory& flanks, const Resolution& resolution, double onset);
 
 /// Settles on the earlier of the two halves of the rule. `by_flanks` is the method's own reading of the first.
 void settle_by_rule(Onset& onset, const Specimen& specimen, double by_flanks);

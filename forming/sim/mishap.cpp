@@ -19,32 +19,37 @@ class DamagedRecording final : public io::StageSource {
                  angle = random.uniform(0, 2 * std::numbers::pi);
     const int sound = clean_->sound_stages();
     first_ = sound - 1 - static_cast<int>((sound - 3) * std::pow(random.uniform(), 2));
-    const bool lasts =
-        mishap == Mishap::flake || (mishap != Mishap::glare && mishap != Mishap::darkness && random.chance(0.5));
+    const bool lasts = mishap == Mishap::flake || mishap == Mishap::knock ||
+                       (mishap != Mishap::glare && mishap != Mishap::darkness && random.chance(0.5));
     end_ = lasts ? recording_.stages : first_ + 1 + random.below(mishap == Mishap::darkness ? 3 : 10);
+    if (mishap == Mishap::frozen) end_ = std::min(end_, sound);
     for (float& way : offset_mm_) way = static_cast<float>(0.2 * random.normal());
 
     const double radius_mm = mishap == Mishap::outliers ? random.uniform(0.3, 0.6)
                                                         : random.uniform(0.8, mishap == Mishap::slip ? 2 : 3.5);
+    if (mishap == Mishap::knock) scale_ = static_cast<float>(1 + random.uniform(-0.02, 0.02));
     const double wall_mm = random.uniform(6, 12);
     for (std::size_t point = 0; point < recording_.reference.size(); ++point) {
       const double x = recording_.reference[point][0] - truth.x_mm, y = recording_.reference[point][1] - truth.y_mm;
       const bool struck = mishap == Mishap::wall ? x * std::cos(angle) + y * std::sin(angle) > wall_mm
                                                  : std::hypot(x - distance_mm * std::cos(angle),
                                                               y - distance_mm * std::sin(angle)) < radius_mm;
-      if (struck || mishap == Mishap::darkness) points_.push_back(point);
+      if (struck || mishap == Mishap::darkness || mishap == Mishap::knock) points_.push_back(point);
     }
   }
 
   [[nodiscard]] io::Stage read(int index) const override {
     io::Stage stage = clean_->read(index);
     if (mishap_ != Mishap::wall && (index < first_ || index >= end_)) return stage;
+    if (mishap_ == Mishap::frozen) return clean_->read(first_);
     for (const std::size_t point : points_) {
       io::Point& position = stage.position[point];
       if (mishap_ == Mishap::wall) {
         position = recording_.reference[point];
       } else if (mishap_ == Mishap::slip || mishap_ == Mishap::outliers) {
         std::ranges::transform(position, offset_mm_, position.begin(), std::plus<>());
+      } else if (mishap_ == Mishap::knock) {
+        for (float& coordinate : position) coordinate *= scale_;
       } else {
         position = io::kLostPoint;
       }
@@ -59,6 +64,7 @@ class DamagedRecording final : public io::StageSource {
   /// The stages that it strikes.
   int first_, end_;
   io::Point offset_mm_{};
+  float scale_ = 1;
 };
 
 }  // namespace

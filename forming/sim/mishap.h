@@ -6,9 +6,9 @@
 
 namespace neckline::forming {
 
-enum class Mishap : std::uint8_t { glare, flake, slip, outliers, darkness, wall, slow, smoothed };
-inline constexpr auto kMishapNames =
-    std::to_array({"glare", "flake", "slip", "outliers", "darkness", "wall", "slow", "smoothed"});
+enum class Mishap : std::uint8_t { glare, flake, slip, outliers, darkness, wall, slow, smoothed, knock, frozen };
+inline constexpr auto kMishapNames = std::to_array(
+    {"glare", "flake", "slip", "outliers", "darkness", "wall", "slow", "smoothed", "knock", "frozen"});
 
 /// What `VirtualDic(surface, camera, noise)` records, but for the mishap.
 std::shared_ptr<const io::StageSource> damaged_recording(const std::shared_ptr<const io::StageSource>& surface,

@@ -4,6 +4,7 @@
 
 #include "engine/base/text.h"
 #include "forming/neck/rule.h"
+#include "forming/specimen/smoothing.h"
 #include "forming/specimen/timeline.h"
 #include "stats/summary.h"
 
@@ -69,53 +70,16 @@ void judge(Quality& quality, const io::Recording& recording, int last, const io:
     warn(Flaw::broken, text("broken: {:.0f} % of the points are lost, on average", 100 * quality.lost_share));
 }
 
-/// The median sizes of an image's first and second differences over `lag` nodes, along both axes.
-std::array<float, 2> roughness_of(const Image& image, int lag) {
-  constexpr int kMostSamples = 1500;
-  std::array<std::vector<float>, 2> sizes;
-  for (int node = 0; node < image.size(); node += 1 + image.size() / kMostSamples) {
-    const int x = node % image.width, y = node / image.width;
-    for (const auto [dx, dy] : {std::array{lag, 0}, {0, lag}}) {
-      const float ahead = image.at(x + dx, y + dy) - image[node], behind = image[node] - image.at(x - dx, y - dy);
-      sizes[0].push_back(std::abs(ahead));
-      sizes[1].push_back(std::abs(ahead - behind));
-    }
-  }
-  return {stats::median(std::move(sizes[0])), stats::median(std::move(sizes[1]))};
-}
-
-/// Smoothing makes neighbours share their noise. If they do so by r at one lag, the squares of the second and the
-/// first differences stand as 3 - r - r² - r³, and a Gaussian of width s gives r = exp(-lag² / 4 s²).
 double smoothing_of(const FieldSequence& fields, int last) {
-  constexpr int kMostStages = 12, kLeastStages = 4;
-  const double pitch_mm = fields.grid().pitch();
-  const int lag = std::max(static_cast<int>(std::lround(1 / pitch_mm)), 1);
-  // The fourth difference in time leaves little but the noise.
-  const auto noise_around = [&](int stage, int stride) {
-    constexpr std::array kWeights{1, -4, 6, -4, 1};
-    Image sum(fields.grid().width(), fields.grid().height(), 0);
-    for (int i = 0; i < std::ssize(kWeights); ++i) {
-      const Fields::Field field = fields.measured(stage + (i - 2) * stride);
-      add_scaled(sum, field->major, kWeights[i]);
-      for (const int node : field->disturbed) sum[node] = NAN;
-    }
-    return roughness_of(sum, lag);
-  };
-  std::vector<float> ratios;
-  for (int stage = 5; stage + 4 <= last; stage += 1 + last / kMostStages) {
-    // Noise is the same over twice the time, where what is left of the sheet's own strain is far larger.
-    if (const auto [first, second] = noise_around(stage, 1); noise_around(stage, 2)[1] < 3 * second)
-      ratios.push_back(second * second / (first * first));
+  constexpr int kMostSamples = 12;
+  SmoothingEstimate estimate(fields.grid().pitch());
+  for (int first = 1; first + SmoothingEstimate::kStagesPerSample <= last + 1; first += 1 + last / kMostSamples) {
+    std::deque<Fields::Field> stages;
+    while (stages.size() < SmoothingEstimate::kStagesPerSample)
+      stages.push_back(fields.measured(first + static_cast<int>(stages.size())));
+    estimate.add_sample(stages);
   }
-  if (ratios.size() < kLeastStages) return NAN;
-  // Whatever else is smooth only lowers the ratio.
-  const double ratio = stats::percentile(ratios, 75);
-  double shared = 0.01;
-  while (shared < 0.99 && 3 - shared * (1 + shared * (1 + shared)) > ratio) shared += 0.005;
-  // Differences and facets give the noise a width of their own.
-  constexpr double kOwnPitches = 0.68;
-  const double variance = lag * lag / (-4 * std::log(shared)) - kOwnPitches * kOwnPitches;
-  return pitch_mm * std::sqrt(std::max(variance, 0.0));
+  return estimate.millimetres();
 }
 
 }  // namespace

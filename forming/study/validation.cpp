@@ -76,7 +76,7 @@ Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& 
     for (const auto& [method, onset] : result.methods)
       seen.answers[method] = {onset.status, onset.limit.major, onset.uncertainty, onset.reason,
                               result.depths.at(onset.limit.major).percent};
-    constexpr int kMishaps = 3;
+    constexpr int kMishaps = 5;
     for (int k = 0; k < kMishaps && static_cast<View>(i) == View::varied; ++k) {
       Random stream = random.fork(100 + k);
       const auto mishap = static_cast<Mishap>(stream.below(kMishapNames.size()));

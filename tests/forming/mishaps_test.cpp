@@ -85,7 +85,7 @@ TEST(Mishaps, AFlakeOnTheNeckIsNoFracture) {
   EXPECT_FALSE(specimen.ending.cracked);
   EXPECT_EQ(specimen.last(), 39);
   EXPECT_EQ(by_rule(specimen).status, Status::invalid);
-  EXPECT_THAT(by_rule(specimen).reason, HasSubstr("--last-stage 39"));
+  EXPECT_THAT(by_rule(specimen).reason, HasSubstr("after stage 39"));
 }
 
 TEST(Mishaps, GlareOverTheOnsetGivesNoLimit) {
@@ -109,6 +109,26 @@ TEST(Mishaps, ACrackWithoutANeckNeedsStagesThatWouldShowOne) {
   EXPECT_EQ(every(1).status, Status::no_neck);
   EXPECT_EQ(every(5).status, Status::invalid);
   EXPECT_THAT(every(5).reason, HasSubstr("record faster"));
+}
+
+TEST(Mishaps, AChangeOfCalibrationNeverRaisesTheLimit) {
+  const double clean = by_rule(damaged_strip(lost(0, 0, 0, 0))).limit.major;
+  for (const auto& [first, scale] : {std::pair{20, 1.03F}, {45, 0.97F}, {58, 1.02F}, {78, 1.2F}}) {
+    const Specimen specimen = damaged_strip([=](io::Point& place, double, double, int stage) {
+      for (float& coordinate : place) coordinate *= stage >= first ? scale : 1;
+    });
+    const Onset onset = by_rule(specimen);
+    EXPECT_EQ(specimen.last(), first - 1);
+    EXPECT_TRUE(onset.status == Status::invalid || std::abs(onset.limit.major - clean) < 0.005) << first;
+  }
+}
+
+TEST(Mishaps, FrozenStagesBeforeTheCrackGiveNoFractureLimit) {
+  const Specimen specimen = strip(81, [](double x, double y, int stage) {
+    if (stage < 80) return necking_strip(x, y, std::min(stage, 45));
+    return std::abs(x - 3) < 2 ? io::kLostPoint : necking_strip(x, y, 79);
+  });
+  EXPECT_EQ(by_rule(specimen).status, Status::invalid);
 }
 
 TEST(Mishaps, AFilterShowsInTheNoise) {

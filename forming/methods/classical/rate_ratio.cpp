@@ -18,7 +18,8 @@ Onset rate_ratio(const Specimen& specimen, double half_span) {
   const RuleReading rule = rule_reading(specimen, half_span);
   if (const double start = rule.onset(); start < clock.front() + half_span) {
     onset.reason = kFromTheStart;
-  } else if (onset.reason = why_onset_is_unseen(specimen, start); onset.reason.empty()) {
+  } else if (onset.reason = why_onset_is_unseen(specimen.flanks, resolution_of(specimen), start);
+             onset.reason.empty()) {
     onset.area = specimen.core.nodes;
     settle_by_rule(onset, specimen, rule.flanks.onset);
   }

@@ -44,8 +44,7 @@ std::string check_path(const Evidence& seen) {
 }
 
 std::string check_noise(const Evidence& seen) {
-  constexpr double kMostNoise = 0.1;
-  if (seen.noise < kMostNoise || seen.growth < RateFrames::kLeastGrowth) return {};
+  if (is_quiet_enough(seen.noise) || seen.growth < RateFrames::kLeastGrowth) return {};
   return text(
       "the thinning rate scatters by {:.0f} % of the neck's, far more than in any test that it was trained on",
       100 * seen.noise);
@@ -106,10 +105,15 @@ constexpr std::array kChecks{
 
 }  // namespace
 
+bool is_quiet_enough(double noise) {
+  constexpr double kMostNoise = 0.1;
+  return noise < kMostNoise;
+}
+
 Evidence evidence_from(const Observation& seen, const RateFrames& frames) {
   const std::vector<double>& clock = seen.flanks.clock();
   const StrainPath& path = seen.neck.core_path;
-  return {.thickness_mm = seen.thickness_mm,
+  return {.thickness_mm = seen.resolution.thickness_mm,
           .pitch_mm = seen.fields.grid().pitch(),
           .end = seen.end,
           .flanks_in_view = seen.flanks.sides_in_view(),
@@ -117,8 +121,9 @@ Evidence evidence_from(const Observation& seen, const RateFrames& frames) {
           .gain = std::fmax(clock.back() - seen.onset, 0),
           .gain_by_rule = std::fmax(clock.back() - seen.rule.onset(), 0),
           .why_no_neck = why_no_neck(seen.neck, seen.rule, seen.end),
+          .why_onset_is_unseen = why_onset_is_unseen(seen.flanks, seen.resolution, seen.onset),
           .strain_ratio = path.minor.back() / path.major.back(),
-          .noise = frames.noise(std::fmin(seen.onset + kNoiseGain, clock.back())),
+          .noise = frames.noise_in(frames.frame(std::fmin(seen.onset + kNoiseGain, clock.back()))),
           .share_of_peak = share_of_peak_thinning(seen.fields, seen.neck),
           .moving_bands = seen.flanks.outran_core(seen.onset - kLatestGain, seen.onset)};
 }

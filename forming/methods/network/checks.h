@@ -22,7 +22,7 @@ struct Evidence {
   double gain = 0.1, gain_by_rule = 0.1;
   /// By that rule; empty if there is a neck.
   std::string why_no_neck;
-  /// Of a stored test, as the functions of these names say.
+  /// As the functions of these names say. Only a finished test needs the first.
   std::string why_neck_may_hide, why_onset_is_unseen;
   /// Minor over major strain.
   double strain_ratio = 0;
@@ -39,12 +39,15 @@ struct Observation {
   const Fields& fields;
   const Neck& neck;
   const FlankHistory& flanks;
-  double thickness_mm;
+  Resolution resolution;
   TestEnd end;
   RuleReading rule;
   double onset;
 };
 Evidence evidence_from(const Observation& seen, const RateFrames& frames);
+
+/// Whether frames with this noise can show a neck.
+bool is_quiet_enough(double noise);
 
 struct Check {
   const char* name;

@@ -42,7 +42,8 @@ Follower::Follower(const LoadedModel& model, const std::vector<io::Point>& undef
       thickness_mm_(thickness_mm),
       grid_(undeformed, kFinestPitchMm),
       kept_{std::make_shared<StrainField>(grid_.strains({.position = undeformed}))},
-      sight_(*kept_.front(), grid_.pitch()) {
+      sight_(*kept_.front(), grid_.pitch()),
+      smoothing_(grid_.pitch()) {
   if (const auto refusal = first_refusal({.thickness_mm = thickness_mm, .pitch_mm = grid_.pitch()}))
     throw InputError("`network` cannot follow this test: " + refusal->reason);
   check_reference(grid_, undeformed, first ? grid_.strains(*first) : *kept_.front());
@@ -110,8 +111,9 @@ bool Follower::follow(StrainField field) {
 const LiveState& Follower::push(const io::Stage& stage) {
   StrainField field = grid_.strains(stage);
   state_ = {state_.stage + 1, state_.neck_stage, state_.onset_major, state_.onset_minor};
-  const bool in_sight = follow(std::move(field));
-  if (in_sight) judge();
+  sample_smoothing(field);
+  field_has_jumped_ = field_has_jumped_ || field_jumps_.jumps(field, 1);
+  const bool in_sight = follow(std::move(field)) && judge();
   if (cracked_) {
     state_.phase = Phase::cracked;
   } else if (state_.neck_stage >= 0) {
@@ -122,33 +124,51 @@ const LiveState& Follower::push(const io::Stage& stage) {
   return state_;
 }
 
-void Follower::judge() {
+void Follower::sample_smoothing(const StrainField& field) {
+  constexpr int kStagesBetweenSamples = 3;
+  latest_.push_back(std::make_shared<StrainField>(field));
+  if (latest_.size() > SmoothingEstimate::kStagesPerSample) latest_.pop_front();
+  if (state_.stage > SmoothingEstimate::kStagesPerSample && state_.stage % kStagesBetweenSamples == 0)
+    smoothing_.add_sample(latest_);
+}
+
+bool Follower::judge() {
   state_.major = neck_.core_path.major.back();
   state_.minor = neck_.core_path.minor.back();
   state_.core_mm = grid_.position_of(neck_.core.centre);
-  const RateFrames frames(*this, neck_, flank_scale(thickness_mm_));
-  const std::vector<double>& clock = frames.clock();
-  if (!(clock.back() - clock.front() >= RateFrames::kLeastGrowth)) return;
-  const nn::Frame frame = frames.frame(clock.back());
+  const RateFrames usual(*this, neck_, flank_scale(thickness_mm_));
+  const std::vector<double>& clock = usual.clock();
+  if (!(clock.back() - clock.front() >= RateFrames::kLeastGrowth)) return true;
+  nn::Frame frame = usual.frame(clock.back());
+  const double scale = span_scale_for(usual.noise_in(frame));
+  const RateFrames frames(*this, neck_, flank_scale(thickness_mm_), scale);
+  if (scale > 1) frame = frames.frame(clock.back());
   state_.score = mirrored_scores(model_, {&frame, 1}).front();
-  if (state_.neck_stage >= 0) return;
+  const Resolution resolution{thickness_mm_, grid_.pitch(), smoothing_.millimetres()};
+  if (field_has_jumped_ || resolution.scaled_smoothing_mm() > kMostSmoothingMm ||
+      (scale > 1 && !is_quiet_enough(frames.noise_in(frame))))
+    return false;
+  if (state_.neck_stage >= 0) return true;
+
   const double deep_from = DepthHistory(*this, neck_, thickness_mm_).deeper_from();
-  const double gain = std::fmax(gain_of_level(state_.score) + model_.calibration.bias, clock.back() - deep_from);
-  if (gain < kSignalGain) return;
+  const double gain =
+      std::fmax(scale * (gain_of_level(state_.score) + model_.calibration.bias), clock.back() - deep_from);
+  if (gain < scale * kSignalGain) return true;
   const FlankHistory flanks(*this, neck_, rule_for(thickness_mm_));
-  if (first_refusal(evidence_from({.fields = *this,
-                                   .neck = neck_,
-                                   .flanks = flanks,
-                                   .thickness_mm = thickness_mm_,
-                                   .end = TestEnd::still_running,
-                                   .rule = {flanks.crossing(), deep_from},
-                                   .onset = clock.back() - gain},
-                                  frames)))
-    return;
+  const Evidence evidence = evidence_from({.fields = *this,
+                                           .neck = neck_,
+                                           .flanks = flanks,
+                                           .resolution = resolution,
+                                           .end = TestEnd::still_running,
+                                           .rule = {flanks.crossing(scale * kRatioHalfSpan), deep_from},
+                                           .onset = clock.back() - gain},
+                                          frames);
+  if (first_refusal(evidence)) return evidence.flanks_in_view == 2 && evidence.why_onset_is_unseen.empty();
   state_.neck_stage = state_.stage;
   const Limit onset = limit_at(neck_.core_path, stats::index_reaching(clock, clock.back() - gain));
   state_.onset_major = onset.major;
   state_.onset_minor = onset.minor;
+  return true;
 }
 
 Image Follower::probability() const {

@@ -3,15 +3,18 @@
 #include <cstdint>
 #include <optional>
 
+#include "forming/field/field_jumps.h"
 #include "forming/methods/loaded_model.h"
 #include "forming/methods/network/rate_frames.h"
 #include "forming/methods/network/sight.h"
+#include "forming/specimen/smoothing.h"
 
 namespace neckline::forming {
 
 enum class Phase : std::uint8_t {
   tracking,
-  /// The place that thins fastest is out of sight, so no signal can come.
+  /// The place that thins fastest is out of sight, or the recording is too noisy, smooth or slow to show a neck, so
+  /// no signal can come.
   blind,
   /// From the signal until the crack, in sight or not.
   necked,
@@ -57,7 +60,9 @@ class Follower final : public Fields {
   bool follow(StrainField field);
   /// The core's latest gain of major strain in a stage.
   [[nodiscard]] double pace() const;
-  void judge();
+  void sample_smoothing(const StrainField& field);
+  /// Returns whether a neck would be seen.
+  bool judge();
 
   const LoadedModel& model_;
   double thickness_mm_;
@@ -65,6 +70,12 @@ class Follower final : public Fields {
   std::vector<Field> kept_;
   std::vector<std::int64_t> kept_stages_{0};
   Sight sight_;
+  FieldJumpDetector field_jumps_;
+  /// From then on all strains are false.
+  bool field_has_jumped_ = false;
+  /// The latest stages as they were measured, for the next sample.
+  std::deque<Field> latest_;
+  SmoothingEstimate smoothing_;
   /// As it was last seen.
   Neck neck_;
   /// From when a hole opens at it, or where the sheet is nearly as thin.

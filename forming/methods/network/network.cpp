@@ -86,13 +86,6 @@ FlankReading read_flanks(const RateFrames& frames, const LoadedModel& model) {
           scale * std::sqrt(squares / static_cast<double>(near.size()))};
 }
 
-/// Noise makes the network late. So the spans grow until the frames around the onset are about as quiet as those
-/// that it was trained on, and at most as far as they did in training.
-double span_scale_for(double noise) {
-  constexpr double kUsualNoise = 0.06, kMostScale = 2.5;
-  return noise > kUsualNoise ? std::min(noise / kUsualNoise, kMostScale) : 1;
-}
-
 Region segmented_neck(const Specimen& specimen, const Window& window, const nn::Frame& frame,
                       const LoadedModel& model) {
   const Image probability = probability_image(nn::predict(model.network, {&frame, 1}).front().probability,
@@ -121,7 +114,8 @@ Onset network_onset(const Specimen& specimen, const LoadedModel& model) {
   const std::vector<double>& clock = specimen.strain_clock;
   const RateFrames usual(specimen.fields, specimen, flank_scale(specimen.thickness_mm));
   FlankReading reading = read_flanks(usual, model);
-  const double scale = span_scale_for(usual.noise(std::fmin(reading.onset + kNoiseGain, clock.back())));
+  const double scale =
+      span_scale_for(usual.noise_in(usual.frame(std::fmin(reading.onset + kNoiseGain, clock.back()))));
   const RateFrames frames(specimen.fields, specimen, flank_scale(specimen.thickness_mm), scale);
   if (scale > 1) reading = read_flanks(frames, model);
 
@@ -130,13 +124,12 @@ Onset network_onset(const Specimen& specimen, const LoadedModel& model) {
   Evidence evidence = evidence_from({.fields = specimen.fields,
                                      .neck = specimen,
                                      .flanks = specimen.flanks,
-                                     .thickness_mm = specimen.thickness_mm,
+                                     .resolution = resolution_of(specimen),
                                      .end = specimen.end(),
                                      .rule = rule,
                                      .onset = start},
                                     frames);
   evidence.why_neck_may_hide = why_neck_may_hide(specimen, rule);
-  evidence.why_onset_is_unseen = why_onset_is_unseen(specimen, start);
   const std::optional<Onset> refusal = first_refusal(evidence);
   Onset onset = refusal.value_or(Onset());
   onset.window = "spans of the neck's major strain";

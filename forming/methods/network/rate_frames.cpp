@@ -76,14 +76,19 @@ nn::Frame RateFrames::frame(double now) const {
   return frame_of(std::move(channels));
 }
 
-double RateFrames::noise(double now) const {
+double RateFrames::noise_in(const nn::Frame& frame) const {
   constexpr double kDeviationPerMedian = 1.4826;
-  const Image rate = newest_rate(frame(now)), detail = rate - blur(rate, 0, 2);
+  const Image rate = newest_rate(frame), detail = rate - blur(rate, 0, 2);
   const Image measured = window_.crop(neck_.final_increment);
   std::vector<float> sizes(rate.size());
   for (int pixel = 0; pixel < rate.size(); ++pixel)
     sizes[pixel] = std::isnan(measured[pixel]) ? NAN : std::abs(detail[pixel]);
   return kDeviationPerMedian * stats::median(std::move(sizes));
+}
+
+double span_scale_for(double noise) {
+  constexpr double kUsualNoise = 0.06, kMostScale = 2.5;
+  return noise > kUsualNoise ? std::min(noise / kUsualNoise, kMostScale) : 1;
 }
 
 Image newest_rate(const nn::Frame& frame) {

@@ -41,8 +41,8 @@ class RateFrames {
   [[nodiscard]] double span_scale() const { return span_scale_; }
   /// At the moment when the clock shows `now`.
   [[nodiscard]] nn::Frame frame(double now) const;
-  /// The scatter of that frame's newest rates along the neck, as a share of the core's rate.
-  [[nodiscard]] double noise(double now) const;
+  /// The scatter of a frame's newest rates along the neck, as a share of the core's rate.
+  [[nodiscard]] double noise_in(const nn::Frame& frame) const;
 
  private:
   /// Thinning per unit of the clock, by least squares over the span.
@@ -54,6 +54,10 @@ class RateFrames {
   std::vector<double> clock_;
   Window window_;
 };
+
+/// Noise makes the network late. So the spans grow until the frames are about as quiet as those that it was trained
+/// on, and at most as far as they did in training. `noise` is that of a frame with the usual spans.
+double span_scale_for(double noise);
 
 /// That of the last span, in units of the core's.
 Image newest_rate(const nn::Frame& frame);
