@@ -38,7 +38,7 @@ struct SimulateOptions {
   forming::VirtualCampaign campaign;
   std::optional<std::string> material;
   std::array<std::optional<double>, kSheetFlags.size()> sheet_values;
-  std::optional<double> frame_rate_hz, punch_speed_mm_s;
+  std::optional<double> frame_rate_hz, punch_speed_mm_s, friction;
   std::optional<int> stages, cracked_stages;
   std::optional<double> stop_mm;
   int random = 0;
@@ -58,6 +58,11 @@ forming::VirtualCampaign campaign_of(const SimulateOptions& options) {
   }
   test.rig.tool = static_cast<forming::Tool>(std::ranges::find(forming::kToolNames, options.tool) -
                                              forming::kToolNames.begin());
+  if (campaign.widths_mm.empty()) {
+    campaign.widths_mm = base.widths_mm;
+    test.rig.friction = base.friction;
+  }
+  test.rig.friction = options.friction.value_or(test.rig.friction);
   test.camera.stop_mm = options.stop_mm.value_or(HUGE_VAL);
   test.camera.stages = options.stages.value_or(base.stages);
   test.camera.cracked_stages = options.cracked_stages.value_or(campaign.raters > 0 ? 4 : 1);
@@ -110,7 +115,8 @@ void define_simulate(Command command) {
   command.count("--random", options->random, 0, 9999,
                 "Instead of a campaign, this many tests of random sheets and tools, without a camera: for `train` "
                 "and `validate`");
-  command.list("--widths", options->campaign.widths_mm, "Shaft widths in mm; 160 or more is the full blank");
+  command.list("--widths", options->campaign.widths_mm,
+               "Shaft widths in mm; 160 or more is the full blank. Unless given, those that suit the sheet");
   command.count("--repeats", options->campaign.repeats, 1, 99, "Specimens per width");
   command.choice("--format", options->format, {"native", "gom"},
                  "One sequence file, or one folder of GOM CSV, per specimen");
@@ -118,7 +124,8 @@ void define_simulate(Command command) {
   for (std::size_t i = 0; i < kSheetFlags.size(); ++i)
     command.option(kSheetFlags[i].name, options->sheet_values[i], kSheetFlags[i].help);
   command.option("--roughness", test.rig.roughness, "Scatter of the initial thickness, as a share of it");
-  command.option("--friction", test.rig.friction, "Friction coefficient on the punch");
+  command.option("--friction", options->friction,
+                 "Friction coefficient on the punch: 0.015, or the one that goes with the sheet's own widths");
   command.option("--punch-speed", options->punch_speed_mm_s, "Punch speed in mm/s");
   command.option("--mesh", test.rig.mesh_mm, "Element size in mm");
   command.option("--averaging", test.rig.averaging, "Sets the width of a membrane's neck, in thicknesses");
@@ -127,6 +134,8 @@ void define_simulate(Command command) {
   command.option("--stop", options->stop_mm, "Travel in mm at which to stop the test");
   command.option("--frame-rate", options->frame_rate_hz, "Stages per second");
   command.option("--stages", options->stages, "Stages kept: the undeformed one and the last ones");
+  command.option("--early-step", test.camera.early_step_mm,
+                 "Also record the test before those stages, once in so many mm of travel");
   command.option("--cracked-stages", options->cracked_stages,
                  "How many of them show the crack: 1, or 4 with --raters");
   command.count("--raters", options->campaign.raters, 0, 99,

@@ -80,10 +80,11 @@ std::span<const PublishedSheet> published_sheets() {
                      .young_mpa = 70'000,
                      .fracture_thinning = 0.6,
                      .yield_exponent = 8};
-  static const std::vector<PublishedSheet> sheets{{"DX54D-0.75", dx54d(0.75), 160, 40, 1.0},
-                                                  {"DX54D-2.00", dx54d(2), 80, 20, 1.5},
-                                                  {"DP800", dp800, 160, 40, 1.0},
-                                                  {"AA6014", aa6014, 55, 15, 1.0}};
+  static const std::vector<PublishedSheet> sheets{
+      {"DX54D-0.75", dx54d(0.75), 160, 40, 1.0, {30, 70, 100, 120, 145, 155, 245}, 0},
+      {"DX54D-2.00", dx54d(2), 80, 20, 1.5, {30, 70, 100, 115, 150, 158, 245}, 0},
+      {"DP800", dp800, 160, 40, 1.0, {30, 70, 90, 105, 125, 245}, 0.015},
+      {"AA6014", aa6014, 55, 15, 1.0, {30, 70, 100, 120, 140, 245}, 0.005}};
   return sheets;
 }
 

@@ -41,6 +41,9 @@ struct PublishedSheet {
   Sheet sheet;
   int stages;
   double frame_rate_hz, punch_speed_mm_s;
+  /// Ours: widths and a friction with which its Nakajima tests give both branches of the curve.
+  std::vector<int> widths_mm;
+  double friction;
 };
 
 std::span<const PublishedSheet> published_sheets();

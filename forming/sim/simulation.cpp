@@ -16,7 +16,8 @@ constexpr double kLeastKeptMm = 16;
 /// A faster camera sees a blend of two surfaces.
 constexpr double kFinestStepMm = 0.01;
 
-/// Takes the solver's surface at even steps of travel, and keeps the undeformed one and the latest.
+/// Takes the solver's surface at even steps of travel, and keeps the undeformed one, the latest, and those
+/// that the camera takes before them.
 class Surfaces final : public io::StageSource {
  public:
   Surfaces(const Solver& solver, const VirtualTest& test) {
@@ -26,6 +27,7 @@ class Surfaces final : public io::StageSource {
     kept_ = std::max({kLeastKeptMm, camera_step_mm * test.camera.stages,
                       std::isinf(test.camera.stop_mm) ? 0 : kLongestTravelMm}) /
             step_mm_;
+    early_stride_ = static_cast<int>(std::lround(test.camera.early_step_mm / step_mm_));
     recording_ = {.format = "virtual surface",
                   .reference = solver.surface_at(0),
                   .material = test.sheet.material,
@@ -36,26 +38,31 @@ class Surfaces final : public io::StageSource {
   void watch(const Solver& solver) {
     while ((taken_ + 1) * step_mm_ <= solver.travel_mm()) {
       latest_.push_back(solver.surface_at(++taken_ * step_mm_));
-      if (static_cast<double>(latest_.size()) > kept_) latest_.pop_front();
+      if (static_cast<double>(latest_.size()) <= kept_) continue;
+      if (early_stride_ > 0 && (taken_ + 1 - std::ssize(latest_)) % early_stride_ == 0)
+        early_.push_back(std::move(latest_.front()));
+      latest_.pop_front();
     }
   }
 
   void describe(std::map<std::string, double> simulation) {
     recording_.simulation = std::move(simulation);
-    recording_.stages = 1 + static_cast<int>(latest_.size());
     recording_.travel_mm = {0};
-    for (int left = recording_.stages - 2; left >= 0; --left)
+    for (int i = 1; i <= std::ssize(early_); ++i) recording_.travel_mm.push_back(i * early_stride_ * step_mm_);
+    for (int left = static_cast<int>(latest_.size()) - 1; left >= 0; --left)
       recording_.travel_mm.push_back((taken_ - left) * step_mm_);
+    recording_.stages = static_cast<int>(recording_.travel_mm.size());
   }
 
   [[nodiscard]] io::Stage read(int stage) const override {
-    return {.position = stage == 0 ? recording_.reference : latest_.at(stage - 1)};
+    if (stage == 0) return {.position = recording_.reference};
+    return {.position = stage <= std::ssize(early_) ? early_[stage - 1] : latest_.at(stage - 1 - early_.size())};
   }
 
  private:
   double step_mm_, kept_;
-  int taken_ = 0;
-  std::deque<std::vector<io::Point>> latest_;
+  int early_stride_, taken_ = 0;
+  std::deque<std::vector<io::Point>> early_, latest_;
 };
 
 /// Finds the travel at the tool's highest force. An explicit solution rings, so forces are averaged over a span.

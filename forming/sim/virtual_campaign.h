@@ -15,7 +15,7 @@ namespace neckline::forming {
 struct VirtualCampaign {
   /// All but the width.
   VirtualTest test;
-  std::vector<int> widths_mm{30, 70, 100, 120, 245};
+  std::vector<int> widths_mm;
   int repeats = 3;
   std::uint64_t seed = 1;
   /// Folders of GOM CSV instead of native sequence files.

@@ -81,6 +81,7 @@ void check(const Camera& camera) {
   require_range("the frame rate in Hz", camera.frame_rate_hz, 0.1, 1000);
   require_range("the number of stages", camera.stages, 10, 5000);
   require_range("the number of cracked stages", camera.cracked_stages, 1, camera.stages - 9);
+  if (camera.early_step_mm != 0) require_range("the early step in mm", camera.early_step_mm, 0.1, 10);
   require_range("the point spacing in mm", camera.spacing_mm, 0.1, 3);
   require_range("the facet size in spacings", camera.facet, 0.5, 8);
   require_range("the noise in mm", camera.noise_mm, 0, 0.05);
@@ -150,6 +151,8 @@ void VirtualDic::plan_stages() {
   const double first =
       std::max(last + cracked + 2 - camera_.stages, std::ceil((solved.travel_mm[1] - kSlackMm) / step));
   recording_.travel_mm = {0};
+  for (int i = 1; camera_.early_step_mm > 0 && (i + 0.5) * camera_.early_step_mm < first * step; ++i)
+    recording_.travel_mm.push_back(i * camera_.early_step_mm);
   for (int i = 0; first + i <= last + cracked; ++i) recording_.travel_mm.push_back((first + i) * step);
   for (const double travel : recording_.travel_mm) recording_.time_s.push_back(travel / speed);
   recording_.stages = static_cast<int>(recording_.travel_mm.size());

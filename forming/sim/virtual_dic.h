@@ -36,6 +36,8 @@ struct Camera {
   int cracked_stages = 1;
   /// The Gaussian by which the DIC system filters the displacements.
   double smoothing_mm = 0;
+  /// The travel between the stages that come before the last `stages`; 0 records none of them.
+  double early_step_mm = 0;
 };
 
 /// Throws `UsageError` for a camera that makes no sense.

@@ -273,6 +273,22 @@ TEST(VirtualTest, TrainingPassesOverADrawnCameraThatIsTooPoor) {
   EXPECT_GT(refused, 0);
 }
 
+TEST(VirtualTest, EarlyStagesShowWhatAFullRecordingShows) {
+  const auto recorded = [](const Camera& camera) {
+    return run_virtual_test({.sheet = dp800(), .rig = {.width_mm = 20, .mesh_mm = 2}, .camera = camera}, Random(1));
+  };
+  const auto full = recorded({.noise_mm = 0, .dropout = 0, .frame_rate_hz = 2, .stages = 200}),
+             early = recorded({.noise_mm = 0, .dropout = 0, .stages = 20, .early_step_mm = 1});
+  const std::vector<double>& travel = early->recording().travel_mm;
+  ASSERT_GT(travel.size(), 30);
+  EXPECT_LE(travel.end()[-19] - travel.end()[-20], 1.5);
+  for (int stage = 1; stage < std::ssize(travel) - 19; ++stage) {
+    const std::size_t middle = full->recording().reference.size() / 2;
+    EXPECT_EQ(travel[stage], stage);
+    EXPECT_NEAR(early->read(stage).position[middle][2], full->read(2 * stage).position[middle][2], 1e-4);
+  }
+}
+
 TEST(VirtualTest, ABrittleSheetCracksWithoutANeck) {
   Sheet sheet = dp800();
   sheet.fracture_thinning = 0.1;
