@@ -14,9 +14,10 @@ std::vector<float> grad_cam(const SiameseUNet& network, const Frame& frame, cons
 
   const std::vector<float> values = map.download(), gradients = backend.download(map.gradient());
   const std::size_t channels = map.shape().back();
-  std::vector<float> weights(channels), heat(values.size() / channels);
-  for (std::size_t i = 0; i < values.size(); ++i) weights[i % channels] += gradients[i];
-  for (std::size_t i = 0; i < values.size(); ++i) heat[i / channels] += weights[i % channels] * values[i];
+  std::vector<float> heat(values.size() / channels);
+  // Each place has its own gradient. A dense layer weighs places differently, so Grad-CAM's usual mean over the map
+  // would mark resting sheet and the image's edge.
+  for (std::size_t i = 0; i < values.size(); ++i) heat[i / channels] += gradients[i] * values[i];
   const float most = std::ranges::max(heat);
   for (float& value : heat) value = value > 0 ? value / most : 0;
   return heat;

@@ -44,5 +44,24 @@ TEST(GradCam, ShowsOnlyTheEvidenceForTheDirection) {
   EXPECT_EQ(heat_along(2), std::vector<float>(16));
 }
 
+TEST(GradCam, MarksNoPlaceThatTheDenseLayerIgnores) {
+  nn::Weights weights = two_channel_sums();
+  const auto parameters = nn::parameters_of(kSmall);
+  const auto hidden =
+      std::ranges::find_if(parameters, [](const auto& one) { return one.name == "encoder.hidden.weight"; });
+  // The first row of the pooled map.
+  std::fill_n(weights[hidden - parameters.begin()].begin(), kSmall.side / 8 * 4 * kSmall.width, 0.0F);
+  engine::ReferenceBackend backend;
+  nn::Frame frame(std::size_t{kSmall.side} * kSmall.side * nn::kInputChannels);
+  frame[(1 * kSmall.side + 9) * nn::kInputChannels] = 0.8F;
+  frame[(13 * kSmall.side + 2) * nn::kInputChannels] = 0.4F;
+  frame[(9 * kSmall.side + 13) * nn::kInputChannels + 1] = 0.6F;
+  nn::Embedding direction(kSmall.embedding_size());
+  direction[0] = 1;
+  EXPECT_LT(relative_error(nn::grad_cam({backend, kSmall, weights, false}, frame, direction),
+                           {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0}),
+            1e-6);
+}
+
 }  // namespace
 }  // namespace neckline::testing
