@@ -37,7 +37,7 @@ class Bench:
         return time.perf_counter() - start, usage.ru_maxrss / 1024
 
     def time(self, title: str, *arguments: object) -> float:
-        """Prints and returns the median of three runs, taken turn about with the other build's."""
+        """Prints and returns the median of three runs, taken alternately with the other build's."""
         programs = [self.program, *([self.against] if self.against else [])]
         turns = [[self.run_once(program, *arguments) for program in programs] for _ in range(3)]
         seconds = [statistics.median(turn[i][0] for turn in turns) for i in range(len(programs))]
@@ -140,12 +140,29 @@ def scaling(bench: Bench) -> None:
         bench.time(f"onset, {count} stages of {points} points", "onset", specimen, "-o", bench.out, *flags)
 
 
+def part(bench: Bench) -> None:
+    """A made-up part of a million points, all below the limit."""
+    table, curve = bench.folder / "part.csv", bench.folder / "curve.csv"
+    bench.folder.mkdir(parents=True, exist_ok=True)
+    curve.write_text("minor (true),major (true)\n-0.2,0.45\n0,0.25\n0.1,0.3\n0.3,0.35\n")
+    with table.open("w") as rows:
+        rows.write("id,x,y,z,major (true),minor (true)\n")
+        for point in range(1_000_000):
+            x, y = divmod(point, 1000)
+            major = 0.12 + 0.11 * math.sin(x / 70) * math.cos(y / 110)
+            rows.write(
+                f"{point},{x:.3f},{y:.3f},{30 * major:.3f},{major:.5f},{0.5 * major * math.sin(y / 45):.5f}\n"
+            )
+    bench.time("check, a million points", "check", table, "--curve", curve, "-q", "-o", bench.out)
+    print(f"its page: {(bench.out / 'check.html').stat().st_size / 1e6:.2f} MB")
+
+
 def main() -> None:
-    jobs = {job.__name__: job for job in (campaign, stages, reading, scaling)}
+    jobs = {job.__name__: job for job in (campaign, stages, reading, scaling, part)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--program", default="build/neckline")
-    parser.add_argument("--against", help="another build's program, to run turn about")
+    parser.add_argument("--against", help="another build's program, to run alternately")
     parser.add_argument("--seed", type=int, default=1, help="of the simulated campaigns")
     parser.add_argument("--only", choices=jobs)
     options = parser.parse_args()

@@ -7,7 +7,6 @@ It needs the `neckline` package and matplotlib. Put what an export leaves open i
 """
 
 import argparse
-import subprocess
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -191,9 +190,8 @@ def figure_8(campaigns: list[Campaign]) -> Any:
 
 
 def simulated(sheet: str, output: Path) -> Path:
-    if not (folder := output / sheet).exists():
-        subprocess.run([sys.executable, "-m", "neckline", "simulate", "--sheet", sheet, "-o", folder], check=True)
-    return folder
+    folder = output / sheet
+    return folder if folder.exists() else neckline.simulate(folder, sheet=sheet)
 
 
 def main() -> None:

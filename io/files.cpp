@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <fstream>
 #include <random>
 
 #include "engine/base/error.h"
+#include "engine/base/folder_lock.h"
 #include "engine/base/platform.h"
 #include "engine/base/text.h"
 #include "engine/base/thread_pool.h"
@@ -30,8 +32,11 @@ bool is_system_litter(const Path& entry) {
   return name.starts_with('.') || name.starts_with("~$") || std::ranges::count(kNames, name) > 0;
 }
 
-void build_then_rename(const Path& target, const std::function<void(const Path&)>& build) {
-  const Path draft = target.parent_path() / text(".neckline-{:08x}.part", std::random_device{}());
+constexpr const char *kDraftStart = ".neckline-", *kDraftEnding = ".part", *kRunDraftEnding = ".run.part";
+
+void build_then_rename(const Path& target, const std::function<void(const Path&)>& build,
+                       const char* ending = kDraftEnding) {
+  const Path draft = target.parent_path() / text("{}{:08x}{}", kDraftStart, std::random_device{}(), ending);
   std::error_code ignored;
   try {
     if (target.has_parent_path()) std::filesystem::create_directories(target.parent_path());
@@ -82,10 +87,10 @@ std::ifstream open_to_read(const Path& file) {
 
 void require_closed(const Path& file) {
   if (is_held_open(file))
-    throw OutputError(
-        text("{}: is open in another program, such as Excel or a virus scanner, and was left as it is. "
-             "Close it there, and try again",
-             file.string()));
+    throw OutputError(text(
+        "{}: is open in another program, such as Excel or a virus scanner, or is read-only. It was left as it is. "
+        "Close it there or allow writing, and try again",
+        file.string()));
 }
 
 std::string read_bytes(const Path& file, std::size_t most_bytes) {
@@ -103,6 +108,25 @@ void write_atomically(const Path& file, const std::function<void(std::ostream&)>
   build_then_rename(file, [&](const Path& draft) { write_draft(draft, file, write); });
 }
 
+HeldFolder::HeldFolder(const Path& folder) {
+  std::error_code ignored;
+  std::filesystem::create_directories(folder, ignored);
+  lock_ = lock_folder(folder);
+  remove_abandoned_drafts(folder);
+}
+
+void HeldFolder::remove_abandoned_drafts(const Path& folder) const {
+  // Only the holder writes a run's drafts. Any other may belong to a command that is still at work.
+  const auto long_ago = std::filesystem::file_time_type::clock::now() - std::chrono::hours(1);
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename().string();
+    if (name.starts_with(kDraftStart) && name.ends_with(kDraftEnding) &&
+        ((lock_ && name.ends_with(kRunDraftEnding)) || entry.last_write_time(ignored) < long_ago))
+      std::filesystem::remove_all(entry.path(), ignored);
+  }
+}
+
 void write_together(const std::map<Path, std::string>& files) {
   // Each file's renaming waits for all the files after it to be written.
   const std::function<void(std::map<Path, std::string>::const_iterator)> write_from = [&](auto entry) {
@@ -110,10 +134,13 @@ void write_together(const std::map<Path, std::string>& files) {
       for (const auto& [file, content] : files) require_closed(file);
       return;
     }
-    build_then_rename(entry->first, [&](const Path& draft) {
-      write_draft(draft, entry->first, [&](std::ostream& stream) { stream << entry->second; });
-      write_from(std::next(entry));
-    });
+    build_then_rename(
+        entry->first,
+        [&](const Path& draft) {
+          write_draft(draft, entry->first, [&](std::ostream& stream) { stream << entry->second; });
+          write_from(std::next(entry));
+        },
+        kRunDraftEnding);
   };
   write_from(files.begin());
 }

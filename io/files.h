@@ -4,6 +4,7 @@
 #include <functional>
 #include <iosfwd>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,8 +29,20 @@ bool ends_a_line(const Path& file, std::uintmax_t bytes);
 void write_atomically(const Path& file, const std::function<void(std::ostream&)>& write);
 void write_atomically(const Path& file, std::string_view content);
 
-/// Writes all of them beside their places before it renames any, so that a full disk, or one that is open in
-/// another program, leaves all the earlier ones.
+/// Keeps other runs from writing their files into a folder, which it creates if need be. It waits for its turn.
+class HeldFolder {
+ public:
+  explicit HeldFolder(const Path& folder);
+
+  /// Removes what a killed run has left in one of its subfolders. The constructor does so for the folder itself.
+  void remove_abandoned_drafts(const Path& folder) const;
+
+ private:
+  std::shared_ptr<void> lock_;
+};
+
+/// For a `HeldFolder`. Writes all of them beside their places before it renames any, so that a full disk, or one
+/// that is open in another program, leaves all the earlier ones.
 void write_together(const std::map<Path, std::string>& files);
 
 /// A new folder that is still being filled.

@@ -9,7 +9,7 @@
 namespace neckline::io {
 
 void check(const Settings& settings) {
-  for (const auto& [name, member, lowest, highest] : kNumberKeys) {
+  for (const auto& [name, member, lowest, highest, scope, help] : kNumberKeys) {
     const std::optional<double>& value = settings.*member;
     if (value && !(*value >= lowest && *value <= highest)) {
       throw UsageError(text("{} is {:g}, but must lie between {:g} and {:g}", name, *value, lowest, highest));

@@ -88,7 +88,7 @@ struct Settings {
   std::optional<double> tolerance;
   /// Also give the curves in a smooth shape, and on the sheet's mid-surface; and certify the flat sheet's beside
   /// them.
-  bool smooth = false, mid_surface = false, flat_sheet = false;
+  std::optional<bool> smooth, mid_surface, flat_sheet;
 
   /// What is set by hand for one specimen.
   std::optional<int> last_stage;
@@ -102,6 +102,8 @@ struct Settings {
   /// Names of specimens to leave out, and why.
   std::map<std::string, std::string> exclude;
   std::map<std::string, OwnSettings> specimens;
+  /// Lines of campaign.toml that are given with the call, for `with_given_lines`.
+  std::vector<std::string> given_lines;
 
   /// With that specimen's own table applied.
   [[nodiscard]] Settings of_specimen(const std::string& name) const;
@@ -114,6 +116,9 @@ void check(const Settings& settings);
 
 /// `flags`, completed from the folder's campaign.toml if it has one.
 Settings with_settings_file(Settings flags, const Path& folder);
+
+/// With its `given_lines` applied, which win over all else.
+Settings with_given_lines(Settings settings);
 
 void write_settings_file(const Path& folder, const Settings& settings);
 /// What that writes, with each table as an object.

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <sstream>
+#include <utility>
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "io/nearest_word.h"
 #include "io/settings_keys.h"
 
 namespace neckline::io {
@@ -103,6 +106,7 @@ void take_specimen(Settings& settings, const std::string& name, const toml::node
   for (const auto& [key, node] : *table.as_table()) {
     line = node.source().begin.line;
     if (key == "exclude") {
+      settings.exclude.erase(name);
       if (node.value<bool>() != false) settings.exclude[name] = node.is_boolean() ? kNoReason : words_of(node, key);
     } else if (key == "keep") {
       own.keep = value_of<bool>(node, key, "true or false");
@@ -153,11 +157,25 @@ void take_entry(Settings& settings, std::string_view key, const toml::node& node
                               : value_of<std::string>(source, meaning.str(), "a heading in quotes, or a number");
     }
   } else {
-    throw UsageError(
-        text("\"{}\" is not one of {}, {}, {}, the list exclude, and the tables certificate, columns and specimens",
-             key, names_of(kNumberKeys), names_of(kWordKeys), names_of(kSwitchKeys)));
+    std::vector<std::string> known{"exclude", "certificate", "columns", "specimens"};
+    for (const NumberKey& other : kNumberKeys) known.emplace_back(other.name);
+    for (const WordKey& other : kWordKeys) known.emplace_back(other.name);
+    for (const SwitchKey& other : kSwitchKeys) known.emplace_back(other.name);
+    throw UsageError(text(
+        "\"{}\" is not one of {}, {}, {}, the list exclude, and the tables certificate, columns and specimens.{}",
+        key, names_of(kNumberKeys), names_of(kWordKeys), names_of(kSwitchKeys),
+        std::ranges::count(known, key) > 0 ? "" : did_you_mean(std::string(key), known)));
   }
   check(settings);
+}
+
+/// With one byte for each letter, as the parser counts columns.
+std::string line_of(const std::string& content, toml::source_index number) {
+  std::istringstream lines(content.substr(content.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+  std::string line;
+  for (; number > 0; --number) std::getline(lines, line);
+  std::erase_if(line, [](unsigned char byte) { return (byte & 0xC0U) == 0x80; });
+  return line;
 }
 
 /// A label such as `batch = 4711.10` is a number to TOML, which would drop its last digit.
@@ -167,21 +185,24 @@ void keep_labels_as_typed(toml::table& table, const std::string& content) {
     const bool label = std::ranges::count(kCertificateKeys, key.str(), &CertificateKey::name) > 0 ||
                        key == "batch" || key == "material";
     if (!label || !node.is_floating_point()) continue;
-    std::istringstream lines(content.substr(content.starts_with("\xEF\xBB\xBF") ? 3 : 0));
-    std::string line;
-    for (toml::source_index number = 0; number < node.source().begin.line; ++number) std::getline(lines, line);
-    // Columns count letters, not the further bytes of one.
-    std::erase_if(line, [](unsigned char byte) { return (byte & 0xC0U) == 0x80; });
     const toml::source_index from = node.source().begin.column;
-    table.insert_or_assign(key, line.substr(from - 1, node.source().end.column - from));
+    table.insert_or_assign(
+        key, line_of(content, node.source().begin.line).substr(from - 1, node.source().end.column - from));
   }
 }
 
-Settings read_settings(const Path& file) {
-  const std::string content = read_bytes(file, kMostBytes + 1);
-  if (content.size() > kMostBytes)
-    throw InputError(text("{}: larger than 1 MiB, which is the limit", file.string()));
-  Settings settings{.certificate = {.folder = file.parent_path()}};
+/// The parser's own words for `thickness = 1,2` name no cause.
+std::string cause_of(const toml::parse_error& error, const std::string& content) {
+  const std::string line = line_of(content, error.source().begin.line);
+  const std::size_t at = error.source().begin.column - 1;
+  const auto is_digit = [&](std::size_t i) { return i < line.size() && line[i] >= '0' && line[i] <= '9'; };
+  return is_digit(at - 1) && is_digit(at + 1) && line[at] == ','
+             ? "a number has a decimal comma. Write it with a point, as in 1.2"
+             : std::string(error.description());
+}
+
+void take_text(Settings& settings, const std::string& content,
+               const std::function<void(toml::source_index line, const std::string& cause)>& refuse) {
   toml::source_index line = 0;
   try {
     toml::table table = toml::parse(content);
@@ -191,10 +212,20 @@ Settings read_settings(const Path& file) {
       take_entry(settings, key.str(), node, line);
     }
   } catch (const toml::parse_error& error) {
-    throw InputError(text("{}:{}: {}", file.string(), error.source().begin.line, error.description()));
+    refuse(error.source().begin.line, cause_of(error, content));
   } catch (const UsageError& error) {
-    throw InputError(text("{}:{}: {}", file.string(), line, error.what()));
+    refuse(line, error.what());
   }
+}
+
+Settings read_settings(const Path& file) {
+  const std::string content = read_bytes(file, kMostBytes + 1);
+  if (content.size() > kMostBytes)
+    throw InputError(text("{}: larger than 1 MiB, which is the limit", file.string()));
+  Settings settings{.certificate = {.folder = file.parent_path()}};
+  take_text(settings, content, [&](toml::source_index line, const std::string& cause) {
+    throw InputError(text("{}:{}: {}", file.string(), line, cause));
+  });
   return settings;
 }
 
@@ -232,9 +263,7 @@ toml::table settings_table(const Settings& settings) {
   toml::table table, columns, certificate, specimens;
   for (const NumberKey& key : kNumberKeys) put(table, key.name, settings.*key.member);
   for (const WordKey& key : kWordKeys) put(table, key.name, settings.*key.member);
-  for (const SwitchKey& key : kSwitchKeys) {
-    if (settings.*key.member) table.insert(key.name, true);
-  }
+  for (const SwitchKey& key : kSwitchKeys) put(table, key.name, settings.*key.member);
   for (const CertificateKey& key : kCertificateKeys) put(certificate, key.name, settings.certificate.*key.member);
   for (const auto& [meaning, source] : settings.columns) columns.insert(meaning, source);
   for (const auto& [name, own] : settings.specimens) put(specimens, name, specimen_table(own));
@@ -265,6 +294,15 @@ Settings with_settings_file(Settings flags, const Path& folder) {
   flags.exclude.insert(stored.exclude.begin(), stored.exclude.end());
   flags.specimens.insert(stored.specimens.begin(), stored.specimens.end());
   return flags;
+}
+
+Settings with_given_lines(Settings settings) {
+  for (const std::string& line : std::exchange(settings.given_lines, {})) {
+    take_text(settings, line, [&](toml::source_index /*number*/, const std::string& cause) {
+      throw UsageError(text("{}: {}", line, cause));
+    });
+  }
+  return settings;
 }
 
 void write_settings_file(const Path& folder, const Settings& settings) {

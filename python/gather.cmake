@@ -17,7 +17,8 @@ function(take folder)
 endfunction()
 
 take(. neckline neckline.exe)
-take(. libneckline*.so neckline.dll)
+# Not the CUDA module, which holds NVIDIA's runtime under other terms.
+take(. libneckline.so neckline.dll)
 take(weights *.safetensors)
 file(GLOB_RECURSE licences LIST_DIRECTORIES ON ${staged}/licences)
 list(FILTER licences INCLUDE REGEX "/licences$")

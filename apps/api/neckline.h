@@ -165,10 +165,17 @@ NECKLINE_API neckline_status neckline_fields(const neckline_request* request, ne
 NECKLINE_API neckline_status neckline_frames(const neckline_request* request, neckline_result** result,
                                              neckline_error* error);
 
-/* `neckline check`, which needs the setting "curve=RESULT". A part in memory is one specimen; of one stage, unless
- * its history is given. A part with points over the limit is no failure of the call. texts:  "check.json" and
- * "summary" arrays: "points" [point that has a strain][major, minor, margin, class], with 0 for safe, 1 for
- * marginal and 2 for over */
+/* The paper's PCA and Student-t mixture on embeddings [frame][axis] of your own: 10 to 1,000,000 frames, and up to
+ * 4,096 axes. `time` is each frame's place in its own test, from 0 for the first frame to 1 for the last.
+ *   arrays: "memberships" [frame][homogeneous, transition, necking];
+ *           "components" [frame][component] and "explained" [component], of those that the mixture uses */
+NECKLINE_API neckline_status neckline_cluster(const double* embeddings, size_t frames, size_t axes,
+                                              const double* time, neckline_result** result, neckline_error* error);
+
+/* `neckline check`, which needs the setting "curve=RESULT". A part in memory is one specimen. It has one stage,
+ * unless its history is given. Points over the limit are no failure of the call.
+ *   texts:  "check.json" and "summary"
+ *   arrays: "points" [point with a strain][major, minor, margin, class]; 0 is safe, 1 marginal, 2 over */
 NECKLINE_API neckline_status neckline_check(const neckline_request* request, neckline_result** result,
                                             neckline_error* error);
 

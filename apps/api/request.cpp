@@ -2,7 +2,6 @@
 
 #include "apps/api/array_source.h"
 #include "apps/api/guard.h"
-#include "forming/specimen/specimen_names.h"
 #include "io/digest.h"
 #include "io/open_source.h"
 
@@ -71,7 +70,6 @@ void Request::run(const std::string& name, void (*add_flags)(cli::Command&, cli:
 
 forming::Campaign Request::campaign_in_memory(const cli::JobOptions& options) const {
   if (!options.with_curves && specimens().size() > 1) throw UsageError("this call takes one specimen");
-  io::check(options.settings);
   std::vector<std::string> names;
   for (const neckline_specimen& specimen : specimens()) {
     const std::string name = &given(specimen.name, "name");
@@ -79,15 +77,7 @@ forming::Campaign Request::campaign_in_memory(const cli::JobOptions& options) co
       throw UsageError(text("\"{}\": each specimen needs a name of its own, without slashes or colons", name));
     names.push_back(name);
   }
-  forming::Campaign campaign{.settings = options.settings};
-  std::map<std::string, std::string> spellings;
-  for (const forming::NameReading& reading : forming::read_names(names)) {
-    campaign.specimens.push_back(
-        {.name = names[campaign.specimens.size()],
-         .geometry = spellings.emplace(forming::geometry_key(reading.geometry), reading.geometry).first->second,
-         .material = reading.material});
-  }
-  return campaign;
+  return forming::campaign_of(names, options.settings);
 }
 
 std::shared_ptr<const io::StageSource> Request::open(const forming::SpecimenEntry& entry,

@@ -7,6 +7,7 @@
 #include "apps/report/result_folder.h"
 #include "forming/field/specimen_points.h"
 #include "forming/methods/frame_series.h"
+#include "forming/methods/paper/phases.h"
 
 using namespace neckline;
 using api::given;
@@ -153,6 +154,32 @@ neckline_status neckline_fields(const neckline_request* request, neckline_result
 
 neckline_status neckline_frames(const neckline_request* request, neckline_result** result, neckline_error* error) {
   return answer("onset", fill_frames, request, result, error);
+}
+
+neckline_status neckline_cluster(const double* embeddings, size_t frames, size_t axes, const double* time,
+                                 neckline_result** result, neckline_error* error) {
+  return api::guarded(error, [&] {
+    given(result, "result") = nullptr;
+    if (frames < 10 || frames > 1'000'000 || axes < 1 || axes > 4096)
+      throw UsageError("give 10 to 1,000,000 frames, with 1 to 4,096 axes");
+    const std::span values(&given(embeddings, "embeddings"), frames * axes), places(&given(time, "time"), frames);
+    if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); }))
+      throw InputError("the embeddings must be finite");
+    if (!std::ranges::all_of(places, [](double place) { return place >= 0 && place <= 1; }) ||
+        std::ranges::min(places) != 0 || std::ranges::max(places) != 1)
+      throw InputError("the time must run from 0 to 1");
+    stats::Table rows;
+    for (std::size_t frame = 0; frame < frames; ++frame)
+      rows.emplace_back(embeddings + frame * axes, embeddings + (frame + 1) * axes);
+    const forming::Phases phases(rows, {places.begin(), places.end()});
+    auto filled = std::make_unique<neckline_result>();
+    for (const stats::Row& row : phases.memberships(rows)) filled->append("memberships", row, {row.size()});
+    for (const stats::Row& row : phases.pca().project(rows, phases.components()))
+      filled->append("components", row, {row.size()});
+    for (int i = 0; i < phases.components(); ++i)
+      filled->append("explained", std::array{phases.pca().explained[i]}, {});
+    *result = filled.release();
+  });
 }
 
 neckline_status neckline_check(const neckline_request* request, neckline_result** result, neckline_error* error) {

@@ -60,6 +60,7 @@ report::CheckedPart run_check(const CheckOptions& options, const std::function<f
   std::map<io::Path, std::string> files{{folder / report::kCheckFile, check_json(checked)},
                                         {folder / report::kCheckPage, check_html(checked)}};
   files[folder / report::kCheckTable] = check_csv(checked);
+  const io::HeldFolder held(folder);
   io::write_together(files);
   return checked;
 }

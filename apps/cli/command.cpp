@@ -11,6 +11,7 @@
 #include "engine/base/error.h"
 #include "engine/base/terminal.h"
 #include "engine/base/text.h"
+#include "io/nearest_word.h"
 
 namespace neckline::cli {
 namespace {
@@ -18,6 +19,20 @@ namespace {
 /// As CLI11 takes them.
 std::vector<std::string> reversed(const std::vector<std::string>& arguments) {
   return {arguments.rbegin(), arguments.rend()};
+}
+
+/// The parser names a missing flag before an unknown one, although the unknown one is mostly that flag, mistyped.
+std::string cause_of(const CLI::Error& error, const CLI::App& program) {
+  const CLI::App* command = &program;
+  while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
+  for (const std::string& word : command->remaining()) {
+    if (!word.starts_with("--")) continue;
+    std::vector<std::string> flags;
+    for (const CLI::Option* option : command->get_options()) flags.push_back(option->get_name());
+    const std::string flag = word.substr(0, word.find('='));
+    return text("`{}` has no setting {}.{}", command->get_name(), flag, io::did_you_mean(flag, flags));
+  }
+  return error.what();
 }
 
 /// Gives `program` the one subcommand `name`, and has that read `arguments`.
@@ -31,7 +46,7 @@ void parse_as(CLI::App& program, const std::string& name, const std::function<vo
   try {
     program.parse(words);
   } catch (const CLI::ParseError& error) {
-    throw UsageError(error.what());
+    throw UsageError(cause_of(error, program));
   }
 }
 
@@ -97,9 +112,13 @@ void Command::pairs(const std::string& names, std::map<std::string, std::string>
   parser_->add_option_function<std::vector<std::string>>(names, take, help)->allow_extra_args(false);
 }
 
-void Command::flag(const std::string& names, bool& value, const std::string& help) {
-  parser_->add_flag(names, value, help);
+template <class Value>
+void Command::flag(const std::string& names, Value& value, const std::string& help) {
+  // Bound directly, an optional would be taken for a counter, and be set even without the flag.
+  parser_->add_flag_function(names, [&value](std::int64_t count) { value = count > 0; }, help);
 }
+
+void Command::group(const std::string& heading) { parser_->option_defaults()->group(heading); }
 
 std::function<std::string()> Command::recorder() const {
   return [parser = parser_] {
@@ -111,7 +130,11 @@ std::function<std::string()> Command::recorder() const {
       if (name == "--output" || name == "--threads" || name == "--quiet") continue;
       for (const std::string& value : option->results()) {
         if (!option->get_positional()) line += ' ' + name;
-        if (option->get_expected_max() > 0) line += ' ' + shell_word(value);
+        if (option->get_expected_max() > 0) {
+          line += ' ' + shell_word(value);
+        } else if (value != "true") {
+          line += '=' + shell_word(value);
+        }
       }
     }
     return line;
@@ -122,6 +145,8 @@ void Command::action(std::function<Exit()> run) {
   parser_->callback([status = status_, run = std::move(run)] { *status = run(); });
 }
 
+template void Command::flag(const std::string&, bool&, const std::string&);
+template void Command::flag(const std::string&, std::optional<bool>&, const std::string&);
 template void Command::option(const std::string&, double&, const std::string&);
 template void Command::option(const std::string&, std::uint64_t&, const std::string&);
 template void Command::option(const std::string&, std::string&, const std::string&);
@@ -168,7 +193,7 @@ Exit reporting_failure(const std::function<Exit()>& work) {
   }
 }
 
-Exit run_program(const std::vector<std::string>& arguments) {
+Exit run_program(std::vector<std::string> arguments) {
   CLI::App program("Neckline finds the onset of local necking in DIC exports, and gives the forming limit curve.",
                    "neckline");
   program.set_version_flag("--version", "neckline " NECKLINE_VERSION);
@@ -190,15 +215,24 @@ Exit run_program(const std::vector<std::string>& arguments) {
   define_validate({program, "validate", "Score every method against the true onset of simulated tests", status});
   define_bench({program, "bench", "Time the networks and the live path on this machine", status});
   if (arguments.empty() && has_own_window()) return explain_dropping();
-  const auto is_first = [&](const CLI::App* command) { return command->check_name(arguments.front()); };
-  std::error_code absent;
-  if (!arguments.empty() && program.get_subcommands(is_first).empty() &&
-      std::filesystem::exists(arguments.front(), absent))
-    return evaluate_dropped(arguments);
+  std::vector<std::string> commands{"help"};
+  for (const CLI::App* command : program.get_subcommands({})) commands.push_back(command->get_name());
+  if (const std::string first = arguments.empty() ? "-" : arguments.front(); first == "help") {
+    arguments.erase(arguments.begin());
+    arguments.emplace_back("--help");
+  } else if (!first.starts_with('-') && std::ranges::count(commands, first) == 0) {
+    if (std::error_code absent; std::filesystem::exists(first, absent)) return evaluate_dropped(arguments);
+    throw UsageError(
+        text("\"{}\" is not a command, and there is no such folder or file.{} `neckline help` lists the commands",
+             first, io::did_you_mean(first, commands)));
+  }
   try {
     program.parse(reversed(arguments));
+  } catch (const CLI::Success& request) {
+    program.exit(request);
   } catch (const CLI::ParseError& error) {
-    return program.exit(error) == 0 ? Exit::done : Exit::usage;
+    if (arguments.empty()) throw UsageError("give a command or a folder. `neckline help` lists the commands");
+    throw UsageError(cause_of(error, program));
   }
   return status;
 }

@@ -36,7 +36,11 @@ class Command {
   void list(const std::string& names, std::vector<Value>& values, const std::string& help, bool words = false);
   /// NAME=VALUE, given more than once.
   void pairs(const std::string& names, std::map<std::string, std::string>& values, const std::string& help);
-  void flag(const std::string& names, bool& value, const std::string& help);
+  /// Takes `=false` too.
+  template <class Value>
+  void flag(const std::string& names, Value& value, const std::string& help);
+  /// The heading in the help of the flags that follow.
+  void group(const std::string& heading);
   /// Once parsed, it gives the command for a shell, without what cannot change a result: output, threads and quiet.
   [[nodiscard]] std::function<std::string()> recorder() const;
   void action(std::function<Exit()> run);
@@ -73,6 +77,6 @@ Exit reporting_failure(const std::function<Exit()>& work);
 
 /// Parses the arguments and runs their subcommand, or evaluates the folder that stands in its place. Wrong usage
 /// is reported here; other failures are thrown.
-Exit run_program(const std::vector<std::string>& arguments);
+Exit run_program(std::vector<std::string> arguments);
 
 }  // namespace neckline::cli

@@ -10,12 +10,14 @@
 namespace neckline::cli {
 
 void CommonOptions::add_to(Command& command) {
+  command.group("Computing");
   command.choice("--device", device, {"auto", "cpu", "cuda"}, "Where the network runs");
   command.choice(
       "--precision", precision, {engine::kPrecisionNames.begin(), engine::kPrecisionNames.end()},
       "Of the network's products: int16 needs a CPU with AVX-512 VNNI; tf32 and bf16 use a GPU's tensor cores");
   command.count("--threads", threads, 0, 1024, "0 takes every core; results do not depend on it");
   command.option("--seed", seed, "Seed of all random numbers");
+  command.group("Options");
   command.flag("-q,--quiet", quiet, "Show no progress and no table");
 }
 
@@ -32,7 +34,7 @@ nn::ChosenDevice CommonOptions::choose_device(ThreadPool& pool, double multiplic
                          .multiplications = multiplications,
                          .open_gpu = open_gpu},
                         pool);
-  if (device == "auto" && !quiet) {
+  if (device == "auto" && !quiet && names_device) {
     complain(text("using {} in {}, since {}", chosen.backend->name(), name_of(chosen.backend->precision()),
                   chosen.reason));
   }
@@ -56,25 +58,25 @@ io::Path shipped_model(const std::string& method) {
   return file;
 }
 
-void add_settings(Command& command, io::Settings& settings) {
-  command.option("--thickness", settings.thickness_mm, "Initial sheet thickness in mm");
-  command.option("--mm-per-px", settings.mm_per_px, "Scale of an export in pixels");
-  command.option("--punch-speed", settings.punch_speed_mm_s, "Punch speed in mm/s");
-  command.option("--frame-rate", settings.frame_rate_hz, "Stages per second, if the export has no times");
-  command.option("--strain", settings.strain,
-                 "Use the exported strains, which are true, engineering or green, with -percent or -permille added "
-                 "if need be; or `positions`");
-  command.option("--shear", settings.shear, "Whether exported shear is `tensor` or `engineering`");
-  command.option("--positions", settings.positions, "Whether x, y and z are `deformed` or `undeformed`");
-  command.option("--displacements", settings.displacements,
-                 "`total`; or from image to image: `steps` of material points, or `steps-on-grid` fixed in space");
-  command.option("--height", settings.height, "`none` says that the sheet stays flat, so that it needs no z");
-  command.option("--length-unit", settings.length_unit, "Of lengths that name none: mm, cm, m, um, in or px");
-  command.pairs("--column", settings.columns,
-                "What a column holds, by heading or number: \"major=Phi A\", \"x [mm]=3\"");
-  command.option("--encoding", settings.encoding, "Of text that is not UTF-8, such as windows-1252 or utf-16");
-  command.option("--png-scale", settings.png_scale, "The strain of one grey level of a PNG image");
-  command.option("--png-offset", settings.png_offset, "The strain of black; 0 unless given");
+void add_settings(Command& command, io::Settings& settings, io::Scope scope) {
+  const auto add = [&](const auto& keys, auto declare) {
+    for (const auto& key : keys) {
+      std::string flag = text("--{}", key.name);
+      std::ranges::replace(flag, '_', '-');
+      if (key.scope == scope) (command.*declare)(flag, settings.*key.member, key.help);
+    }
+  };
+  command.group(std::array{"Reading the export", "The test", "The curve"}.at(static_cast<std::size_t>(scope)));
+  add(io::kNumberKeys, &Command::option<std::optional<double>>);
+  add(io::kWordKeys, &Command::option<std::optional<std::string>>);
+  add(io::kSwitchKeys, &Command::flag<std::optional<bool>>);
+  if (scope == io::Scope::reading)
+    command.pairs("--column", settings.columns,
+                  "What a column holds, by heading or number: \"major=Phi A\", \"x [mm]=3\"");
+  if (scope == io::Scope::specimen)
+    command.list("--set", settings.given_lines,
+                 "A line of campaign.toml, which wins over the file: \"specimens.S050-1.exclude = true\"");
+  command.group("Options");
 }
 
 }  // namespace neckline::cli

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "apps/cli/command.h"
-#include "io/settings.h"
+#include "io/settings_keys.h"
 #include "nn/device_choice.h"
 
 namespace neckline::cli {
@@ -16,6 +16,9 @@ struct CommonOptions {
   int threads = 0;
   std::uint64_t seed = 1;
   bool quiet = false;
+
+  /// An evaluation records the device in its results instead.
+  bool names_device = true;
 
   void add_to(Command& command);
   /// For a job of about so many multiplications. With `--device auto`, says on standard error which it took and
@@ -35,6 +38,6 @@ std::filesystem::path shipped_file(const std::filesystem::path& beside, const st
 io::Path shipped_model(const std::string& method);
 
 /// The flags that say what an export leaves open.
-void add_settings(Command& command, io::Settings& settings);
+void add_settings(Command& command, io::Settings& settings, io::Scope scope = io::Scope::reading);
 
 }  // namespace neckline::cli

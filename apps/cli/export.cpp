@@ -49,15 +49,13 @@ void export_curve(const ExportOptions& options) {
   } else {
     io::require_replaceable(options.output, {io::Output::card, io::Output::paths});
   }
+  const std::string format =
+      options.format.empty() && !page ? report::card_format_for(options.output) : options.format;
   std::vector<report::Design> designs;
   for (const std::string& input : options.inputs) designs.push_back(design_of(report::StoredResult(input), choice));
   const forming::Curve curve = envelope_of(designs, choice.mix_materials);
-  io::write_atomically(
-      options.output,
-      page ? curves_html(designs, curve)
-           : solver_card(designs, curve,
-                         options.format.empty() ? report::card_format_for(options.output) : options.format,
-                         options.id));
+  io::write_atomically(options.output,
+                       page ? curves_html(designs, curve) : solver_card(designs, curve, format, options.id));
   for (const report::Design& design : designs) {
     for (const std::string& caution : design.cautions) complain(text("{}: {}", design.name, caution));
   }

@@ -21,8 +21,9 @@ void require_other_place(const io::Path& reference, const io::Path& output) {
 }  // namespace
 
 void JobOptions::add_to(Command& command) {
+  add_settings(command, settings, io::Scope::specimen);
   add_settings(command, settings);
-  command.option("--steel-n", settings.steel_n, "Hardening exponent of a steel, for Keeler and Brazier's check");
+  common.names_device = false;
   command_line = command.recorder();
   methods.add_to(command);
   common.add_to(command);

@@ -50,6 +50,7 @@ Exit run(const ValidateOptions& options) {
   }
   const std::string tables = report::validation_tables(trials, workers.options.methods);
   if (!options.output.empty()) {
+    const io::HeldFolder held(options.output);
     io::write_together({{tables_file, text("<!-- {} -->\n{}", io::marker_of(io::Output::validation), tables)},
                         {json_file, report::validation_json(trials, workers.options.methods, workers.provenance)}});
   }

@@ -53,6 +53,7 @@ std::string ls_dyna(const CardText& card) {
 std::string ls_dyna_037(const CardText& card) {
   return define_curve(card,
                       "$ For ICFLD of MAT_037. Not for LCFLD of MAT_ADD_EROSION or MAT_039\n"
+                      "$ It acts only with the option NLP_FAILURE or NLP2\n"
                       "$ Minor and major true strain; check that measure in your manual\n",
                       card.rows(wide_row));
 }
@@ -64,19 +65,21 @@ std::string abaqus(const CardText& card) {
       card.rows([](double major, double minor) { return text("{:.5f}, {:.5f}\n", major, minor); }));
 }
 
-/// An Ifail_sh of 1 would delete a shell as soon as bending takes one layer across the curve.
+/// An Ifail_sh of 1 would delete a shell as soon as bending takes one layer across the curve. One of 3 tests only a
+/// point on the mid-surface, which a shell with an even number of integration points does not have.
 std::string radioss(const CardText& card) {
   return text(
-      "{4}# For /FAIL/FLD; a shell is deleted when its membrane strain reaches the curve\n"
+      "{4}# For /FAIL/FLD; a shell is deleted when all its layers reach the curve\n"
       "# Minor and major true strain\n/FUNCT/{0}\n{1}\n{2}/FAIL/FLD/{0}\n"
       "#   fct_ID  Ifail_sh    I_marg fct_IDadv                Rani                Dadv   Istrain     Ixfem\n"
-      "{0:10}         3         1         0{3:20.1f}{3:20.1f}         0         0\n",
+      "{0:10}         2         1         0{3:20.1f}{3:20.1f}         0         0\n",
       card.id, card.title, card.rows(wide_row), 0.0, card.remarks_after("#"));
 }
 
 std::string dynaform(const CardText& card) {
-  return text("$FORM LIMIT DIAGRAM\n$ {}\n{}$ For Dynaform: minor and major true strain, which is its type 0\n{}",
-              card.title, card.remarks_after("$"), card.rows(wide_row));
+  return text(
+      "$FORM LIMIT DIAGRAM\n$ {}\n{}$ For Dynaform's post-processor: minor and major true strain (type 0)\n{}",
+      card.title, card.remarks_after("$"), card.rows(wide_row));
 }
 
 std::string plain_table(const CardText& card) {
@@ -95,7 +98,7 @@ constexpr std::array kCardFormats{CardFormat{"ls-dyna", ls_dyna, {".k", ".key", 
                                   CardFormat{"abaqus", abaqus, {".inp"}},
                                   CardFormat{"radioss", radioss, {".rad"}},
                                   CardFormat{"dynaform", dynaform, {".fld"}},
-                                  CardFormat{"table", plain_table}};
+                                  CardFormat{"table", plain_table, {".csv", ".txt", ".dat"}}};
 
 /// Solvers read 80 columns.
 constexpr std::size_t kLongestLine = 76;
@@ -148,7 +151,11 @@ std::string card_format_for(const io::Path& file) {
     if (std::ranges::any_of(format.endings, [&](const char* own) { return own != nullptr && own == ending; }))
       return std::string(format.name);
   }
-  return "table";
+  if (ending.empty()) return "table";
+  throw UsageError(
+      text("{}: Neckline does not write {} files. Give the ending .k, .inp, .rad or .fld for a solver, .csv for a "
+           "table or .html for a page; or give --format",
+           file.string(), ending));
 }
 
 std::string solver_card(const std::vector<Design>& designs, const forming::Curve& curve, const std::string& format,

@@ -30,6 +30,8 @@ void require_result_folder(const io::Path& folder, bool with_curves) {
 
 void replace_results(const io::Path& folder, std::map<io::Path, std::string> files) {
   const io::Path pictures = folder / kPicturesFolder;
+  const io::HeldFolder held(folder);
+  held.remove_abandoned_drafts(pictures);
   std::vector<io::Path> stale(kRunFiles.begin(), kRunFiles.end());
   if (std::filesystem::is_directory(pictures)) {
     for (const io::Path& picture : io::list_folder(pictures)) stale.push_back(kPicturesFolder / picture.filename());

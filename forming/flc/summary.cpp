@@ -10,7 +10,7 @@ CampaignSummary::CampaignSummary(const std::vector<SpecimenResult>& results, con
                                  const std::optional<Reference>& reference)
     : method(certified_method(results.front(), default_method(results), campaign.settings)),
       assurance(Assurance().changed_by(campaign.settings)),
-      shows_flat_sheet(campaign.settings.flat_sheet) {
+      shows_flat_sheet(campaign.settings.flat_sheet == true) {
   const io::Settings& settings = campaign.settings;
   const std::vector<std::string> unevaluated = campaign.unevaluated();
   const SpecimenResult* sheet = first_evaluated(results);
@@ -24,11 +24,12 @@ CampaignSummary::CampaignSummary(const std::vector<SpecimenResult>& results, con
     const std::vector<std::string> late = without_whole_path(results, name);
     if (late.empty()) set.flat_sheet = whole_curve(results, name, Surface::flat);
     add_notice(set.notices, Notice::no_flat_sheet, late);
-    if (settings.mid_surface && knows_mid_surface(results))
+    if (settings.mid_surface == true && knows_mid_surface(results))
       set.mid_surface = whole_curve(results, name, Surface::mid);
-    if (settings.smooth) set.smooth = smooth_curve(set.mid_surface.empty() ? set.points : set.mid_surface);
+    if (settings.smooth == true) set.smooth = smooth_curve(set.mid_surface.empty() ? set.points : set.mid_surface);
     if (settings.certificate.method.value_or(method) != method) set.notices.push_back({Notice::method_missing});
-    if (settings.mid_surface && !knows_mid_surface(results)) set.notices.push_back({Notice::no_mid_surface});
+    if (settings.mid_surface == true && !knows_mid_surface(results))
+      set.notices.push_back({Notice::no_mid_surface});
     if (!steel.empty() && !std::isnan(set.flc0()))
       set.notices.push_back({Notice::steel_estimate, "", set.flc0(), major_at(steel, 0)});
   }

@@ -165,6 +165,9 @@ std::vector<std::string> chosen_methods(const std::vector<std::string>& wanted) 
   std::vector<std::string> names = method_names();
   std::erase_if(names,
                 [&](const std::string& name) { return !wanted.empty() && std::ranges::count(wanted, name) == 0; });
+  // The first is the default.
+  if (!wanted.empty())
+    std::ranges::stable_partition(names, [&](const std::string& name) { return name == wanted.front(); });
   return names;
 }
 

@@ -14,13 +14,12 @@ std::optional<std::string> given_geometry(const io::Settings& settings, const st
   return own == settings.specimens.end() ? std::nullopt : own->second.geometry;
 }
 
-void require_known_names(const io::Path& folder, const io::Settings& settings, const FolderContents& contents) {
+void require_known_names(const std::string& source, const io::Settings& settings, const FolderContents& contents) {
   const auto require = [&](const std::string& name) {
     const auto covers = [&](const std::string& excluded) { return (name + '/').starts_with(excluded + '/'); };
     if (std::ranges::count(contents.specimens, name, &FolderContents::Found::name) == 0 &&
         std::ranges::none_of(contents.excluded, covers))
-      throw InputError(
-          text("{}: names \"{}\", which is not one of its specimens", (folder / io::kSettingsFile).string(), name));
+      throw InputError(text("{}: names \"{}\", which is not one of its specimens", source, name));
   };
   for (const auto& [name, reason] : settings.exclude) require(name);
   for (const auto& [name, own] : settings.specimens) require(name);
@@ -94,9 +93,9 @@ std::vector<std::string> Campaign::unevaluated() const {
 }
 
 Campaign open_campaign(const io::Path& folder, const io::Settings& flags, const io::Path& output) {
-  Campaign campaign{.settings = io::with_settings_file(flags, folder)};
+  Campaign campaign{.settings = io::with_given_lines(io::with_settings_file(flags, folder))};
   const FolderContents contents = survey_folder(folder, campaign.settings, output);
-  require_known_names(folder, campaign.settings, contents);
+  require_known_names((folder / io::kSettingsFile).string(), campaign.settings, contents);
   campaign.left_out = contents.left_out;
   std::erase_if(campaign.left_out,
                 [&](const LeftOut& entry) { return entry.name == campaign.settings.certificate.logo; });
@@ -111,10 +110,27 @@ Campaign open_campaign(const io::Path& folder, const io::Settings& flags, const 
   return campaign;
 }
 
+Campaign campaign_of(const std::vector<std::string>& names, const io::Settings& flags) {
+  io::check(flags);
+  Campaign campaign{.settings = io::with_given_lines(flags)};
+  FolderContents contents;
+  for (const std::string& name : names) {
+    if (campaign.settings.exclude.contains(name)) {
+      contents.excluded.push_back(name);
+    } else {
+      contents.specimens.push_back({.name = name});
+    }
+  }
+  require_known_names("the call", campaign.settings, contents);
+  add_specimens("the call", contents.specimens, campaign);
+  if (campaign.specimens.empty()) throw UsageError("all specimens are excluded");
+  return campaign;
+}
+
 Campaign open_specimen(const io::Path& path, const io::Settings& flags) {
   SpecimenEntry entry = entry_for(path);
-  const io::Settings all =
-      io::with_settings_file(io::with_settings_file(flags, path), named_path(path).parent_path());
+  const io::Settings all = io::with_given_lines(
+      io::with_settings_file(io::with_settings_file(flags, path), named_path(path).parent_path()));
   entry.geometry = given_geometry(all, entry.name).value_or(entry.geometry);
   io::Settings settings = all.of_specimen(entry.name);
   settings.exclude.clear();

@@ -34,6 +34,9 @@ struct Campaign {
 /// campaign.toml.
 Campaign open_campaign(const io::Path& folder, const io::Settings& flags, const io::Path& output = {});
 
+/// The same for specimens that have no files.
+Campaign campaign_of(const std::vector<std::string>& names, const io::Settings& flags);
+
 /// One specimen, with the settings of the campaign that it lies in.
 Campaign open_specimen(const io::Path& path, const io::Settings& flags);
 

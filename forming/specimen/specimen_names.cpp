@@ -51,6 +51,7 @@ std::optional<std::string> without_repeat(const std::string& name) {
       name_pattern(R"((.+)[_-]\d+())"),                                    // S050-1
       name_pattern(R"((.*?)(?:[_-]SMALL)? ?\(\d+\)())"),                   // S050 (2)
       name_pattern(R"((.*)[ _-]SMALLGAP?[a-f]())"),                        // S050-1b
+      name_pattern(R"((.+)[_-]SMALL[ps]\d())"),                            // S050-1s0, a section or point of a test
       name_pattern(R"((.*\d|.*\d ?mm|.*GAP|)(?:[a-f]|i{1,3}|iv)())"),      // W30a, 30mm_b, W30 II
       name_pattern(R"((.*[^a-z]|.*mm|)(?:WORD|v)GAP*\d{1,3}(|[^\d].*))"),  // W30_V1, V1_W30
       name_pattern(R"((.*[^a-z]|)[prn]SMALL(|GAP.*))"),                    // W30_P1

@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import os
+import re
 import weakref
 from ctypes import POINTER, c_char_p, c_double, c_float, c_int, c_int32, c_int64, c_size_t, c_void_p
 from dataclasses import dataclass
@@ -75,7 +76,12 @@ class Grid:
 
 @functools.cache
 def library() -> ctypes.CDLL:
-    return ctypes.CDLL(str(LIBRARY))
+    try:
+        return ctypes.CDLL(str(LIBRARY))
+    except OSError as error:
+        raise Error(
+            f"Neckline's library could not be loaded ({error}). Install the wheel that was built for this system"
+        ) from error
 
 
 def version() -> str:
@@ -88,7 +94,14 @@ def call(name: str, *arguments: object) -> None:
     """Calls a function that returns a status, and raises what it reports."""
     message = ctypes.create_string_buffer(512)
     if status := library()[f"neckline_{name}"](*arguments, message):
-        raise {1: UsageError, 2: InputError}.get(status, Error)(message.value.decode(errors="replace"))
+        raise {1: UsageError, 2: InputError}.get(status, Error)(
+            with_keywords(message.value.decode(errors="replace"))
+        )
+
+
+def with_keywords(message: str) -> str:
+    """Spells the program's flags as Python's keywords."""
+    return re.sub(r"(?<![^\s(`])--([a-z][a-z-]*)", lambda flag: flag[1].replace("-", "_"), message)
 
 
 def encoded(text: str | os.PathLike[str]) -> bytes:

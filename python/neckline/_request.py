@@ -1,6 +1,7 @@
 """From Python's arguments to a call of the library that shows its progress and stops on Ctrl-C."""
 
 import ctypes
+import json
 import os
 import sys
 import time
@@ -20,19 +21,38 @@ Columns: TypeAlias = Mapping[str, ArrayLike]
 """A specimen in memory: arrays by the headings that its table would have, such as "x [mm]" or "time [s]"."""
 Specimen: TypeAlias = FilePath | Columns
 Value: TypeAlias = FilePath | float
-Setting: TypeAlias = Value | bool | Iterable[Value] | Mapping[str, Value] | None
+Setting: TypeAlias = "Value | bool | Iterable[Value] | Mapping[str, Setting] | None"
 Progress: TypeAlias = Callable[[float], object]
 """Is told which share is done, in the caller's thread. What it raises stops the work."""
+
+
+def toml_of(setting: object) -> str:
+    if isinstance(setting, Mapping):
+        pairs = (f"{toml_of(str(key))} = {toml_of(value)}" for key, value in setting.items() if value is not None)
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(setting, Iterable) and not isinstance(setting, str):
+        return f"[{', '.join(map(toml_of, setting))}]"
+    if isinstance(setting, os.PathLike):
+        setting = Path(setting).absolute()
+    return json.dumps(
+        setting.item() if isinstance(setting, np.generic) else setting, ensure_ascii=False, default=str
+    )
 
 
 def flags_of(settings: Mapping[str, Setting]) -> Iterator[str]:
     for key, setting in settings.items():
         name = key.replace("_", "-")
-        if isinstance(setting, bool):
-            yield from [name] * setting
+        if setting is None:
+            continue
+        if key == "exclude" and isinstance(setting, Mapping):
+            yield f"set=specimens = {toml_of({left: {'exclude': right} for left, right in setting.items()})}"
+        elif key in ("exclude", "specimens", "certificate"):
+            yield f"set={key} = {toml_of([setting] if isinstance(setting, str) else setting)}"
+        elif isinstance(setting, bool):
+            yield f"{name}={str(setting).lower()}"
         elif isinstance(setting, Mapping):
             yield from (f"{name}={left}={right}" for left, right in setting.items())
-        elif setting is not None:
+        else:
             for value in setting if isinstance(setting, Iterable) and not isinstance(setting, str) else [setting]:
                 yield f"{name}={os.fspath(value) if isinstance(value, os.PathLike) else value}"
 

@@ -1,40 +1,89 @@
 """`flc` and `onset`."""
 
 import json
+import tempfile
 import warnings
 from collections.abc import Mapping
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 
-from neckline._errors import SpecimenWarning
+from neckline._errors import InputError, SpecimenWarning, UsageError
 from neckline._files import FilePath
 from neckline._library import Doubles, Handle, text_of
+from neckline._program import run_program
 from neckline._request import Columns, Progress, Setting, Specimen, run, run_on_specimen
 
 
+FORMAT = 1
+
+
 class Result:
-    """Prints as the program's tables, and shows its diagram in Jupyter."""
+    """Prints as the program's tables, and shows its diagram in Jupyter. `Result(path)` loads a saved one."""
 
     data: dict[str, Any]
     """The dict of result.json."""
     svg: str
-    """The forming limit diagram."""
+    """The forming limit diagram. Empty if it was loaded from a folder without flc.svg."""
     csv: str
-    """The curves, as in flc.csv."""
+    """The curves, as in flc.csv. Empty if it was loaded from a folder without that file."""
 
-    def __init__(self, result: Handle) -> None:
-        self.data = json.loads(text_of(result, "result.json"))
-        self.svg = text_of(result, "flc.svg")
-        self.csv = text_of(result, "flc.csv")
-        self._summary = text_of(result, "summary")
-        for line in text_of(result, "warnings").splitlines():
+    def __init__(self, source: FilePath | Handle) -> None:
+        if not isinstance(source, Handle):
+            self._load(Path(source))
+            return
+        self.data = json.loads(text_of(source, "result.json"))
+        self.svg = text_of(source, "flc.svg")
+        self.csv = text_of(source, "flc.csv")
+        self._summary = text_of(source, "summary")
+        for line in text_of(source, "warnings").splitlines():
             warnings.warn(line, SpecimenWarning, stacklevel=3)
 
-    def curve(self, method: str | None = None) -> Doubles:
-        """[geometry, (minor, major)] of a method, or of one of `paper`'s readings, such as "quantile_0.05"."""
-        points = (self.data["curves"] | self.data["paper_curves"])[method or self.data["default_method"]]
-        return np.array([(point["minor"], point["major"]) for point in points], np.float64).reshape(-1, 2)
+    def _load(self, path: Path) -> None:
+        file = path / "result.json" if path.is_dir() else path
+        try:
+            self.data = json.loads(file.read_bytes())
+            known = self.data["format"] == FORMAT and "curves" in self.data and "specimens" in self.data
+        except (ValueError, KeyError, TypeError):
+            known = False
+        if not known:
+            raise InputError(f"{file}: is not a result that this version of Neckline can read")
+        # A renamed result may lie beside the files of another one.
+        self.svg, self.csv = (
+            beside.read_text(encoding="utf-8") if file.name == "result.json" and beside.exists() else ""
+            for beside in (file.with_name("flc.svg"), file.with_name("flc.csv"))
+        )
+        self._summary = f"<neckline.Result of {len(self.data['specimens'])} specimens from {file}>"
+
+    def curve(
+        self,
+        method: str | None = None,
+        kind: Literal["mean", "lower", "smooth", "mid_surface", "flat_sheet"] = "mean",
+    ) -> Doubles:
+        """[point, (minor, major)] of a method, or of one of `paper`'s readings, such as "quantile_0.05".
+
+        The smooth and the mid-surface curve need `smooth=True` and `mid_surface=True` in the evaluation.
+        """
+        curves = (
+            self.data["curves"] | self.data["paper_curves"]
+            if kind == "mean"
+            else self.data.get(f"{kind}_curves", {})
+        )
+        name = method or self.data["default_method"]
+        if name not in curves and kind != "mean":
+            raise UsageError(f'the result has no {kind} curve by "{name}"')
+        return np.array([(point["minor"], point["major"]) for point in curves[name]], np.float64).reshape(-1, 2)
+
+    def export(self, output: FilePath, **settings: Setting) -> Path:
+        """`neckline export`: writes a solver card or a table, and returns its file."""
+        with tempfile.TemporaryDirectory() as folder:
+            return run_program("export", self._saved_in(folder), dict(output=output, quiet=True) | settings)
+
+    def _saved_in(self, folder: FilePath) -> Path:
+        file = Path(folder, "result.json")
+        file.write_text(json.dumps(self.data))
+        return file
 
     def specimen(self, name: str | None = None) -> dict[str, Any]:
         """Its part of `data`. The name may be left out if there is only one."""
@@ -57,8 +106,8 @@ class Result:
     def __repr__(self) -> str:
         return self._summary
 
-    def _repr_svg_(self) -> str:
-        return self.svg
+    def _repr_svg_(self) -> str | None:
+        return self.svg or None
 
 
 def flc(

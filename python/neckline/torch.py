@@ -6,12 +6,15 @@ embedding, probability = network(images)
 """
 
 from collections.abc import Callable
+from pathlib import Path
 
 import torch
 import torch.nn.functional as F
 from safetensors import safe_open
+from safetensors.torch import save as to_bytes
 from torch import Tensor, nn
 
+from neckline._errors import UsageError
 from neckline._files import FilePath, model_file
 
 SIDE = 72
@@ -23,6 +26,7 @@ class SiameseUNet(nn.Module):
 
     def __init__(self, width: int = 64, side: int = SIDE) -> None:
         super().__init__()
+        self.width, self.side = width, side
         self.encoder = nn.ModuleDict()
         self.decoder = nn.ModuleDict()
         channels = 3
@@ -69,15 +73,23 @@ class SiameseUNet(nn.Module):
         return x
 
     def pair_loss(
-        self, images: Tensor, unlike: Tensor, masks: Tensor, dropout_factors: Tensor | None = None
+        self,
+        images: Tensor,
+        unlike: Tensor,
+        masks: Tensor,
+        dropout_factors: Tensor | None = None,
+        pixel_share: float = 0.5,
     ) -> Tensor:
-        """The paper's equation 5. `images` are all first ones, then all second ones; `masks` are of the first."""
+        """The paper's equation 5. `images` are all first ones, then all second ones; `masks` are of the first.
+
+        The pixels' loss has the share `pixel_share`, and the contrastive loss has the rest.
+        """
         pairs = len(unlike)
         embedding, skips = self.encode(images, dropout_factors)
         distance = (embedding[:pairs] - embedding[pairs:]).norm(dim=1)
         contrastive = ((1 - unlike) * distance**2 + unlike * F.relu(1 - distance) ** 2).mean() / 2
         logits = self.decode(embedding[:pairs], [skip[:pairs] for skip in skips])
-        return torch.lerp(contrastive, F.cross_entropy(logits, masks.long()), 0.5)
+        return torch.lerp(contrastive, F.cross_entropy(logits, masks.long()), pixel_share)
 
 
 def load_weights(network: SiameseUNet, read: Callable[[str], Tensor]) -> None:
@@ -94,3 +106,37 @@ def load(model: FilePath = "paper") -> SiameseUNet:
         load_weights(network, stored.get_tensor)
     network.eval()
     return network
+
+
+def save(network: SiameseUNet, file: FilePath, before: Tensor, after: Tensor) -> Path:
+    """Writes a model for the method `paper`, which `model=FILE` and `--model FILE` load.
+
+    `before` and `after` are some images without a neck and some with one. Grad-CAM needs their mean embeddings.
+    """
+    if network.side != SIDE:
+        raise UsageError(f"`paper` takes images of side {SIDE}, not {network.side}")
+    arrays = {
+        name: values.permute(2, 3, 1, 0) if values.dim() == 4 else values
+        for name, values in network.named_parameters()
+    }
+    was_training = network.training
+    with torch.no_grad():
+        arrays["centre.before"], arrays["centre.after"] = (
+            network.eval().encode(images)[0].mean(0) for images in (before, after)
+        )
+    network.train(was_training)
+    metadata = {
+        "format": "neckline-model",
+        "version": "1",
+        "network": "siamese-unet-vgg16",
+        "recipe": "stage-differences-1",
+        "width": str(network.width),
+        "side": str(network.side),
+        "training.program": f"PyTorch {torch.__version__}",
+    }
+    # So that a failed write leaves an earlier model whole.
+    unfinished = Path(f"{file}.part")
+    unfinished.write_bytes(
+        to_bytes({name: values.detach().float().cpu().contiguous() for name, values in arrays.items()}, metadata)
+    )
+    return unfinished.replace(file)

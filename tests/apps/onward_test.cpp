@@ -64,7 +64,7 @@ TEST_F(Onward, WritesEachSolversOrderAndMeasure) {
       radioss,
       HasSubstr(
           "\n             0.30000             0.40000\n             0.35000             0.40000\n/FAIL/FLD/1\n"));
-  EXPECT_THAT(radioss, EndsWith("\n         1         3         1         0                 0.0                 "
+  EXPECT_THAT(radioss, EndsWith("\n         1         2         1         0                 0.0                 "
                                 "0.0         0         0\n"));
   EXPECT_THAT(card("--fractures omit --quantile 0.05 --extend-left=-0.3 --extend-right 0.2"),
               EndsWith("\n-0.30000,0.55000\n-0.20000,0.45000\n0.05000,0.25000\n0.20000,0.25000\n"));

@@ -74,6 +74,27 @@ TEST_F(Outputs, ReplaceACardButNotADeckThatBeginsWithOne) {
   }
 }
 
+TEST_F(Outputs, AreNotNamedLikeFormatsThatTheyAreNot) {
+  ASSERT_EQ(flc("out"), 0) << errors();
+  for (const char* file : {"card.pdf", "card.XLSX"}) {
+    EXPECT_EQ(run(text("export out -o {}", file)), 2);
+    EXPECT_FALSE(exists(scratch_ / file));
+  }
+}
+
+TEST_F(Outputs, AreNotWrittenAfterASlipWhichIsNamed) {
+  for (const auto [command, words] : {std::array{"fcl tests -o out", "Did you mean flc?"},
+                                      {"tets", "no such folder"},
+                                      {"flc tests --outptu out", "Did you mean --output?"},
+                                      {"stages train tests -o out --thicknes=1", "Did you mean --thickness?"}}) {
+    EXPECT_EQ(run(command), 2);
+    EXPECT_THAT(errors(), HasSubstr(words));
+  }
+  EXPECT_FALSE(exists(scratch_ / "out"));
+  EXPECT_EQ(run("help flc"), 0);
+  EXPECT_THAT(scratch_.read("stdout"), HasSubstr("Reading the export:"));
+}
+
 TEST_F(Outputs, ReplaceThoseOfTheRelease) {
   ASSERT_EQ(shell(R"(mkdir out && cp "$SOURCE/tests/stored/result-1.json" out/result.json &&
                      cp "$SOURCE/tests/stored/model-1.safetensors" m.safetensors)"),

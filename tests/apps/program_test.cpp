@@ -77,7 +77,7 @@ TEST_F(Program, DrawsTheCurvesOfASimulatedCampaign) {
     EXPECT_EQ(result["specimens"][3]["methods"][method]["status"], "no_neck");
     EXPECT_THAT(scratch_.read("tests/out/flc.csv"), HasSubstr(text("\n{},onset,S100,", method)));
     EXPECT_THAT(scratch_.read("tests/out/flc.svg"),
-                ::testing::ContainsRegex(text("class=\"{}\" points=\"[0-9]", method)));
+                ::testing::ContainsRegex(text("{}\"><path d=\"M[0-9]", method)));
   }
   for (const int index : {0, 2}) {
     const json& specimen = result["specimens"][index];
@@ -95,7 +95,7 @@ TEST_F(Program, RunsOnlyTheMethodsAskedFor) {
   io::write_sequence(scratch_ / "tests/A-1.nkseq", Motion(81, necking_strip));
   ASSERT_EQ(run("flc tests -o out --methods two_zone,line_fit --thickness 1 --steel-n 0.21"), 0) << errors();
   const json result = json_in("out/result.json");
-  EXPECT_EQ(result["default_method"], "line_fit");
+  EXPECT_EQ(result["default_method"], "two_zone");
   EXPECT_EQ(result["specimens"][0]["methods"].size(), 2);
   EXPECT_NEAR(number(result["keeler_brazier"]["flc0"]), 0.3179, 1e-4);
   EXPECT_EQ(run("flc tests -o out --methods volk"), 2);

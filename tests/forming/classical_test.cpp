@@ -276,7 +276,7 @@ TEST(Classical, NoneDatesATestWithoutANeckAndEachStatesAnUncertainty) {
     EXPECT_TRUE(onset.status == Status::necked ? onset.uncertainty > 0 : !onset.reason.empty()) << method.name;
   }
   EXPECT_THAT([] { chosen_methods({"volk"}); }, refuses<UsageError>("line_fit"));
-  EXPECT_THAT(chosen_methods({"iso", "network"}), ::testing::ElementsAre("network", "iso"));
+  EXPECT_THAT(chosen_methods({"iso", "network"}), ::testing::ElementsAre("iso", "network"));
 }
 
 TEST(Uncertainty, HoldsTheStageSpacingAndTheWindow) {

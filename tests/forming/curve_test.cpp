@@ -49,10 +49,11 @@ TEST(Notices, NameThinCampaignsAndDisagreement) {
   const std::vector results{limit_of("A", 0.3, 0.1, 0.314), limit_of("B", 0.5, -0.2, 0.484)};
   EXPECT_THAT(disagreeing_methods(results[0]), ::testing::IsEmpty());
   const Notices notices = CampaignSummary(results, {}, {}).certified().notices;
-  EXPECT_THAT(kinds_of(notices), ElementsAre(Notice::hidden_dip, Notice::few_geometries, Notice::few_repeats,
-                                             Notice::lowest_at_an_end, Notice::methods_differ));
+  EXPECT_THAT(kinds_of(notices),
+              ElementsAre(Notice::hidden_dip, Notice::few_geometries, Notice::few_repeats, Notice::lowest_at_an_end,
+                          Notice::methods_differ, Notice::no_flat_sheet));
   EXPECT_EQ(notices.at(2).names, "B, A");
-  EXPECT_EQ(notices.back().names, "line_fit");
+  EXPECT_EQ(notices.at(4).names, "line_fit");
 }
 
 TEST(KeelerBrazier, GivesItsKnownValue) {

@@ -1,5 +1,8 @@
 #include <stb/stb_image.h>
 
+#include <atomic>
+#include <future>
+
 #include "engine/base/random.h"
 #include "io/base64.h"
 #include "io/digest.h"
@@ -153,6 +156,47 @@ TEST(Storage, GivesThePublishedDigestAndBase64) {
   EXPECT_EQ(io::base64(""), "");
   EXPECT_EQ(io::base64("foob"), "Zm9vYg==");
   EXPECT_EQ(io::base64(std::string(300, '\xFF')), std::string(400, '/'));
+}
+
+TEST(Storage, TwoRunsIntoOneFolderNeverMixTheirFiles) {
+  const Scratch scratch;
+  std::atomic<int> mixed = 0;
+  const auto run = [&](const std::string& name) {
+    for (int turn = 0; turn < 10; ++turn) {
+      const io::HeldFolder held(scratch / "out");
+      io::write_together({{scratch / "out/a", name}, {scratch / "out/b", name}, {scratch / "out/c", name}});
+      for (const char* file : {"out/a", "out/b", "out/c"}) mixed += scratch.read(file) != name ? 1 : 0;
+    }
+  };
+  std::future<void> other = std::async(std::launch::async, run, "one");
+  run("two");
+  other.get();
+  EXPECT_EQ(mixed, 0);
+}
+
+TEST(Storage, TheDraftsOfAKilledRunAreRemovedButNotThoseInUse) {
+  const Scratch scratch;
+  for (const char* name : {".neckline-1.run.part", ".neckline-2.part", ".neckline-3.part", "mine.part"})
+    scratch.write(name, "half");
+  for (const char* name : {".neckline-2.part", "mine.part"})
+    std::filesystem::last_write_time(scratch / name,
+                                     std::filesystem::file_time_type::clock::now() - std::chrono::hours(2));
+  const io::HeldFolder held(scratch.path());
+  EXPECT_FALSE(exists(scratch / ".neckline-1.run.part"));
+  EXPECT_FALSE(exists(scratch / ".neckline-2.part"));
+  EXPECT_TRUE(exists(scratch / ".neckline-3.part"));
+  EXPECT_TRUE(exists(scratch / "mine.part"));
+}
+
+TEST(Settings, SlipsNameTheirCause) {
+  const Scratch scratch;
+  for (const auto [line, cause] :
+       {std::array{"thickness = 1,2", "decimal comma"}, {"Thikness = 1", "Did you mean thickness?"}}) {
+    scratch.write("campaign.toml", line);
+    EXPECT_THAT([&] { io::with_settings_file({}, scratch.path()); }, refuses(cause));
+  }
+  EXPECT_THAT([] { io::with_given_lines({.given_lines = {"tolerance = 7"}}); },
+              refuses<UsageError>("tolerance = 7: "));
 }
 
 TEST(Settings, FlagsWinOverTheFile) {

@@ -79,7 +79,7 @@ class Package(unittest.TestCase):
         np.testing.assert_allclose(result.curve(), [[-0.049, 0.243], [0, 0.24]], atol=0.02)
         self.assertEqual(stored.csv, (self.folder / "out/flc.csv").read_text())
         self.assertEqual(stored._repr_svg_(), (self.folder / "out/flc.svg").read_text())
-        self.assertIn("S050-2", repr(result))
+        self.assertRegex(repr(result), r"S050 +2 +0\.24")
         self.assertRaisesRegex(KeyError, "S100-1", result.specimen)
 
     def test_a_specimen_that_fails_is_a_warning(self):

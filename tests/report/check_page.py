@@ -27,8 +27,10 @@ def decide(browser, ends):
         browser.drag(selector, (0.5, 0.5), (0.5, 0.5))
 
     assert browser.value("byId('changes').hidden")
+    click("nav a:nth-of-type(2)")
     click("#specimen-1 [name=reason]")
     browser.call("Input.insertText", text='a "scratch"')
+    click("nav a")
     click("#specimen-0 [name=onset_stage] + button")
     places = browser.value(
         "[...byId('specimen-0').querySelectorAll('.handle rect')].map((r) => r.getBoundingClientRect().toJSON())"

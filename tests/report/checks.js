@@ -29,6 +29,7 @@ async function faultsOfPage() {
     "the diagram and the notices fit the screen",
     ["diagram", "notices"].every((id) => byId(id).lastElementChild.getBoundingClientRect().bottom <= innerHeight),
   );
+  expect("one specimen is shown", all(".specimen").filter((node) => node.offsetHeight > 0).length === 1);
   expect("the other methods are folded away", all("#specimen-0 > table tbody tr").length === 4);
   const { stage } = result.specimens[0].methods.network;
   expect(

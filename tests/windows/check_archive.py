@@ -30,9 +30,13 @@ def run(*command):
 def check_binary(file):
     headers = run(TOOLS + "objdump", "-p", file)
     needed = {name.lower() for name in re.findall(r"DLL Name: (\S+)", headers)}
-    assert "kernel32.dll" in needed and needed <= {"kernel32.dll", "msvcrt.dll", "shell32.dll", "advapi32.dll"}, (
-        needed
-    )
+    assert "kernel32.dll" in needed and needed <= {
+        "kernel32.dll",
+        "msvcrt.dll",
+        "shell32.dll",
+        "advapi32.dll",
+        "ole32.dll",
+    }, needed
     exported = re.findall(r"^\t\[ *\d+\] (\w+)$", headers, re.MULTILINE)
     assert all(name.startswith("neckline_") for name in exported), exported
     # Also for the instruction set that this machine may lack: an aligned move would crash on Windows' stack.

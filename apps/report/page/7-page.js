@@ -58,6 +58,8 @@ function remarks() {
   ]);
 }
 
+const linkTo = ({ name, error }, index) => !error && html("a", { href: `#specimen-${index}` }, name);
+
 function limits() {
   const cell = (specimen, method) => {
     const onset = specimen.methods[method];
@@ -78,7 +80,7 @@ function limits() {
         ["Specimen", ...methods],
         result.specimens.map((specimen, index) => [
           [
-            specimen.error ? specimen.name : html("a", { href: `#specimen-${index}` }, specimen.name),
+            linkTo(specimen, index) || specimen.name,
             specimen.left_out && html("span", { class: "flag" }, " left out"),
           ],
           ...methods.map((method) => cell(specimen, method)),
@@ -95,10 +97,9 @@ setUpDiagram(() => {
 setUpChanges();
 remarks();
 limits();
-fill(
-  byId("specimens"),
-  {},
+fill(byId("specimens"), {}, [
+  evaluated.length > 1 && html("nav", {}, "Show a specimen:", result.specimens.map(linkTo)),
   result.specimens.map((specimen, index) => !specimen.error && specimenSection(specimen, index)),
-);
+]);
 provenance();
 Promise.all(painting).then(() => document.body.setAttribute("data-ready", ""));

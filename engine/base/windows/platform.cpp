@@ -26,6 +26,13 @@ bool is_refused_for_sharing(const std::filesystem::path& file, DWORD access, DWO
   return !opened && GetLastError() == ERROR_SHARING_VIOLATION;
 }
 
+bool is_read_only(const std::filesystem::path& file) {
+  const win32::File opened(file.c_str(), FILE_READ_ATTRIBUTES);
+  BY_HANDLE_FILE_INFORMATION about{};
+  return opened && GetFileInformationByHandle(opened.handle(), &about) != 0 &&
+         (about.dwFileAttributes & FILE_ATTRIBUTE_READONLY) != 0;
+}
+
 std::filesystem::path file_of(HMODULE module) {
   std::wstring name(UNICODE_STRING_MAX_CHARS, L'\0');
   name.resize(GetModuleFileNameW(module, name.data(), name.size()));
@@ -64,7 +71,7 @@ bool is_held_open(const std::filesystem::path& file) {
   std::error_code absent;
   // A folder is open wherever Explorer shows it.
   return std::filesystem::is_regular_file(file, absent) &&
-         patiently([&] { return !is_refused_for_sharing(file, DELETE, 0); }) != 0;
+         (is_read_only(file) || patiently([&] { return !is_refused_for_sharing(file, DELETE, 0); }) != 0);
 }
 
 bool is_locked(const std::filesystem::path& file) {

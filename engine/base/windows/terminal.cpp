@@ -79,12 +79,15 @@ std::optional<std::string> read_line() {
 
 void open_for_user(const std::filesystem::path& file) {
   const std::filesystem::path name = full_path(file);
+  // The handler of a file type may need COM.
+  const bool has_com = SUCCEEDED(CoInitializeEx(nullptr, COINIT_APARTMENTTHREADED | COINIT_DISABLE_OLE1DDE));
   // The program may end at once, so the shell must have done its part by then.
   SHELLEXECUTEINFOW request{.cbSize = sizeof request,
                             .fMask = SEE_MASK_NOASYNC | SEE_MASK_FLAG_NO_UI,
                             .lpFile = name.c_str(),
                             .nShow = SW_SHOWNORMAL};
   ShellExecuteExW(&request);
+  if (has_com) CoUninitialize();
 }
 
 std::string shell_word(const std::string& word) {

@@ -7,9 +7,8 @@
 #include "engine/base/text.h"
 #include "forming/field/region.h"
 #include "forming/methods/paper/difference_frames.h"
+#include "forming/methods/paper/phases.h"
 #include "forming/methods/paper/pixel_neck.h"
-#include "stats/pca.h"
-#include "stats/student_mixture.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
@@ -22,13 +21,7 @@ constexpr int kFramesPerBatch = 8;
 constexpr int kFramesPerStream = 32;
 static_assert(kFramesPerStream % kFramesPerBatch == 0);
 constexpr int kAugmentedCopies = 3;
-constexpr double kExplainedShare = 0.95;
 constexpr std::array kPhases{"homogeneous", "transition", "necking"};
-constexpr int kNecking = 2;
-
-/// Training draws each class towards one point. With a width of its own, the necking cluster would be as narrow as
-/// training has left it, and a frame with one false match would fall out of it.
-constexpr stats::MixtureOptions kMixture{.shared_scale = true};
 
 /// The embeddings of a geometry in a row, each with its place in its own sequence, from 0 to 1.
 struct Embeddings {
@@ -43,40 +36,6 @@ struct Embeddings {
   }
 };
 
-/// Starts EM from time order: the frames are split by where they lie between the first and the last of them.
-std::vector<int> first_clusters(const stats::Table& points, const std::vector<double>& time) {
-  const auto mean_of = [&](double from, double to) {
-    std::vector<double> values;
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      if (time[i] >= from && time[i] <= to) values.push_back(points[i][0]);
-    }
-    return stats::mean(values);
-  };
-  const double early = mean_of(0, 0.1), late = mean_of(1, 1);
-  std::vector<int> clusters;
-  for (const stats::Row& point : points) {
-    const double share = (point[0] - early) / (late - early);
-    clusters.push_back((share > 0.15 ? 1 : 0) + (share > 0.85 ? 1 : 0));
-  }
-  if (std::ranges::count(clusters, kNecking) == 0)
-    throw NumericError("the last frames do not differ from the first");
-  return clusters;
-}
-
-/// The clusters' numbers, by rising mean time.
-std::array<int, 3> order_in_time(const stats::Table& memberships, const std::vector<double>& time) {
-  std::array<int, 3> order{0, 1, 2};
-  std::ranges::sort(order, {}, [&](int number) {
-    double sum = 0, weight = 0;
-    for (std::size_t i = 0; i < time.size(); ++i) {
-      sum += memberships[i][number] * time[i];
-      weight += memberships[i][number];
-    }
-    return sum / weight;
-  });
-  return order;
-}
-
 /// From which the membership stays at `level` or above. NaN if it always or never does.
 double stage_reaching(const Onset& onset, const std::vector<double>& necking, double level) {
   const double index = final_run_start(necking, level);
@@ -85,7 +44,7 @@ double stage_reaching(const Onset& onset, const std::vector<double>& necking, do
 
 void read_onset(PaperTrack& track) {
   Onset& onset = track.onset;
-  const std::vector<double>& necking = onset.series.at(kPhases[kNecking]);
+  const std::vector<double>& necking = onset.series.at(kPhases[Phases::kNecking]);
   const double stage = stage_reaching(onset, necking, 0.5);
   if (std::isnan(stage)) {
     onset.reason = necking.back() < 0.5 ? "its last frame is not in the necking cluster"
@@ -100,9 +59,9 @@ void read_onset(PaperTrack& track) {
 }
 
 /// The method fires when the neck rises above the camera's noise, so its limit moves with that noise.
-void widen_for_noise(PaperTrack& track, const stats::Table& quieter_memberships, int necking_cluster) {
+void widen_for_noise(PaperTrack& track, const stats::Table& quieter_memberships) {
   std::vector<double> necking;
-  for (const stats::Row& row : quieter_memberships) necking.push_back(row[necking_cluster]);
+  for (const stats::Row& row : quieter_memberships) necking.push_back(row[Phases::kNecking]);
   Onset quieter;
   if (const double stage = stage_reaching(track.onset, necking, 0.5); !std::isnan(stage))
     quieter.settle(track.path, stage - 0.5);
@@ -115,27 +74,18 @@ void fit_clusters(const std::vector<PaperTrack*>& tracks) {
     embedded.add(track->embeddings, track->embeddings.size());
     embedded.add(track->augmented, track->embeddings.size());
   }
-  const stats::Pca pca = stats::fit_pca(embedded.points);
-  // No more than the paper's rule asks. Where one is enough, the second holds only the bend of the unit sphere,
-  // along which the clusters are thin lines that a frame leaves in one step.
-  const int components = pca.components_for(kExplainedShare);
-  const stats::Table points = pca.project(embedded.points, components);
-  const stats::StudentMixture mixture =
-      stats::fit_student_mixture(points, first_clusters(points, embedded.time), kMixture);
-  const std::array<int, 3> order = order_in_time(mixture.memberships(points), embedded.time);
-
+  const Phases phases(embedded.points, embedded.time);
   for (PaperTrack* track : tracks) {
-    const stats::Table own = pca.project(track->embeddings, 2);
-    const stats::Table memberships = mixture.memberships(pca.project(track->embeddings, components));
+    const stats::Table own = phases.pca().project(track->embeddings, 2);
+    const stats::Table memberships = phases.memberships(track->embeddings);
     for (std::size_t frame = 0; frame < own.size(); ++frame) {
       track->onset.series["pc1"].push_back(own[frame][0]);
       track->onset.series["pc2"].push_back(own[frame][1]);
       for (std::size_t phase = 0; phase < kPhases.size(); ++phase)
-        track->onset.series[kPhases[phase]].push_back(memberships[frame][order[phase]]);
+        track->onset.series[kPhases[phase]].push_back(memberships[frame][phase]);
     }
     read_onset(*track);
-    if (!track->quieter.empty())
-      widen_for_noise(*track, mixture.memberships(pca.project(track->quieter, components)), order[kNecking]);
+    if (!track->quieter.empty()) widen_for_noise(*track, phases.memberships(track->quieter));
   }
 }
 

@@ -1,0 +1,160 @@
+"""What a researcher tries first, beyond one evaluation."""
+
+import importlib.util
+import json
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import neckline
+import numpy as np
+from test_package import COMMAND, SOURCE, STRIP, save, strip, without
+
+QUICK = {"methods": "rate_ratio", **STRIP}
+
+
+def campaign():
+    return {"S050-1": strip(minor_share=-0.2), "S050-2": strip(80, 0.0041, -0.2), "S100-1": strip()}
+
+
+class Research(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def test_every_setting_has_one_effect_by_flag_file_and_keyword(self):
+        table = (SOURCE / "io/settings_keys.h").read_text()
+        values = {
+            "thickness": 1.1, "punch_speed": 1.5, "mm_per_px": 0.5, "frame_rate": 5, "steel_n": 0.2, "png_scale": 0.001,
+            "png_offset": 0.1, "lower_share": 0.8, "lower_confidence": 0.7, "tolerance": 0.05, "material": "DP 800",
+            "strain": "positions", "shear": "tensor", "positions": "undeformed", "length_unit": "mm", "encoding": "utf-8",
+            "displacements": "total", "height": "none", "rolling_direction": "90", "batch": "4711.10",
+            "lubricant": 'oil "B"', "operator": "Jörg", "smooth": True, "mid_surface": True, "flat_sheet": True,
+        }  # fmt: skip
+        self.assertEqual(set(values), set(re.findall(r'"(\w+)", &Settings::', table)))
+        tests, out = self.folder / "tests", self.folder / "out"
+        for name, columns in campaign().items():
+            save(columns, tests / name)
+
+        def by_program(flags, stored):
+            (tests / "campaign.toml").write_text(
+                "".join(f"{key} = {json.dumps(value)}\n" for key, value in (STRIP | stored).items())
+            )
+            subprocess.run([COMMAND, "flc", tests, "--methods", "rate_ratio", "-qo", out, *flags], check=True)
+            return effect(json.loads((out / "result.json").read_text()))
+
+        def effect(data):
+            certificate = (out / "certificate.html").read_text()
+            return data | {"provenance": without(data["provenance"], "command")}, "flat" in certificate.lower()
+
+        usual = by_program([], {})
+        for key, value in values.items():
+            with self.subTest(key):
+                by_file = by_program([], {key: value})
+                flag = "--" + key.replace("_", "-")
+                self.assertEqual(by_program([flag] if value is True else [flag, str(value)], {}), by_file)
+                self.assertEqual(
+                    effect(neckline.flc(tests, methods="rate_ratio", output=out, **{key: value}).data), by_file
+                )
+                self.assertNotEqual(by_file, usual)
+
+    def test_keywords_win_over_the_file(self):
+        for name, columns in campaign().items():
+            save(columns, self.folder / name)
+        (self.folder / "campaign.toml").write_text(
+            'smooth = true\nexclude = ["S050-2"]\n[specimens.S100-1]\ngeometry = "wide"'
+        )
+        own = {"S050-2": {"exclude": False}, "S100-1": {"last_stage": np.int64(78)}}
+        result = neckline.flc(self.folder, smooth=False, specimens=own, **QUICK)
+        self.assertRaisesRegex(neckline.UsageError, "no smooth curve", result.curve, kind="smooth")
+        self.assertEqual(len(result.data["specimens"]), 3)
+        self.assertEqual([result.specimen("S100-1")[key] for key in ("geometry", "last_valid_stage")], ["wide", 78])
+
+    def test_messages_name_keywords(self):
+        with self.assertRaisesRegex(neckline.UsageError, r"no setting mm_per_pix\. Did you mean mm_per_px\?"):
+            neckline.onset(strip(), mm_per_pix=1)
+        self.assertRaisesRegex(neckline.Error, "S7", neckline.flc, campaign(), exclude="S7", **QUICK)
+        self.assertRaisesRegex(neckline.UsageError, "Did you mean stages", neckline.simulate, self.folder, stage=9)
+
+    def test_a_saved_result_loads(self):
+        result = neckline.flc(campaign(), output=self.folder, mid_surface=True, **QUICK)
+        for path in (self.folder, str(self.folder / "result.json")):
+            loaded = neckline.Result(path)
+            self.assertEqual((loaded.data, loaded.svg, loaded.csv), (result.data, result.svg, result.csv))
+        self.assertEqual(loaded.curve(kind="mid_surface").shape, (2, 2))
+        self.assertEqual(neckline.Result(SOURCE / "tests/stored/result-1.json").curve().shape, (2, 2))
+        self.assertRaisesRegex(neckline.InputError, "not a result", neckline.Result, self.folder / "flc.csv")
+        self.assertRaises(FileNotFoundError, neckline.Result, self.folder / "absent.json")
+        self.assertRaises(TypeError, neckline.Result, 7)
+
+    def test_from_a_simulation_to_a_card_and_a_checked_part(self):
+        tests = neckline.simulate(
+            self.folder / "tests",
+            tool="marciniak",
+            sheet="DP800",
+            widths=[30, 120],
+            repeats=1,
+            mesh=1.5,
+            quiet=True,
+        )
+        arrays = {}
+        for file in sorted(tests.glob("*.nkseq")):
+            fields = neckline.fields(file)
+            row, column = np.indices(fields.major.shape[1:]) * np.linalg.norm(fields.grid.step_x)
+            arrays[file.stem] = {
+                "x [mm]": column, "y [mm]": row, "major (true)": fields.major, "minor (true)": fields.minor,
+                "time [s]": fields.time,
+            }  # fmt: skip
+        arrays["S120-2"] = arrays["S120-1"]
+        settings = {"methods": ["rate_ratio", "paper"], "thickness": 1, "punch_speed": 1, "height": "none"}
+        if importlib.util.find_spec("torch"):
+            settings["model"] = self.trained_in_pytorch(tests / "S120-1.nkseq")
+        result = neckline.flc(arrays, material="DP800", exclude={"S120-2": "a copy"}, **settings)
+        self.assertEqual(result.data["excluded"], [{"name": "S120-2", "reason": "a copy"}])
+        self.assertEqual(len(result.curve("paper")), 2)
+        self.assertEqual(result.data["provenance"]["model.paper"], str(settings.get("model", "shipped")))
+
+        card = result.export(self.folder / "dp800.k", accept_gaps=True).read_text()
+        self.assertIn("DP800", card)
+        self.assertIn("*DEFINE_CURVE", card)
+        self.assertRaisesRegex(neckline.Error, "pdf", result.export, self.folder / "dp800.pdf", accept_gaps=True)
+
+        minor, major = result.curve().mean(axis=0)
+        part = {"major (true)": [0.5 * major, 1.5 * major], "minor (true)": [minor, minor]}
+        checked = neckline.check(part, result, accept_gaps=True)
+        self.assertEqual(checked.over.tolist(), [False, True])
+        self.assertAlmostEqual(checked.margin[0] - checked.margin[1], major, places=4)
+
+    def trained_in_pytorch(self, specimen):
+        import neckline.torch
+        import torch
+
+        torch.manual_seed(1)
+        frames = neckline.frames(specimen)
+        images = torch.from_numpy(frames.image).permute(0, 3, 1, 2)
+        network = neckline.torch.load("paper").train()
+        optimiser = torch.optim.Adam(network.parameters(), 1e-5)
+        for _ in range(3):
+            optimiser.zero_grad()
+            masks = torch.from_numpy(frames.mask[-2:])
+            network.pair_loss(images[[-2, -1, 0, -2]], torch.tensor([1.0, 0.0]), masks, pixel_share=0.99).backward()
+            optimiser.step()
+        file = neckline.torch.save(network, self.folder / "mine.safetensors", images[:3], images[-3:])
+        with torch.no_grad():
+            embedding = network.eval()(images)[0]
+        np.testing.assert_allclose(
+            neckline.frames(specimen, model=file).embedding, embedding, atol=1e-4, equal_nan=False
+        )
+        return file
+
+    def test_clusters_follow_the_phases_of_any_embeddings(self):
+        phases = np.repeat([0, 1, 2], [40, 15, 10])
+        points = np.outer(phases, [3, -4, 0]) + np.random.default_rng(1).normal(0, 0.1, (65, 3))
+        clusters = neckline.cluster(points)
+        np.testing.assert_array_equal(clusters.memberships.argmax(axis=1), phases)
+        self.assertEqual(clusters.components.shape, (65, 1))
+        self.assertGreater(clusters.explained[0], 0.99)
+        for wrong in (points[:5], points * np.nan, np.ones((20, 3)), points[0], np.ones((20, 0))):
+            self.assertRaises(neckline.Error, neckline.cluster, wrong)
+        self.assertRaisesRegex(neckline.InputError, "from 0 to 1", neckline.cluster, points, np.arange(65))
