@@ -68,7 +68,7 @@ Diagram campaign_diagram(const forming::CampaignSummary& summary, const forming:
       chosen.lower, pen(style.colour, 1.3, "7 3 1 3"), gaps);
   diagram.add_line("mid_surface", say("Mid-surface", "Mittelfläche"), chosen.mid_surface,
                    pen("#6a3d9a", 1.3, "3 2"), gaps);
-  diagram.add_line("flat_sheet", say("Flat sheet", "Ebenes Blech"), chosen.flat_sheet, pen("#a6611a", 1.6, "9 3"),
+  diagram.add_line("flat_sheet", say("Flat sheet", "Ebenes Blech"), chosen.flat_sheet, pen("#c2188b", 1.6, "9 3"),
                    gaps);
   diagram.add_line("smooth",
                    chosen.mid_surface.empty() ? say("Smooth curve", "Ausgleichskurve")

@@ -15,7 +15,7 @@ class Clusters:
     memberships: Floats
     """[frame, (homogeneous, transition, necking)]."""
     components: Floats
-    """[frame, component]: the principal components that the mixture uses, which explain over 95 % of the variance."""
+    """[frame, component]: the principal components that explain over 95 % of the variance."""
     explained: Floats
     """[component]: its share of the variance."""
 

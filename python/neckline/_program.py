@@ -16,7 +16,7 @@ USAGE_STATUS = 2
 def run_program(command: str, inputs: FilePath | Iterable[FilePath], settings: Mapping[str, Setting]) -> Path:
     """Returns its output."""
     paths = inputs if isinstance(inputs, Iterable) and not isinstance(inputs, str) else [inputs]
-    arguments = [*(f"--{flag}" for flag in flags_of(settings)), *(Path(path).absolute() for path in paths)]
+    arguments = [*(f"--{flag}" for flag in flags_of(settings)), *(str(Path(path).absolute()) for path in paths)]
     lines = []
     # Through a pipe, since a notebook does not show what a child process prints.
     with subprocess.Popen(

@@ -15,7 +15,6 @@ from neckline._library import Doubles, Handle, text_of
 from neckline._program import run_program
 from neckline._request import Columns, Progress, Setting, Specimen, run, run_on_specimen
 
-
 FORMAT = 1
 
 
@@ -78,7 +77,7 @@ class Result:
     def export(self, output: FilePath, **settings: Setting) -> Path:
         """`neckline export`: writes a solver card or a table, and returns its file."""
         with tempfile.TemporaryDirectory() as folder:
-            return run_program("export", self._saved_in(folder), dict(output=output, quiet=True) | settings)
+            return run_program("export", self._saved_in(folder), {"output": output, "quiet": True, **settings})
 
     def _saved_in(self, folder: FilePath) -> Path:
         file = Path(folder, "result.json")

@@ -26,12 +26,32 @@ class Research(unittest.TestCase):
     def test_every_setting_has_one_effect_by_flag_file_and_keyword(self):
         table = (SOURCE / "io/settings_keys.h").read_text()
         values = {
-            "thickness": 1.1, "punch_speed": 1.5, "mm_per_px": 0.5, "frame_rate": 5, "steel_n": 0.2, "png_scale": 0.001,
-            "png_offset": 0.1, "lower_share": 0.8, "lower_confidence": 0.7, "tolerance": 0.05, "material": "DP 800",
-            "strain": "positions", "shear": "tensor", "positions": "undeformed", "length_unit": "mm", "encoding": "utf-8",
-            "displacements": "total", "height": "none", "rolling_direction": "90", "batch": "4711.10",
-            "lubricant": 'oil "B"', "operator": "Jörg", "smooth": True, "mid_surface": True, "flat_sheet": True,
-        }  # fmt: skip
+            "thickness": 1.1,
+            "punch_speed": 1.5,
+            "mm_per_px": 0.5,
+            "frame_rate": 5,
+            "steel_n": 0.2,
+            "png_scale": 0.001,
+            "png_offset": 0.1,
+            "lower_share": 0.8,
+            "lower_confidence": 0.7,
+            "tolerance": 0.05,
+            "material": "DP 800",
+            "strain": "positions",
+            "shear": "tensor",
+            "positions": "undeformed",
+            "length_unit": "mm",
+            "encoding": "utf-8",
+            "displacements": "total",
+            "height": "none",
+            "rolling_direction": "90",
+            "batch": "4711.10",
+            "lubricant": 'oil "B"',
+            "operator": "Jörg",
+            "smooth": True,
+            "mid_surface": True,
+            "flat_sheet": True,
+        }
         self.assertEqual(set(values), set(re.findall(r'"(\w+)", &Settings::', table)))
         tests, out = self.folder / "tests", self.folder / "out"
         for name, columns in campaign().items():
