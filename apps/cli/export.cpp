@@ -52,6 +52,7 @@ void export_curve(const ExportOptions& options) {
   const std::string format =
       options.format.empty() && !page ? report::card_format_for(options.output) : options.format;
   std::vector<report::Design> designs;
+  designs.reserve(options.inputs.size());
   for (const std::string& input : options.inputs) designs.push_back(design_of(report::StoredResult(input), choice));
   const forming::Curve curve = envelope_of(designs, choice.mix_materials);
   io::write_atomically(options.output,

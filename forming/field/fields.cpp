@@ -1,6 +1,7 @@
 #include "forming/field/fields.h"
 
 #include <algorithm>
+#include <numbers>
 
 #include "forming/field/region.h"
 #include "stats/summary.h"
@@ -17,17 +18,22 @@ Image Fields::thinning_at(double stage) const {
 
 namespace {
 
-/// The standard deviation of the noise in `increment`, where the sheet is thinnest. Points lie closest together
-/// there, so that is where their noise gives the largest strains.
-double noise_in(const Image& increment, const Image& thinning) {
+/// The standard deviation of the noise in an increment that ends at the last stage, where the sheet is thinnest.
+/// Points lie closest together there, so that is where their noise gives the largest strains.
+double final_noise(const Fields& fields, const Image& thinning) {
   constexpr double kDeviationPerMedian = 1.4826;
   const float least = stats::percentile(thinning.values, 75);
-  const Image detail = increment - blur(increment, 1.5);
+  // A neck is as sharp as noise on a coarse grid, but drops out of the second difference in time. That has three
+  // times an increment's variance.
+  Image bend = thinning;
+  add_scaled(bend, fields.thinning_at(fields.last() - 1), -2);
+  add_scaled(bend, fields.thinning_at(fields.last() - 2), 1);
+  const Image detail = bend - blur(bend, 1.5);
   std::vector<float> sizes;
   for (int node = 0; node < detail.size(); ++node) {
     if (thinning[node] >= least) sizes.push_back(std::abs(detail[node]));
   }
-  return kDeviationPerMedian * stats::median(std::move(sizes));
+  return kDeviationPerMedian * stats::median(std::move(sizes)) / std::numbers::sqrt3;
 }
 
 }  // namespace
@@ -35,15 +41,14 @@ double noise_in(const Image& increment, const Image& thinning) {
 Image last_increment(const Fields& fields, double peak_thinning) {
   constexpr double kAboveNoise = 7;
   const Image last = fields.thinning_at(fields.last());
+  const double least = std::fmax(peak_thinning, kAboveNoise * final_noise(fields, last));
   Image increment;
   // Growing steps keep this quick on a long recording that barely strains.
   for (int back = 1;; back += 1 + back / 4) {
     increment = last - fields.thinning_at(fields.last() - back);
     const Image robust = despeckled(increment);
     const int peak = highest_pixel(robust);
-    if (back >= fields.last() ||
-        (peak >= 0 && robust[peak] >= peak_thinning && !(robust[peak] < kAboveNoise * noise_in(increment, last))))
-      return increment;
+    if (back >= fields.last() || (peak >= 0 && robust[peak] >= least)) return increment;
   }
 }
 

@@ -2,22 +2,24 @@
 
 import subprocess
 import sys
+import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from neckline._errors import Error, UsageError
+from neckline._errors import Error, SpecimenWarning, UsageError
 from neckline._files import PROGRAM, FilePath
 from neckline._library import with_keywords
 from neckline._request import Setting, flags_of
 
-USAGE_STATUS = 2
+USAGE_STATUS, INCOMPLETE_STATUS = 2, 3
+PREFIX = "neckline: "
 
 
 def run_program(command: str, inputs: FilePath | Iterable[FilePath], settings: Mapping[str, Setting]) -> Path:
     """Returns its output."""
     paths = inputs if isinstance(inputs, Iterable) and not isinstance(inputs, str) else [inputs]
     arguments = [*(f"--{flag}" for flag in flags_of(settings)), *(str(Path(path).absolute()) for path in paths)]
-    lines = []
+    complaint = ""
     # Through a pipe, since a notebook does not show what a child process prints.
     with subprocess.Popen(
         [PROGRAM, command, *arguments],
@@ -28,8 +30,12 @@ def run_program(command: str, inputs: FilePath | Iterable[FilePath], settings: M
     ) as program:
         try:
             for line in program.stdout or ():
-                lines.append(with_keywords(line.removeprefix("neckline: ")))
-                print(lines[-1], end="", file=sys.stderr, flush=True)
+                print(with_keywords(line), end="", file=sys.stderr, flush=True)
+                # The further lines of a message are indented.
+                if line.startswith(PREFIX):
+                    complaint = line.removeprefix(PREFIX)
+                elif line.startswith(" "):
+                    complaint += line
         except KeyboardInterrupt:
             # A terminal's Ctrl-C has reached the program too, which may still be writing a checkpoint.
             try:
@@ -37,10 +43,11 @@ def run_program(command: str, inputs: FilePath | Iterable[FilePath], settings: M
             except subprocess.TimeoutExpired:
                 program.terminate()
             raise
-    if program.returncode == USAGE_STATUS:
-        raise UsageError(lines[-1].strip())
-    if program.returncode:
-        raise Error(lines[-1].strip() if lines else f"the program ended with status {program.returncode}")
+    message = with_keywords(complaint.strip()) or f"the program ended with status {program.returncode}"
+    if program.returncode == INCOMPLETE_STATUS:
+        warnings.warn("some specimens have failed, and are named above", SpecimenWarning, stacklevel=3)
+    elif program.returncode:
+        raise (UsageError if program.returncode == USAGE_STATUS else Error)(message)
     return Path(str(settings["output"]))
 
 

@@ -25,7 +25,7 @@ TEST_F(Summary, IsTheSameInTerminalReportCertificateCardAndResult) {
   EXPECT_EQ(run("export out -o card.csv"), 1);
   ASSERT_EQ(run("export out -o card.csv --accept-gaps"), 0) << errors();
 
-  const nlohmann::json result = json_in("out/result.json"), summary = result["summary"];
+  const nlohmann::json result = json_in("out/result.json"), &summary = result["summary"];
   EXPECT_EQ(summary["method"], "line_fit");
   EXPECT_EQ(result["comparison"]["verdict"], "rejected");
   EXPECT_TRUE(result["flc0"]["line_fit"].is_null());

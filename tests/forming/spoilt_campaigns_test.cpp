@@ -39,6 +39,7 @@ std::vector<Results> simulated_campaigns() {
     campaigns[campaign].push_back(result);
   }
   std::vector<Results> list;
+  list.reserve(campaigns.size());
   for (auto& [name, results] : campaigns) list.push_back(std::move(results));
   return list;
 }

@@ -135,6 +135,9 @@ class Research(unittest.TestCase):
         self.assertEqual(len(result.curve("paper")), 2)
         self.assertEqual(result.data["provenance"]["model.paper"], str(settings.get("model", "shipped")))
 
+        self.assertRaisesRegex(
+            neckline.Error, "(?s)cannot be used.*repeats", result.export, self.folder / "a.k", lower=True
+        )
         card = result.export(self.folder / "dp800.k", accept_gaps=True).read_text()
         self.assertIn("DP800", card)
         self.assertIn("*DEFINE_CURVE", card)

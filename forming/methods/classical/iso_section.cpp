@@ -80,6 +80,7 @@ class SectionFit {
     if (std::isnan(top_mm)) return false;
     // The outermost points count in part, so that the span is centred on the peak and not on the grid.
     std::vector<double> weights;
+    weights.reserve(count_);
     for (const double mm : section_.distance_mm)
       weights.push_back(std::clamp(kCrackHalfSpanMm + 0.5 - std::abs(mm - top_mm), 0.0, 1.0));
     // Other grooves within that span can draw the parabola off the peak, or turn it over.
