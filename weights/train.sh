@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Retrains the shipped models, and scores `paper` as docs/paper.md reports: weights/train.sh FOLDER [VGG16]
-# The models are left in FOLDER; copy them into weights/ to ship them. With ImageNet weights, the full size is scored too.
+# The models are left in FOLDER; copy them into weights/ to ship them. With ImageNet weights, the published recipe is run too.
 set -euo pipefail
 data=${1:?usage: weights/train.sh FOLDER [VGG16]}
 here=$(dirname "$0")
@@ -10,15 +10,11 @@ neckline=${NECKLINE:-$here/../build/neckline}
 "$neckline" train "$data"/network/* --method network --views 12 --steps 24000 -o "$data/network.safetensors"
 
 paper=(--method paper --views 16 --pairs 8)
+"$neckline" train "$data"/network/* "${paper[@]}" --steps 12000 --learning-rate 0.003 -o "$data/paper.safetensors"
 # Each fold goes on from a model that has seen none of the published sheets.
-train_and_score() {
-  local name=$1 fold_rate=$2
-  shift 2
-  "$neckline" train "$data"/network/* "${paper[@]}" --steps 12000 "$@" -o "$data/$name.safetensors"
-  "$neckline" crossval "$data"/published/* "${paper[@]}" --init "$data/$name.safetensors" --steps 200 \
-    --learning-rate "$fold_rate" -o "$data/crossval-$name"
-}
-train_and_score paper 1e-4 --learning-rate 0.003
-[[ -z ${2:-} ]] || train_and_score paper-64 1e-5 --width 64 --init "$2" --learning-rate 2e-4
+"$neckline" crossval "$data"/published/* "${paper[@]}" --init "$data/paper.safetensors" --steps 200 \
+  --learning-rate 1e-4 -o "$data/crossval-paper"
+[[ -z ${2:-} ]] || "$neckline" crossval "$data"/published/* "${paper[@]}" --recipe published --init "$2" --steps 12000 \
+  -o "$data/crossval-published"
 
 "$neckline" train "$data/plate" --init "$data/paper.safetensors" -o "$data/plate.safetensors"

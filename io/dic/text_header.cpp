@@ -22,7 +22,7 @@ Cells cells_of(std::string_view line, char separator) {
     if (std::ranges::count(cells[i], '[') <= std::ranges::count(cells[i], ']') ||
         cells[i + 1].find(']') >= cells[i + 1].find('['))
       continue;
-    cells[i] = {cells[i].data(), cells[i + 1].data() + cells[i + 1].size()};
+    cells[i] = line.substr(cells[i].data() - line.data(), cells[i + 1].end() - cells[i].begin());
     cells.erase(cells.begin() + static_cast<std::ptrdiff_t>(i) + 1);
   }
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
