@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "forming/field/region.h"
+#include "forming/neck/rule.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
@@ -80,6 +81,21 @@ NeckCore find_thinned_core(const Image& increment, const Image& thinning, double
   }
   const Region nodes = find_core(candidates, pitch_mm).nodes;
   return nodes.empty() ? NeckCore() : core_from(nodes.front(), increment, pitch_mm);
+}
+
+NeckCore along_its_groove(NeckCore core, const Image& thinning, double pitch_mm) {
+  constexpr double kClearlyDeeper = 1.5;
+  const OnsetRule rule;
+  const auto depth_across = [&](const NeckCore& band) {
+    const double reach = rule.near_mm / pitch_mm;
+    return sample(thinning, band.centre) -
+           (sample(thinning, band.beside(0, -reach)) + sample(thinning, band.beside(0, reach))) / 2;
+  };
+  const NeckCore groove{.centre = core.centre, .angle_rad = band_angle(thinning, core.centre, pitch_mm)};
+  if (const double depth = depth_across(groove);
+      depth > rule.depth_percent / 100 && depth > kClearlyDeeper * depth_across(core))
+    core.angle_rad = groove.angle_rad;
+  return core;
 }
 
 NeckCore core_from(int seed, const Image& increment, double pitch_mm) {

@@ -24,6 +24,22 @@ TEST(Neck, HasTheSamePeakAtAnySpacing) {
   }
 }
 
+TEST(Neck, NeverLiesAcrossADeepGroove) {
+  for (const double groove_rad : {0.2, 0.9, 1.6, 2.5}) {
+    const NeckCore band{.centre = {20, 20}, .angle_rad = groove_rad};
+    const auto angle_after = [&](double depth, double off_rad) {
+      Image thinning(41, 41);
+      for (int node = 0; node < thinning.size(); ++node)
+        thinning[node] =
+            static_cast<float>(0.3 + depth * std::exp(-std::pow(band.across(thinning.spot(node)) / 2.5, 2)));
+      return along_its_groove({.centre = band.centre, .angle_rad = groove_rad + off_rad}, thinning, 0.5).angle_rad;
+    };
+    EXPECT_NEAR(angle_after(0.2, 1.3), groove_rad, 0.06);
+    EXPECT_EQ(angle_after(0.2, 0.3), groove_rad + 0.3);
+    EXPECT_EQ(angle_after(0.03, 1.3), groove_rad + 1.3);
+  }
+}
+
 TEST(OnsetRule, DependsOnTheThicknessOnlyAbove2Mm) {
   EXPECT_EQ(rule_for(0.5).near_mm, 2);
   EXPECT_EQ(rule_for(2).far_mm, 3);
