@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(neckline VERSION 0.1.0 LANGUAGES CXX)
+project(neckline VERSION 0.2.0 LANGUAGES CXX)
 
 option(NECKLINE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(NECKLINE_BENCHMARKS "Build the benchmarks" OFF)
@@ -40,6 +40,7 @@ neckline_layer(sim FOLDERS forming/sim PUBLIC neckline_neck PRIVATE Eigen3::Eige
 neckline_layer(study FOLDERS forming/study PUBLIC neckline_flc neckline_sim)
 neckline_layer(stages FOLDERS forming/stages PUBLIC neckline_flc)
 neckline_layer(report FOLDERS apps/report PUBLIC neckline_study neckline_stages neckline_part PRIVATE nlohmann_json::nlohmann_json)
+neckline_layer(job FOLDERS apps/job PUBLIC neckline_report nlohmann_json::nlohmann_json)
 
 # So that their kernels give the same bits with and without fused multiplications.
 target_compile_options(neckline_stats PRIVATE -ffp-contract=off)
@@ -48,14 +49,14 @@ target_compile_options(neckline_field PRIVATE -ffp-contract=off)
 include(cmake/page.cmake)
 include(cmake/cuda.cmake)
 
-# The program's subcommands. The library shares the flags and the work of `flc` and `onset`.
+# The program's subcommands.
 file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")
 add_library(neckline_commands STATIC ${cli_sources})
-target_link_libraries(neckline_commands PUBLIC neckline_report nlohmann_json::nlohmann_json PRIVATE neckline_options CLI11::CLI11)
+target_link_libraries(neckline_commands PUBLIC neckline_job PRIVATE neckline_options CLI11::CLI11)
 
 # Code that takes little time is kept small. Two files of the report go through every pixel, and stay fast.
-neckline_optimise(-Os TARGETS neckline_commands neckline_report neckline_flc neckline_specimen neckline_study
+neckline_optimise(-Os TARGETS neckline_commands neckline_job neckline_report neckline_flc neckline_specimen neckline_study
   SOURCES io/settings_file.cpp io/safetensors.cpp io/checksum.cpp io/folder_watch.cpp io/dic/stage_files.cpp
     io/dic/text_header.cpp)
 neckline_optimise(-O3 SOURCES apps/report/atlas.cpp apps/report/canvas.cpp)
@@ -66,7 +67,7 @@ add_library(neckline::neckline ALIAS neckline_library)
 set_target_properties(neckline_library PROPERTIES OUTPUT_NAME neckline EXPORT_NAME neckline
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_sources(neckline_library PUBLIC FILE_SET HEADERS BASE_DIRS apps/api FILES apps/api/neckline.h apps/api/neckline.hpp)
-target_link_libraries(neckline_library PRIVATE neckline_commands neckline_options)
+target_link_libraries(neckline_library PRIVATE neckline_job neckline_options)
 target_link_options(neckline_library PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/apps/api/exports.map)
 if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
   target_link_options(neckline_library PRIVATE LINKER:--no-undefined)

@@ -1,6 +1,7 @@
 #include "io/stage_feed.h"
 
 #include "engine/base/text.h"
+#include "io/dic/export_layout.h"
 #include "io/dic/formats.h"
 #include "io/dic/stage_files.h"
 #include "io/dic/table_source.h"
@@ -34,13 +35,13 @@ void StageFeed::admit(FolderWatch::File file) {
   if (stage + 1 >= next_check_) check_newest();
 }
 
-void StageFeed::open(std::optional<int> telling_stage) {
+void StageFeed::open(std::optional<int> later_stage) {
   const auto read = [this](int stage) {
     const auto kept = tables_.find(stage);
     return kept != tables_.end() ? kept->second : read_text_stage(stages_.at(stage), settings_);
   };
   std::unique_ptr<StageSource> source = open_tables(
-      {.recording = {.stages = static_cast<int>(stages_.size())}, .read = read, .telling_stage = telling_stage},
+      {.recording = {.stages = static_cast<int>(stages_.size())}, .read = read, .later_stage = later_stage},
       settings_);
   if (!source_) source_ = std::move(source);
   refusals_ = 0;
@@ -51,11 +52,10 @@ void StageFeed::check_newest() {
   try {
     open(stages - 1);
     next_check_ = stages + 1 + stages / 4;
-  } catch (const SheetAtRest&) {
-    // However long the press waits.
-    refusals_ = 0;
   } catch (const InputError&) {
-    if (++refusals_ == kMostRefusals) throw;
+    // However long the press waits, a sheet at rest is no reason to give up.
+    refusals_ = sheet_has_moved(tables_.at(0), tables_.at(stages - 1), settings_) ? refusals_ + 1 : 0;
+    if (refusals_ == kMostRefusals) throw;
   }
 }
 

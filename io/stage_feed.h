@@ -40,7 +40,7 @@ class StageFeed {
 
   void admit(FolderWatch::File file);
   /// Reads the stages so far as a stored test, with the newest or else the usual one to tell what they mean.
-  void open(std::optional<int> telling_stage);
+  void open(std::optional<int> later_stage);
   /// Early stages have strained too little to show every contradiction, so this is repeated as the test goes on.
   void check_newest();
   void finish();

@@ -34,6 +34,12 @@ std::array<float, 2> extremes_of(std::span<const float> values) {
   return extremes[0] <= extremes[1] ? extremes : std::array{NAN, NAN};
 }
 
+double robust_deviation(std::vector<float> values) {
+  constexpr double kDeviationPerMedian = 1.4826;
+  for (float& value : values) value = std::abs(value);
+  return kDeviationPerMedian * median(std::move(values));
+}
+
 double mean(std::span<const double> values) {
   double sum = 0;
   int count = 0;

@@ -11,6 +11,8 @@ namespace neckline::stats {
 /// Interpolates linearly between ranks. `percent` runs from 0 to 100.
 float percentile(std::vector<float> values, double percent);
 float median(std::vector<float> values);
+/// The standard deviation of normal noise about zero, from the median of its sizes, so that outliers hardly count.
+double robust_deviation(std::vector<float> values);
 /// The least and the highest.
 std::array<float, 2> extremes_of(std::span<const float> values);
 double mean(std::span<const double> values);

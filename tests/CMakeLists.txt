@@ -3,7 +3,10 @@ include(GoogleTest)
 
 # One program per layer.
 foreach(layer engine nn stats io forming apps)
-  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp ${layer}/${platform}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  set(systems linux windows)
+  list(REMOVE_ITEM systems ${platform})
+  list(FILTER sources EXCLUDE REGEX "/${systems}/[^/]*$")
   # Those that run the program need a Linux shell. `./run wine` has them run the Windows program from one.
   foreach(source IN LISTS sources)
     file(STRINGS ${source} runs_program REGEX tests/apps/program.h)
@@ -26,7 +29,7 @@ target_link_libraries(forming_tests PRIVATE neckline_study neckline_stages)
 # To write exports, and read pictures.
 target_link_libraries(io_tests PRIVATE hdf5 stb)
 target_link_libraries(forming_tests PRIVATE hdf5)
-target_link_libraries(apps_tests PRIVATE neckline_report neckline::neckline nlohmann_json::nlohmann_json)
+target_link_libraries(apps_tests PRIVATE neckline_job neckline::neckline nlohmann_json::nlohmann_json)
 target_compile_definitions(apps_tests PRIVATE NECKLINE_PROGRAM="$<TARGET_FILE:neckline>")
 add_dependencies(apps_tests neckline)
 

@@ -21,8 +21,9 @@ MAY_USE = {
     "forming/study": LIBRARIES | {*EVALUATION, "forming/sim"},
     "forming/stages": LIBRARIES | set(EVALUATION),
     "apps/report": LIBRARIES | FORMING,
-    "apps/api": LIBRARIES | set(EVALUATION) | {"apps/report", "apps/cli"},
-    "apps/cli": LIBRARIES | FORMING | {"apps/report"},
+    "apps/job": LIBRARIES | set(EVALUATION) | {"apps/report"},
+    "apps/api": LIBRARIES | set(EVALUATION) | {"apps/report", "apps/job"},
+    "apps/cli": LIBRARIES | FORMING | {"apps/report", "apps/job"},
 }
 
 # Only for the folders of one system.

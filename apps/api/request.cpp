@@ -32,18 +32,16 @@ std::span<const neckline_specimen> Request::specimens() const {
   return {&given(request_.specimens, "specimens"), request_.specimen_count};
 }
 
-std::vector<std::string> Request::arguments() const {
+void Request::apply_to(job::Keys& keys) const {
   if ((request_.path == nullptr) == (request_.specimen_count == 0))
     throw UsageError("give either a path or specimens in memory");
   if (request_.setting_count > 0) given(request_.settings, "settings");
   const std::string input = request_.path != nullptr ? request_.path : "(arrays in memory)";
-  std::vector<std::string> arguments{input.starts_with('-') ? "./" + input : input};
-  for (const char* setting : std::span(request_.settings, request_.setting_count)) {
-    arguments.push_back(text("--{}", &given(setting, "setting")));
-    // The parser would take the next setting for its value.
-    if (arguments.back().ends_with('=')) throw UsageError(text("the setting {} has no value", setting));
-  }
-  return arguments;
+  std::vector<std::string> settings;
+  for (const char* setting : std::span(request_.settings, request_.setting_count))
+    settings.emplace_back(&given(setting, "setting"));
+  // So that the recorded command can be run again.
+  keys.apply(input.starts_with('-') ? "./" + input : input, settings);
 }
 
 forming::Part Request::part(const io::Settings& settings) const {
@@ -55,21 +53,9 @@ forming::Part Request::part(const io::Settings& settings) const {
                                          : forming::part_from(open_arrays(specimens().front(), settings));
 }
 
-void Request::run(const std::string& name, void (*add_flags)(cli::Command&, cli::JobOptions&),
-                  const std::function<void(const cli::JobOptions&, const forming::Campaign&)>& work) const {
-  cli::JobOptions options;
-  const auto declare = [&](cli::Command& command) {
-    command.option("--output", options.output, "");
-    add_flags(command, options);
-  };
-  cli::with_arguments(name, declare, arguments(), [&] {
-    options.common.quiet = true;
-    work(options, request_.path != nullptr ? options.open_input() : campaign_in_memory(options));
-  });
-}
-
-forming::Campaign Request::campaign_in_memory(const cli::JobOptions& options) const {
-  if (!options.with_curves && specimens().size() > 1) throw UsageError("this call takes one specimen");
+forming::Campaign Request::campaign(const job::Job& job) const {
+  if (request_.path != nullptr) return job.open_input();
+  if (!job.with_curves && specimens().size() > 1) throw UsageError("this call takes one specimen");
   std::vector<std::string> names;
   for (const neckline_specimen& specimen : specimens()) {
     const std::string name = &given(specimen.name, "name");
@@ -77,7 +63,7 @@ forming::Campaign Request::campaign_in_memory(const cli::JobOptions& options) co
       throw UsageError(text("\"{}\": each specimen needs a name of its own, without slashes or colons", name));
     names.push_back(name);
   }
-  return forming::campaign_of(names, options.settings);
+  return forming::campaign_of(names, job.settings);
 }
 
 std::shared_ptr<const io::StageSource> Request::open(const forming::SpecimenEntry& entry,

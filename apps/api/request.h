@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "apps/api/neckline.h"
-#include "apps/cli/job.h"
+#include "apps/job/job.h"
 #include "forming/part/part.h"
 
 namespace neckline::api {
@@ -14,14 +14,13 @@ class Request {
  public:
   explicit Request(const neckline_request& request) : request_(request) {}
 
-  /// The input and the settings as a command line.
-  [[nodiscard]] std::vector<std::string> arguments() const;
+  /// Gives the input and the settings to their keys.
+  void apply_to(job::Keys& keys) const;
   /// From its file or its arrays.
   [[nodiscard]] forming::Part part(const io::Settings& settings) const;
 
-  /// Parses the settings with the flags of the subcommand `name`, opens the input, and passes both to `work`.
-  void run(const std::string& name, void (*add_flags)(cli::Command&, cli::JobOptions&),
-           const std::function<void(const cli::JobOptions&, const forming::Campaign&)>& work) const;
+  /// From its folder or its arrays.
+  [[nodiscard]] forming::Campaign campaign(const job::Job& job) const;
 
   /// From its files or its arrays. Reading a stage may throw `Stopped`.
   std::shared_ptr<const io::StageSource> open(const forming::SpecimenEntry& entry, const io::Settings& settings);
@@ -32,7 +31,6 @@ class Request {
   void report(std::optional<double> done = {});
 
  private:
-  [[nodiscard]] forming::Campaign campaign_in_memory(const cli::JobOptions& options) const;
   [[nodiscard]] std::span<const neckline_specimen> specimens() const;
 
   const neckline_request& request_;

@@ -2,7 +2,7 @@
 
 #include "apps/api/guard.h"
 #include "apps/api/request.h"
-#include "apps/cli/check.h"
+#include "apps/job/check.h"
 #include "apps/report/json.h"
 #include "apps/report/result_folder.h"
 #include "forming/field/specimen_points.h"
@@ -34,7 +34,7 @@ struct neckline_result {
 
 namespace {
 
-using Fill = void (*)(api::Request&, const cli::JobOptions&, const forming::Campaign&, neckline_result&);
+using Fill = void (*)(api::Request&, const job::Job&, const forming::Campaign&, neckline_result&);
 
 std::string lines_of(const std::vector<std::string>& messages) {
   std::string lines;
@@ -42,10 +42,10 @@ std::string lines_of(const std::vector<std::string>& messages) {
   return lines;
 }
 
-void fill_evaluation(api::Request& request, const cli::JobOptions& options, const forming::Campaign& campaign,
+void fill_evaluation(api::Request& request, const job::Job& job, const forming::Campaign& campaign,
                      neckline_result& result) {
-  cli::JobOutcome outcome = cli::run_job(
-      campaign, options, [&](double done) { request.report(done); },
+  job::JobOutcome outcome = job::run_job(
+      campaign, job, [&](double done) { request.report(done); },
       {std::bind_front(&api::Request::open, &request), std::bind_front(&api::Request::digest, &request)});
   if (!outcome.has_results) throw InputError(lines_of(outcome.faults));
   std::ranges::move(outcome.remarks, std::back_inserter(outcome.faults));
@@ -62,16 +62,16 @@ void fill_evaluation(api::Request& request, const cli::JobOptions& options, cons
   }
 }
 
-void require_no_output(const cli::JobOptions& options) {
-  if (!options.output.empty()) throw UsageError("arrays are not written to an output folder");
+void require_no_output(const job::Job& job) {
+  if (!job.output.empty()) throw UsageError("arrays are not written to an output folder");
 }
 
-void fill_fields(api::Request& request, const cli::JobOptions& options, const forming::Campaign& campaign,
+void fill_fields(api::Request& request, const job::Job& job, const forming::Campaign& campaign,
                  neckline_result& result) {
-  require_no_output(options);
+  require_no_output(job);
   forming::FieldSequence fields(
       forming::specimen_points(request.open(campaign.specimens.front(), campaign.settings)),
-      {.threads = options.common.threads});
+      {.threads = job.common.threads});
   const io::Recording& recording = fields.recording();
   const int last = find_crack(fields, campaign.settings.last_stage).last_valid_stage;
   fields.cut_after(last);
@@ -94,13 +94,13 @@ void fill_fields(api::Request& request, const cli::JobOptions& options, const fo
                                                    {"assumptions", recording.assumptions}});
 }
 
-void fill_frames(api::Request& request, const cli::JobOptions& options, const forming::Campaign& campaign,
+void fill_frames(api::Request& request, const job::Job& job, const forming::Campaign& campaign,
                  neckline_result& result) {
-  require_no_output(options);
-  const std::vector<std::string>& methods = options.methods.methods;
+  require_no_output(job);
+  const std::vector<std::string>& methods = job.methods.methods;
   if (methods.size() != 1 || forming::method_named(methods.front()).recipe == nullptr)
     throw UsageError("frames are those of one method, `paper` or `network`");
-  const cli::Workers workers(options.common, options.methods, 1);
+  const job::Workers workers(job.common, job.methods, 1);
   const forming::Specimen specimen(request.open(campaign.specimens.front(), campaign.settings), campaign.settings,
                                    {workers.options.reading_threads});
   const forming::FrameSeries series =
@@ -123,10 +123,12 @@ neckline_status answer(const char* command, Fill fill, const neckline_request* a
     given(result, "result") = nullptr;
     api::Request request(given(asked, "request"));
     auto filled = std::make_unique<neckline_result>();
-    request.run(command, std::string_view(command) == "flc" ? cli::add_flc_flags : cli::add_onset_flags,
-                [&](const cli::JobOptions& options, const forming::Campaign& campaign) {
-                  fill(request, options, campaign, *filled);
-                });
+    job::Job job{.with_curves = std::string_view(command) == "flc"};
+    job::Keys keys(command);
+    keys.option("--output", job.output, "");
+    job.add_to(keys);
+    request.apply_to(keys);
+    fill(request, job, request.campaign(job), *filled);
     *result = filled.release();
   });
 }
@@ -186,22 +188,20 @@ neckline_status neckline_check(const neckline_request* request, neckline_result*
   return api::guarded(error, [&] {
     given(result, "result") = nullptr;
     const api::Request asked(given(request, "request"));
-    cli::CheckOptions options;
-    const auto declare = [&](cli::Command& command) {
-      command.option("--output", options.output, "");
-      options.add_to(command);
-    };
-    cli::with_arguments("check", declare, asked.arguments(), [&] {
-      const report::CheckedPart checked = cli::run_check(options, [&] { return asked.part(options.settings); });
-      auto filled = std::make_unique<neckline_result>();
-      filled->texts = {{report::kCheckFile, check_json(checked)}, {"summary", cli::summary_of(checked)}};
-      neckline_result::Array& points = filled->arrays["points"] = {{checked.part.points.size(), 4}};
-      for (std::size_t i = 0; i < checked.part.points.size(); ++i)
-        points.values.insert(points.values.end(),
-                             {checked.part.points[i].major, checked.part.points[i].minor,
-                              checked.check.points[i].margin, static_cast<float>(checked.check.points[i].safety)});
-      *result = filled.release();
-    });
+    job::CheckOptions options;
+    job::Keys keys("check");
+    keys.option("--output", options.output, "");
+    options.add_to(keys);
+    asked.apply_to(keys);
+    const report::CheckedPart checked = job::run_check(options, [&] { return asked.part(options.settings); });
+    auto filled = std::make_unique<neckline_result>();
+    filled->texts = {{report::kCheckFile, check_json(checked)}, {"summary", job::summary_of(checked)}};
+    neckline_result::Array& points = filled->arrays["points"] = {{checked.part.points.size(), 4}};
+    for (std::size_t i = 0; i < checked.part.points.size(); ++i)
+      points.values.insert(points.values.end(),
+                           {checked.part.points[i].major, checked.part.points[i].minor,
+                            checked.check.points[i].margin, static_cast<float>(checked.check.points[i].safety)});
+    *result = filled.release();
   });
 }
 

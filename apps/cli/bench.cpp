@@ -1,8 +1,9 @@
 #include <algorithm>
 #include <chrono>
 
-#include "apps/cli/common_options.h"
+#include "apps/cli/command.h"
 #include "apps/cli/console.h"
+#include "apps/job/common_options.h"
 #include "apps/report/json.h"
 #include "engine/base/text.h"
 #include "engine/cpu/cpu_backend.h"
@@ -24,7 +25,7 @@ constexpr int kPairs = kFrames / 2;
 constexpr int kSingles = 8;
 
 struct BenchOptions {
-  CommonOptions common;
+  job::CommonOptions common;
   int width = 0, rounds = 5;
   std::string only = "all", instructions = "best", save;
   bool json = false;
@@ -131,8 +132,8 @@ Findings time_network(engine::Backend& backend, const nn::Architecture& architec
 }
 
 Findings time_live(engine::Backend& backend) {
-  const std::vector<float> milliseconds =
-      forming::live_latencies_ms({backend, nn::load_model(shipped_model(forming::kNetwork)), forming::kRateRecipe});
+  const std::vector<float> milliseconds = forming::live_latencies_ms(
+      {backend, nn::load_model(job::shipped_model(forming::kNetwork)), forming::kRateRecipe});
   Findings found{{}, "A live stage of 7,381 points, with its probability map\n"};
   for (const int percent : {50, 90, 99, 100}) {
     const float value = stats::percentile(milliseconds, percent);
@@ -172,7 +173,7 @@ Exit run(BenchOptions options) {
   if (options.width == 0) {
     for (const char* method : {forming::kPaper, forming::kNetwork}) {
       const Findings found =
-          time_network(*backend, nn::load_model(shipped_model(method)).architecture, peak, options);
+          time_network(*backend, nn::load_model(job::shipped_model(method)).architecture, peak, options);
       json["shipped"][method] = found.json;
       table += text("\nThe size of the shipped `{}`: {}", method, found.table);
     }

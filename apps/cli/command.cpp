@@ -3,8 +3,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <cmath>
-#include <optional>
+#include <utility>
 
 #include "apps/cli/console.h"
 #include "apps/cli/dropped.h"
@@ -29,31 +28,34 @@ std::string cause_of(const CLI::Error& error, const CLI::App& program) {
     if (!word.starts_with("--")) continue;
     std::vector<std::string> flags;
     for (const CLI::Option* option : command->get_options()) flags.push_back(option->get_name());
-    const std::string flag = word.substr(0, word.find('='));
-    return text("`{}` has no setting {}.{}", command->get_name(), flag, io::did_you_mean(flag, flags));
+    return job::no_such_setting(command->get_name(), word.substr(0, word.find('=')), flags);
   }
   return error.what();
 }
 
-/// Gives `program` the one subcommand `name`, and has that read `arguments`.
-void parse_as(CLI::App& program, const std::string& name, const std::function<void(Command&)>& define,
-              const std::vector<std::string>& arguments) {
-  Exit unused = Exit::done;
-  Command command(program, name, "", unused);
-  define(command);
-  std::vector<std::string> words = reversed(arguments);
-  words.push_back(name);
-  try {
-    program.parse(words);
-  } catch (const CLI::ParseError& error) {
-    throw UsageError(cause_of(error, program));
-  }
+void add_flag(CLI::App& parser, job::Key& key) {
+  const CLI::callback_t take = [&key](const CLI::results_t& words) {
+    for (const std::string& word : words) key.set(word);
+    return true;
+  };
+  CLI::Option* added =
+      key.kind == job::Key::Kind::flag
+          ? parser.add_flag(key.names, std::as_const(key.help))->each([&key](const std::string& word) {
+              key.set(word);
+            })
+          : parser.add_option(key.names, take, key.help)->type_name(key.type)->default_str(key.default_value);
+  added->take_all()->required(key.required)->group(key.group);
+  // These take all the words that follow.
+  if (key.kind == job::Key::Kind::list && key.required) added->expected(1, -1)->allow_extra_args();
 }
 
 }  // namespace
 
 Command::Command(CLI::App& program, const std::string& name, const std::string& help, Exit& status)
-    : parser_(program.add_subcommand(name, help)), status_(&status) {
+    : Keys(program.get_parent() == nullptr ? name : program.get_name() + ' ' + name),
+      parser_(program.add_subcommand(name, help)),
+      status_(&status) {
+  remark = complain;
   // On Windows it would take /data/dp800 for a flag.
   parser_->allow_windows_style_options(false);
 }
@@ -62,115 +64,24 @@ Command Command::subcommand(const std::string& name, const std::string& help) {
   return {*parser_->require_subcommand(1), name, help, *status_};
 }
 
-template <class Value>
-void Command::option(const std::string& names, Value& value, const std::string& help) {
-  if constexpr (std::is_same_v<Value, double> || std::is_same_v<Value, std::optional<double>>) {
-    // CLI11 would read it in the C locale of the program that embeds us, where a decimal point may be a comma.
-    const auto read = [&value](const CLI::results_t& words) {
-      const double number = parse_number(words.back()).value_or(NAN);
-      value = number;
-      return !std::isnan(number);
-    };
-    CLI::Option* added = parser_->add_option(names, CLI::callback_t(read), help)->type_name("FLOAT");
-    if constexpr (std::is_same_v<Value, double>) added->default_str(text("{}", value));
-  } else {
-    parser_->add_option(names, value, help)->capture_default_str();
-  }
-}
-
-template <class Value>
-void Command::required(const std::string& names, Value& value, const std::string& help) {
-  parser_->add_option(names, value, help)->required();
-}
-
-template <class Value>
-void Command::list(const std::string& names, std::vector<Value>& values, const std::string& help, bool words) {
-  CLI::Option* added = parser_->add_option(names, values, help)->allow_extra_args(false);
-  if (words || std::is_arithmetic_v<Value>) added->delimiter(',');
-  if (!values.empty()) added->capture_default_str();
-}
-
-void Command::count(const std::string& names, int& value, int lowest, int highest, const std::string& help) {
-  parser_->add_option(names, value, help)
-      ->capture_default_str()
-      ->check(CLI::Range(lowest, highest).description(""));
-}
-
-void Command::choice(const std::string& names, std::string& value, const std::vector<std::string>& choices,
-                     const std::string& help) {
-  parser_->add_option(names, value, help)->capture_default_str()->check(CLI::IsMember(choices));
-}
-
-void Command::pairs(const std::string& names, std::map<std::string, std::string>& values, const std::string& help) {
-  const auto take = [&values, names](const std::vector<std::string>& given) {
-    for (const std::string& pair : given) {
-      const std::size_t at = pair.find('=');
-      if (at == std::string::npos) throw CLI::ValidationError(names, "needs NAME=VALUE");
-      values[pair.substr(0, at)] = pair.substr(at + 1);
-    }
-  };
-  parser_->add_option_function<std::vector<std::string>>(names, take, help)->allow_extra_args(false);
-}
-
-template <class Value>
-void Command::flag(const std::string& names, Value& value, const std::string& help) {
-  // Bound directly, an optional would be taken for a counter, and be set even without the flag.
-  parser_->add_flag_function(names, [&value](std::int64_t count) { value = count > 0; }, help);
-}
-
-void Command::group(const std::string& heading) { parser_->option_defaults()->group(heading); }
-
-std::function<std::string()> Command::recorder() const {
-  return [parser = parser_] {
-    std::string line = parser->get_name();
-    for (const CLI::App* outer = parser->get_parent(); outer != nullptr; outer = outer->get_parent())
-      line.insert(0, outer->get_name() + ' ');
-    for (const CLI::Option* option : parser->get_options()) {
-      const std::string name = option->get_name();
-      if (name == "--output" || name == "--threads" || name == "--quiet") continue;
-      for (const std::string& value : option->results()) {
-        if (!option->get_positional()) line += ' ' + name;
-        if (option->get_expected_max() > 0) {
-          line += ' ' + shell_word(value);
-        } else if (value != "true") {
-          line += '=' + shell_word(value);
-        }
-      }
-    }
-    return line;
-  };
-}
-
 void Command::action(std::function<Exit()> run) {
-  parser_->callback([status = status_, run = std::move(run)] { *status = run(); });
-}
-
-template void Command::flag(const std::string&, bool&, const std::string&);
-template void Command::flag(const std::string&, std::optional<bool>&, const std::string&);
-template void Command::option(const std::string&, double&, const std::string&);
-template void Command::option(const std::string&, std::uint64_t&, const std::string&);
-template void Command::option(const std::string&, std::string&, const std::string&);
-template void Command::option(const std::string&, std::optional<int>&, const std::string&);
-template void Command::option(const std::string&, std::optional<double>&, const std::string&);
-template void Command::option(const std::string&, std::optional<std::string>&, const std::string&);
-template void Command::required(const std::string&, std::string&, const std::string&);
-template void Command::required(const std::string&, std::vector<std::string>&, const std::string&);
-template void Command::list(const std::string&, std::vector<int>&, const std::string&, bool);
-template void Command::list(const std::string&, std::vector<std::string>&, const std::string&, bool);
-
-void with_arguments(const std::string& name, const std::function<void(Command&)>& define,
-                    const std::vector<std::string>& arguments, const std::function<void()>& run) {
-  CLI::App program("", "neckline");
-  program.set_help_flag();
-  parse_as(program, name, define, arguments);
-  run();
+  for (job::Key& key : *all()) add_flag(*parser_, key);
+  parser_->callback([status = status_, run = std::move(run), kept = all()] { *status = run(); });
 }
 
 bool read_flags(const std::vector<std::string>& arguments, const std::function<void(Command&)>& define) {
   CLI::App program;
   program.allow_extras();
+  Exit unused = Exit::done;
+  Command command(program, "flags", "", unused);
+  define(command);
+  command.action([] { return Exit::done; });
+  std::vector<std::string> words = reversed(arguments);
+  words.emplace_back("flags");
   try {
-    parse_as(program, "flags", define, arguments);
+    program.parse(words);
+  } catch (const CLI::ParseError&) {
+    return false;
   } catch (const UsageError&) {
     return false;
   }

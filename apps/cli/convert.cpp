@@ -1,5 +1,6 @@
-#include "apps/cli/common_options.h"
+#include "apps/cli/command.h"
 #include "apps/cli/console.h"
+#include "apps/job/common_options.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/specimen/campaign.h"
@@ -13,7 +14,7 @@ namespace neckline::cli {
 namespace {
 
 struct ConvertOptions {
-  CommonOptions common;
+  job::CommonOptions common;
   std::string input, output;
   io::Settings settings;
 };

@@ -1,8 +1,8 @@
 #include "apps/cli/dropped.h"
 
-#include "apps/cli/common_options.h"
 #include "apps/cli/console.h"
 #include "apps/cli/questions.h"
+#include "apps/job/common_options.h"
 #include "apps/report/result_folder.h"
 #include "engine/base/error.h"
 #include "engine/base/terminal.h"

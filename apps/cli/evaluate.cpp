@@ -8,10 +8,10 @@
 namespace neckline::cli {
 namespace {
 
-Exit evaluate_and_print(const JobOptions& options) {
+Exit evaluate_and_print(const job::Job& options) {
   if (options.output.empty()) throw UsageError("--output needs the name of a folder");
   const forming::Campaign campaign = options.open_input();
-  const JobOutcome outcome = [&] {
+  const job::JobOutcome outcome = [&] {
     ProgressLine progress("Evaluating", options.common.quiet);
     return run_job(campaign, options, progress.callback());
   }();
@@ -25,19 +25,22 @@ Exit evaluate_and_print(const JobOptions& options) {
   return outcome.faults.empty() ? Exit::done : Exit::incomplete;
 }
 
+void define_job(Command& command, bool with_curves) {
+  const auto options = std::make_shared<job::Job>(job::Job{.with_curves = with_curves});
+  command.required("-o,--output", options->output, "Folder for the results");
+  options->add_to(command);
+  command.action([options] { return evaluate_and_print(*options); });
+}
+
 }  // namespace
 
 bool complain_of_missed(const forming::Campaign& campaign) {
-  const std::vector<std::string> lines = missed_in(campaign);
+  const std::vector<std::string> lines = job::missed_in(campaign);
   std::ranges::for_each(lines, complain);
   return !lines.empty();
 }
 
-void define_job(Command& command, void (*add_flags)(Command&, JobOptions&)) {
-  const auto options = std::make_shared<JobOptions>();
-  command.required("-o,--output", options->output, "Folder for the results");
-  add_flags(command, *options);
-  command.action([options] { return evaluate_and_print(*options); });
-}
+void define_flc(Command command) { define_job(command, true); }
+void define_onset(Command command) { define_job(command, false); }
 
 }  // namespace neckline::cli

@@ -1,5 +1,6 @@
+#include "apps/cli/command.h"
 #include "apps/cli/console.h"
-#include "apps/cli/workers.h"
+#include "apps/job/workers.h"
 #include "apps/report/cards.h"
 #include "apps/report/check_report.h"
 #include "apps/report/maps.h"
@@ -12,7 +13,7 @@ namespace neckline::cli {
 namespace {
 
 struct ExportOptions {
-  CommonOptions common;
+  job::CommonOptions common;
   std::vector<std::string> inputs;
   std::string output, format;
   bool lower = false, mid_surface = false, flat_sheet = false;
@@ -27,7 +28,7 @@ void export_maps(const ExportOptions& options) {
   if (method != forming::kNetwork && method != forming::kPaper)
     throw UsageError("only `network` and `paper` give masks and probabilities");
   const io::Settings settings = forming::open_specimen(options.inputs.front(), options.settings).settings;
-  const Workers workers(options.common, {{method}, options.models}, 1);
+  const job::Workers workers(options.common, {{method}, options.models}, 1);
   const forming::Specimen specimen(io::open_source(options.inputs.front(), settings), settings,
                                    {workers.options.reading_threads});
   ThreadPool pool(options.common.threads);

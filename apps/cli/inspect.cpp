@@ -1,5 +1,6 @@
-#include "apps/cli/common_options.h"
+#include "apps/cli/command.h"
 #include "apps/cli/console.h"
+#include "apps/job/common_options.h"
 #include "apps/report/json.h"
 #include "engine/base/platform.h"
 #include "engine/base/text.h"
@@ -14,7 +15,7 @@ using report::Json;
 using report::rounded;
 
 struct InspectOptions {
-  CommonOptions common;
+  job::CommonOptions common;
   std::string path;
   io::Settings settings;
   bool json = false;

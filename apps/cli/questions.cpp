@@ -4,8 +4,9 @@
 #include <array>
 #include <ranges>
 
-#include "apps/cli/common_options.h"
+#include "apps/cli/command.h"
 #include "apps/cli/console.h"
+#include "apps/job/common_options.h"
 #include "engine/base/error.h"
 #include "engine/base/platform.h"
 #include "engine/base/text.h"

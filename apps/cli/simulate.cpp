@@ -1,7 +1,8 @@
 #include <algorithm>
 
-#include "apps/cli/common_options.h"
+#include "apps/cli/command.h"
 #include "apps/cli/console.h"
+#include "apps/job/common_options.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/sim/virtual_campaign.h"
@@ -33,7 +34,7 @@ constexpr std::array kSheetFlags{
     SheetFlag{"--ageing", &Sheet::ageing, "Strength gained at rest, as a share; 0.05 gives moving bands"}};
 
 struct SimulateOptions {
-  CommonOptions common;
+  job::CommonOptions common;
   std::string output, sheet = "DP800", format = "native", tool = forming::kToolNames[0];
   forming::VirtualCampaign campaign;
   std::optional<std::string> material;

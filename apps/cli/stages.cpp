@@ -1,8 +1,9 @@
 #include <algorithm>
 
-#include "apps/cli/common_options.h"
+#include "apps/cli/command.h"
 #include "apps/cli/console.h"
 #include "apps/cli/evaluate.h"
+#include "apps/job/common_options.h"
 #include "apps/report/result_folder.h"
 #include "apps/report/stages_report.h"
 #include "engine/base/error.h"
@@ -15,7 +16,7 @@ namespace neckline::cli {
 namespace {
 
 struct StagesOptions {
-  CommonOptions common;
+  job::CommonOptions common;
   io::Settings settings;
   std::string input, output, model;
   std::vector<std::string> labels, features, areas;

@@ -74,7 +74,7 @@ void TrainOptions::add_to(Command& command) {
 }
 
 void TrainOptions::complete_plan() {
-  plan.init = init == forming::kNetwork || init == forming::kPaper ? shipped_model(init) : io::Path(init);
+  plan.init = init == forming::kNetwork || init == forming::kPaper ? job::shipped_model(init) : io::Path(init);
   const bool ours = !init.empty() && nn::is_model_file(plan.init);
   const std::string frames = ours ? nn::load_model(plan.init).recipe : "";
   if (plan.pixel_share && !(*plan.pixel_share >= 0 && *plan.pixel_share <= 1))

@@ -1,13 +1,14 @@
 #pragma once
 
-#include "apps/cli/common_options.h"
+#include "apps/cli/command.h"
+#include "apps/job/common_options.h"
 #include "forming/study/training.h"
 
 namespace neckline::cli {
 
 /// What `train` and `crossval` share.
 struct TrainOptions {
-  CommonOptions common;
+  job::CommonOptions common;
   std::vector<std::string> campaigns;
   std::string output, init, recipe;
   io::Settings settings;

@@ -1,5 +1,6 @@
+#include "apps/cli/command.h"
 #include "apps/cli/console.h"
-#include "apps/cli/workers.h"
+#include "apps/job/workers.h"
 #include "apps/report/validation.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
@@ -11,8 +12,8 @@ namespace neckline::cli {
 namespace {
 
 struct ValidateOptions {
-  CommonOptions common{.seed = 1000};
-  MethodOptions methods;
+  job::CommonOptions common{.seed = 1000};
+  job::MethodOptions methods;
   std::string folder, output, solver = "membrane";
   int specimens = 100;
   bool watch = false;
@@ -31,7 +32,7 @@ Exit run(const ValidateOptions& options) {
     files = campaign.specimens;
   }
   std::vector<forming::Trial> trials(files.empty() ? options.specimens : files.size());
-  Workers workers(options.common, options.methods, static_cast<int>(trials.size()));
+  job::Workers workers(options.common, options.methods, static_cast<int>(trials.size()));
   if (options.watch && workers.models.front().network == nullptr)
     throw UsageError("--watch needs the method `network`");
   workers.provenance["specimens"] = files.empty() ? text("drawn, {} solver", options.solver) : options.folder;

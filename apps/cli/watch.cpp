@@ -1,7 +1,8 @@
 #include <thread>
 
+#include "apps/cli/command.h"
 #include "apps/cli/console.h"
-#include "apps/cli/workers.h"
+#include "apps/job/workers.h"
 #include "apps/report/json.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
@@ -15,10 +16,10 @@ using report::Json;
 using report::rounded;
 
 struct WatchOptions {
-  CommonOptions common;
+  job::CommonOptions common;
   std::string folder;
   io::Settings settings;
-  MethodOptions methods{.methods = {forming::kNetwork}};
+  job::MethodOptions methods{.methods = {forming::kNetwork}};
   double idle_s = 30;
   bool until_neck = false;
 };
@@ -49,7 +50,7 @@ Exit run(const WatchOptions& options) {
   if (!(options.idle_s > 0)) throw UsageError("--idle must be more than 0 seconds");
   const io::Settings settings = forming::open_specimen(options.folder, options.settings).settings;
   if (!settings.thickness_mm) throw UsageError("a press is not stopped on a guess: give --thickness");
-  const Workers workers(options.common, options.methods, 1);
+  const job::Workers workers(options.common, options.methods, 1);
   io::StageFeed feed(options.folder, settings);
   std::optional<forming::Follower> test;
   Exit status = Exit::done;
@@ -70,10 +71,10 @@ Exit run(const WatchOptions& options) {
       if (feed.recording().in_pixels)
         throw InputError("its lengths are in pixels; give the scale with --mm-per-px");
       test.emplace(*workers.models.front().network, feed.recording().reference, *settings.thickness_mm,
-                   arrival->stage);
+                   arrival->stage, arrival->time_s);
       print_line(line_of(*arrival, test->state()));
     } else {
-      const forming::LiveState& state = test->push(arrival->stage);
+      const forming::LiveState& state = test->push(arrival->stage, arrival->time_s);
       print_line(line_of(*arrival, state));
       if (options.until_neck && state.neck_stage >= 0) return status;
     }

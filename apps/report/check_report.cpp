@@ -45,7 +45,7 @@ std::vector<std::string> findings_of(const CheckedPart& checked) {
   const PartCheck& check = checked.check;
   const int over = check.count(Safety::over), marginal = check.count(Safety::marginal);
   std::vector<std::string> lines{
-      text("{}: of {} points, {} are over the limit and {} are marginal. The smallest margin is {:.3f} in true "
+      text("{}. Points: {}. Over the limit: {}. Marginal: {}. The smallest margin is {:.3f} in true "
            "major strain.",
            over > 0 ? "NOT SAFE" : (marginal > 0 ? "MARGINAL" : "SAFE"), check.points.size(), over, marginal,
            std::ranges::min(check.points, {}, &PartCheck::Point::margin).margin)};
@@ -67,7 +67,6 @@ std::vector<std::string> findings_of(const CheckedPart& checked) {
 }
 
 Table worst_table(const CheckedPart& checked, std::size_t rows) {
-  constexpr Language kPlain{.plain = true};
   Table table{{{"Point", "Margin", "Class", "Major", "Minor", "Position", "Flags"}}};
   for (const int i : std::span(checked.check.worst).first(std::min(rows, checked.check.worst.size()))) {
     const Part::Point& point = checked.part.points[i];

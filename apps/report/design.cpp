@@ -15,8 +15,12 @@ namespace {
 
 using forming::Curve;
 
-constexpr Language kPlain{.plain = true};
 constexpr std::array kSurfaceNames{"outer surface", "mid-surface", "flat sheet"};
+
+void caution(Design& design, const std::string& words) {
+  design.cautions.push_back(words);
+  design.remarks.push_back("CAUTION: " + words);
+}
 
 /// `curve` is the measured one on the surface that is asked for; it throws if there is none.
 void complete(Design& design, const std::function<Curve()>& curve, const forming::Notices& notices,
@@ -43,15 +47,12 @@ void complete(Design& design, const std::function<Curve()>& curve, const forming
   design.points = std::move(treated.points);
   std::ranges::move(treated.treatments, std::back_inserter(design.remarks));
   for (const forming::Notice& notice : notices) {
-    const bool grave = notice.is_gap() || notice.is_outdated();
-    if (notice.is_handed_over()) design.remarks.push_back((grave ? "CAUTION: " : "") + words_of(notice, kPlain));
-    if (grave) design.cautions.push_back(words_of(notice, kPlain));
+    if (notice.is_gap() || notice.is_outdated()) {
+      caution(design, words_of(notice, kPlain));
+    } else if (notice.is_handed_over()) {
+      design.remarks.push_back(words_of(notice, kPlain));
+    }
   }
-}
-
-void caution(Design& design, const std::string& words) {
-  design.cautions.push_back(words);
-  design.remarks.push_back("CAUTION: " + words);
 }
 
 Design table_design(const io::Path& file, CurveChoice choice, const std::optional<std::string>& strain) {
@@ -109,7 +110,7 @@ Design design_of(const StoredResult& result, const CurveChoice& choice) {
   if (result.comparison) remarks.push_back(words_of(*result.comparison, kPlain));
 
   CurveChoice filled = choice;
-  if (choice.lower) filled.options.lower = result.assurance.changed_by(*choice.lower);
+  if (choice.lower) filled.options.lower = result.tolerance_bound.changed_by(*choice.lower);
   complete(design, [&] { return result.on_surface(set, reading, choice.surface); }, set.notices, filled);
   return design;
 }

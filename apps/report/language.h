@@ -19,4 +19,7 @@ struct Language {
   [[nodiscard]] std::string shortest(double value) const;
 };
 
+/// English, for a terminal or a card.
+inline constexpr Language kPlain{.plain = true};
+
 }  // namespace neckline::report

@@ -143,7 +143,7 @@ Json result_json(const Results& results, const Context& context) {
   const forming::CampaignSummary& summary = context.summary;
   json["summary"] = json_of(summary.certified());
   for (const forming::CurveSet& set : summary.sets) add_curves(set, json);
-  json["lower"] = {{"share", summary.assurance.share}, {"confidence", summary.assurance.confidence}};
+  json["lower"] = {{"share", summary.tolerance_bound.share}, {"confidence", summary.tolerance_bound.confidence}};
   for (const double quantile : forming::kQuantiles) {
     const std::string name = forming::quantile_name(quantile);
     json["paper_curves"][name] = curve_json(limit_curve(results, forming::kPaper, name));

@@ -137,7 +137,7 @@ StoredResult::StoredResult(io::Path path) : file(std::move(path)) {
     if (json.contains(Json::json_pointer("/comparison/verdict"))) comparison = comparison_in(json["comparison"]);
     for (const Json& entry : json.value("excluded", Json::array()))
       set_by_hand.push_back(text("{}: left out; {}", entry.value("name", ""), entry.value("reason", "")));
-    if (json.contains("lower")) assurance = {json["lower"].at("share"), json["lower"].at("confidence")};
+    if (json.contains("lower")) tolerance_bound = {json["lower"].at("share"), json["lower"].at("confidence")};
     batch = json.value(Json::json_pointer("/provenance/settings/batch"), "");
     for (const Json& specimen : json.at("specimens")) {
       const forming::StrainPath& strains = specimens_.emplace_back(specimen_in(specimen)).core_path;

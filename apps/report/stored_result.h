@@ -17,7 +17,7 @@ class StoredResult {
   double thickness_mm = NAN;
   bool simulated = false;
   /// Of its lower curves.
-  forming::Assurance assurance;
+  forming::ToleranceBound tolerance_bound;
   /// With `--compare`: its file, method, tolerance and verdict.
   std::optional<forming::Comparison> comparison;
   /// A line for each decision, with the specimen's name.

@@ -12,8 +12,6 @@ namespace {
 
 using io::csv_cell;
 
-constexpr Language kTerminal{.plain = true};
-
 std::string method_rows(const forming::SpecimenResult& result) {
   Table table{{{"Method", "Major", "±", "Minor", "Stage", "Depth %", "µm", ""}}};
   const std::vector<std::string> disagreeing = disagreeing_methods(result);
@@ -26,9 +24,9 @@ std::string method_rows(const forming::SpecimenResult& result) {
       table.rows.push_back({method, text("{}: {}", name_of(onset.status), onset.reason)});
       continue;
     }
-    table.rows.push_back({method, kTerminal.figure(onset.limit.major), kTerminal.figure(onset.uncertainty),
-                          kTerminal.figure(onset.limit.minor), kTerminal.figure(onset.limit.stage, 0),
-                          kTerminal.figure(depth.percent, 1), kTerminal.figure(depth.micrometres, 0),
+    table.rows.push_back({method, kPlain.figure(onset.limit.major), kPlain.figure(onset.uncertainty),
+                          kPlain.figure(onset.limit.minor), kPlain.figure(onset.limit.stage, 0),
+                          kPlain.figure(depth.percent, 1), kPlain.figure(depth.micrometres, 0),
                           disagrees ? "disagrees with " + result.default_method : ""});
     if (!onset.doubts.empty()) notes += text("Note: for {}, {}.\n", method, forming::listed(onset.doubts));
   }
@@ -41,14 +39,14 @@ std::string method_rows(const forming::SpecimenResult& result) {
 std::string campaign_rows(const forming::CampaignSummary& summary) {
   const forming::CurveSet set = summary.certified();
   std::string lines = text("Forming limit curve by `{}`, in true strain\n{}\n{}\n", set.method,
-                           curve_table(set, kTerminal).plain(), headline_table(set, kTerminal).plain());
+                           curve_table(set, kPlain).plain(), headline_table(set, kPlain).plain());
   for (const forming::Notice& notice : set.notices) {
     if (notice.kind != forming::Notice::methods_differ &&
         (notice.kind != forming::Notice::no_flat_sheet || summary.shows_flat_sheet))
-      lines += words_of(notice, kTerminal) + '\n';
+      lines += words_of(notice, kPlain) + '\n';
   }
   if (const auto& comparison = summary.comparison)
-    lines += text("\n{}{}\n", comparison_table(*comparison, kTerminal).plain(), words_of(*comparison, kTerminal));
+    lines += text("\n{}{}\n", comparison_table(*comparison, kPlain).plain(), words_of(*comparison, kPlain));
   return lines;
 }
 

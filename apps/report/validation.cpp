@@ -101,25 +101,33 @@ std::string live_table(const std::vector<Trial>& trials) {
       stats::median(left_mm), false_signals, without_neck);
 }
 
+const char* name_of(forming::Mishap mishap) { return forming::kMishapNames.at(static_cast<std::size_t>(mishap)); }
+
 std::string mishap_table(const std::vector<Trial>& trials, const std::string& method) {
   constexpr double kMostChange = 0.03;
+  const bool live = trials.front().signal.has_value();
   std::string table = text(
-      "\nThe random camera with a mishap, by `{}`, where the clean recording gives a necking or fracture "
-      "limit\n\n| Mishap | Recordings | Still give one | Over {} off |\n|---|---|---|---|\n",
+      "\nThe random camera with mishaps, by `{0}`, where the clean recording gives a necking or fracture limit\n\n"
+      "| Mishap | Recordings | Still give a limit | Over {1} off | Live signals | Live limit over {1} too high |\n"
+      "|---|---|---|---|---|---|\n",
       method, kMostChange);
-  for (std::size_t kind = 0; kind <= forming::kMishapNames.size(); ++kind) {
-    const bool all = kind == forming::kMishapNames.size();
-    int count = 0, answered = 0, wrong = 0;
+  std::vector<std::string> rows(forming::kMishapNames.begin(), forming::kMishapNames.end());
+  rows.insert(rows.end(), {"Pairs", "All"});
+  for (const std::string& row : rows) {
+    int count = 0, answered = 0, wrong = 0, signals = 0, too_high = 0;
     for (const Trial& trial : trials) {
       for (const Trial::Damaged& damaged : trial.damaged) {
-        if (std::isnan(damaged.clean_number) || (!all && static_cast<std::size_t>(damaged.mishap) != kind))
-          continue;
+        const char* kind = damaged.mishaps.size() > 1 ? "Pairs" : name_of(damaged.mishaps.front());
+        if (std::isnan(damaged.clean_number) || (row != "All" && row != kind)) continue;
         ++count;
         answered += std::isnan(damaged.number) ? 0 : 1;
         wrong += std::abs(damaged.number - damaged.clean_number) > kMostChange ? 1 : 0;
+        signals += std::isnan(damaged.live_number) ? 0 : 1;
+        too_high += damaged.live_number - damaged.clean_number > kMostChange ? 1 : 0;
       }
     }
-    table += text("| {} | {} | {} | {} |\n", all ? "All" : forming::kMishapNames.at(kind), count, answered, wrong);
+    table += text("| {} | {} | {} | {} | {} |\n", row, count, answered, wrong,
+                  live ? text("{} | {}", signals, too_high) : "- | -");
   }
   return table;
 }
@@ -188,8 +196,10 @@ std::string validation_json(const std::vector<Trial>& trials, const std::vector<
       specimen["signal"] = {{"delay", rounded(trial.signal->delay)}, {"left_mm", rounded(trial.signal->left_mm)}};
     for (std::size_t view = 0; view < trial.views.size(); ++view)
       specimen["views"][forming::kViewNames.at(view)] = json_of(trial.views[view]);
-    for (const auto& [mishap, number, clean_number, reason] : trial.damaged) {
-      specimen["mishaps"].push_back({{"kind", forming::kMishapNames.at(static_cast<std::size_t>(mishap))},
+    for (const auto& [mishaps, number, clean_number, reason, live_number] : trial.damaged) {
+      specimen["mishaps"].push_back({{"kind", name_of(mishaps.front())},
+                                     {"second_kind", mishaps.size() > 1 ? Json(name_of(mishaps.back())) : Json()},
+                                     {"live_major", rounded(live_number)},
                                      {"major", rounded(number)},
                                      {"clean_major", rounded(clean_number)},
                                      {"reason", reason}});

@@ -21,7 +21,6 @@ namespace {
 /// The standard deviation of the noise in an increment that ends at the last stage, where the sheet is thinnest.
 /// Points lie closest together there, so that is where their noise gives the largest strains.
 double final_noise(const Fields& fields, const Image& thinning) {
-  constexpr double kDeviationPerMedian = 1.4826;
   const float least = stats::percentile(thinning.values, 75);
   // A neck is as sharp as noise on a coarse grid, but drops out of the second difference in time. That has three
   // times an increment's variance.
@@ -31,9 +30,9 @@ double final_noise(const Fields& fields, const Image& thinning) {
   const Image detail = bend - blur(bend, 1.5);
   std::vector<float> sizes;
   for (int node = 0; node < detail.size(); ++node) {
-    if (thinning[node] >= least) sizes.push_back(std::abs(detail[node]));
+    if (thinning[node] >= least) sizes.push_back(detail[node]);
   }
-  return kDeviationPerMedian * stats::median(std::move(sizes)) / std::numbers::sqrt3;
+  return stats::robust_deviation(std::move(sizes)) / std::numbers::sqrt3;
 }
 
 }  // namespace

@@ -8,6 +8,8 @@ namespace neckline::forming {
 
 /// Denser exports are averaged: a neck is far wider than this, and noise grows as the pitch shrinks.
 inline constexpr double kFinestPitchMm = 0.25;
+/// The point spacing at which the onset is defined.
+inline constexpr double kReferencePitchMm = 0.55;
 
 /// The strain fields of a test from stage 0 to `last()`, with their gaps filled.
 class Fields {

@@ -38,6 +38,7 @@ class MaterialGrid {
   /// The pitch is the spacing of the points, but no finer than `finest_pitch`.
   MaterialGrid(std::vector<io::Point> reference, double finest_pitch);
 
+  [[nodiscard]] const std::vector<io::Point>& reference() const { return reference_; }
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] int height() const { return height_; }
   [[nodiscard]] double pitch() const { return pitch_; }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "forming/field/thresholds.h"
+
 namespace neckline::forming {
 namespace {
 
@@ -33,10 +35,8 @@ void OutlierTest::add_point(std::span<const io::Point> undeformed, std::span<con
 }
 
 int OutlierTest::drop(std::span<const io::Point> positions, double spacing, std::vector<char>& valid) const {
-  // In spacings; and of the pair that it is farthest from, where a band between two directions leaves a seventh.
-  constexpr float kLeastOff = 0.12F, kLeastShare = 0.35F;
   constexpr int kLeastPairs = 3;
-  const auto least = static_cast<float>(std::pow(kLeastOff * spacing, 2));
+  const auto least = static_cast<float>(std::pow(kOutlierDistance * spacing, 2));
   std::vector<std::size_t> outliers;
   for (std::size_t point = 0; point < pairs_.size(); ++point) {
     if (valid[point] == 0) continue;
@@ -50,7 +50,7 @@ int OutlierTest::drop(std::span<const io::Point> positions, double spacing, std:
       farthest = std::max(farthest, off);
       ++seen;
     }
-    if (seen >= kLeastPairs && nearest > std::max(least, kLeastShare * kLeastShare * farthest))
+    if (seen >= kLeastPairs && nearest > std::max<double>(least, kOutlierEvenness * kOutlierEvenness * farthest))
       outliers.push_back(point);
   }
   for (const std::size_t point : outliers) valid[point] = 0;

@@ -98,6 +98,15 @@ std::vector<Region> parts_above(const Image& image, float level) {
   return parts;
 }
 
+std::vector<Region> parts_of(const Region& region, const Image& like, std::size_t least) {
+  if (region.size() < least) return {};
+  Image marked(like.width, like.height, 0);
+  for (const int pixel : region) marked[pixel] = 1;
+  std::vector<Region> parts = parts_above(marked, 1);
+  std::erase_if(parts, [&](const Region& part) { return part.size() < least; });
+  return parts;
+}
+
 Region part_overlapping(const std::vector<Region>& parts, const Region& other) {
   const std::unordered_set<int> wanted(other.begin(), other.end());
   Region best;

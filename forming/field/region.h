@@ -21,6 +21,9 @@ Region grow_region(const Image& image, int seed, int count);
 /// The connected parts (diagonals count) of the pixels at or above `level`, largest first.
 std::vector<Region> parts_above(const Image& image, float level);
 
+/// The connected parts of `region` that have at least `least` pixels, largest first.
+std::vector<Region> parts_of(const Region& region, const Image& like, std::size_t least);
+
 /// Of `parts`, the one that shares most pixels with `other`; empty if none shares any.
 Region part_overlapping(const std::vector<Region>& parts, const Region& other);
 

@@ -4,6 +4,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "forming/field/thresholds.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
@@ -62,32 +63,42 @@ std::vector<bool> strays_among(const std::vector<io::Point>& points) {
   return strays;
 }
 
-/// Those that have all but kept their place halfway through the recording, if there are too many of them to be the
-/// middle of a specimen that is pulled both ways.
-std::vector<bool> wall_in(const io::StageSource& source) {
-  constexpr float kStillShare = 0.01F, kLeastShareOfPoints = 0.04F;
-  const std::vector<io::Point>& start = source.recording().reference;
+/// Those that have hardly moved. The middle of a specimen that is pulled both ways does that too, but it is small,
+/// and has more points around it that move a little.
+std::vector<bool> wall_in(const std::vector<io::Point>& start, const std::vector<io::Point>& later) {
   std::vector<bool> still(start.size());
-  std::vector<io::Point> later;
-  try {
-    later = source.read(source.recording().stages / 2).position;
-  } catch (const InputError&) {
-    // It may lie past the crack. If not, it is refused in its turn.
-    return still;
-  }
   std::vector<float> ways(start.size());
   for (std::size_t point = 0; point < ways.size(); ++point)
     ways[point] = std::hypot(later[point][0] - start[point][0], later[point][1] - start[point][1],
                              later[point][2] - start[point][2]);
-  const float most = kStillShare * stats::percentile(ways, 95);
+  const double most = kStillShare * stats::percentile(ways, 95);
   const auto is_still = [&](float way) { return way < most; };
-  if (static_cast<float>(std::ranges::count_if(ways, is_still)) >
-      kLeastShareOfPoints * static_cast<float>(ways.size()))
+  const auto count = std::ranges::count_if(ways, is_still),
+             slow = std::ranges::count_if(ways, [&](float way) { return way < 10 * most; });
+  if (2 * count > slow || static_cast<double>(count) > kWallShare * static_cast<double>(ways.size()))
     std::transform(ways.begin(), ways.end(), still.begin(), is_still);
   return still;
 }
 
+std::vector<bool> wall_in(const io::StageSource& source) {
+  const io::Recording& recording = source.recording();
+  try {
+    return wall_in(recording.reference, source.read(recording.stages / 2).position);
+  } catch (const InputError&) {
+    // That stage may lie past the crack. If not, it is refused in its turn.
+    return std::vector<bool>(recording.reference.size());
+  }
+}
+
 }  // namespace
+
+io::Stage without_wall(io::Stage stage, const std::vector<io::Point>& undeformed) {
+  const std::vector<bool> wall = wall_in(undeformed, stage.position);
+  for (std::size_t point = 0; point < wall.size(); ++point) {
+    if (wall[point]) stage.position[point] = io::kLostPoint;
+  }
+  return stage;
+}
 
 std::shared_ptr<const io::StageSource> specimen_points(std::shared_ptr<const io::StageSource> source) {
   if (source->recording().stages == 1) return source;

@@ -10,4 +10,7 @@ namespace neckline::forming {
 /// strays far from all others. Its assumptions count them.
 std::shared_ptr<const io::StageSource> specimen_points(std::shared_ptr<const io::StageSource> source);
 
+/// For a test in progress: the stage with the points of such a wall marked as lost.
+io::Stage without_wall(io::Stage stage, const std::vector<io::Point>& undeformed);
+
 }  // namespace neckline::forming

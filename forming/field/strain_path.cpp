@@ -27,17 +27,17 @@ StraightPart straight_part(const StrainPath& path, double limit_major) {
   if (path.major.size() < 3 || std::ranges::any_of(path.major, [](double major) { return std::isnan(major); }))
     return {};
   // The first step may span most of the test.
-  const std::vector<double> clock = stats::isotonic(path.major);
-  const double from = std::max(kFrom * limit_major, clock[1]),
-               to = std::min({from + (kTo - kFrom) * limit_major, kLatest * limit_major, clock.back()});
+  const std::vector<double> monotone_major = stats::isotonic(path.major);
+  const double from = std::max(kFrom * limit_major, monotone_major[1]),
+               to = std::min({from + (kTo - kFrom) * limit_major, kLatest * limit_major, monotone_major.back()});
   if (!(to - from > kLeastShare * limit_major)) return {};
   std::vector<double> major, minor;
   for (int sample = 0; sample < kSamples; ++sample) {
     major.push_back(std::lerp(from, to, sample / (kSamples - 1.0)));
-    minor.push_back(stats::interpolate(path.minor, stats::index_reaching(clock, major.back())));
+    minor.push_back(stats::interpolate(path.minor, stats::index_reaching(monotone_major, major.back())));
   }
   const stats::Line line = stats::fit_line(major, minor);
-  if (clock[1] <= kFrom * limit_major) return {line.slope, line.intercept};
+  if (monotone_major[1] <= kFrom * limit_major) return {line.slope, line.intercept};
   // A later part has begun to turn. The straight one lay between it and the line from the origin.
   return {
       std::lerp(line.slope, minor.back() / to, std::min((from / limit_major - kFrom) / (kTo - kFrom), 1.0) / 2)};

@@ -11,7 +11,7 @@ struct DesignOptions {
   /// Taken off the true major strain.
   double margin = 0;
   /// The lower curve instead of the means.
-  std::optional<Assurance> lower;
+  std::optional<ToleranceBound> lower;
   bool smooth = false;
   /// True minor strains to continue the curve to.
   std::optional<double> extend_left, extend_right;

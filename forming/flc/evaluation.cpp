@@ -15,7 +15,7 @@ namespace neckline::forming {
 namespace {
 
 /// By method: those that wait for the other specimens of their geometry.
-using Drafts = std::map<std::string, Draft>;
+using PendingOnsets = std::map<std::string, PendingOnset>;
 
 void describe(const Specimen& specimen, SpecimenResult& result) {
   const io::Recording& recording = specimen.fields.recording();
@@ -38,7 +38,7 @@ void describe(const Specimen& specimen, SpecimenResult& result) {
   result.core = specimen.core.nodes;
   result.core_path = specimen.core_path;
   result.depths = specimen.depths;
-  for (const double now : specimen.strain_clock)
+  for (const double now : specimen.monotone_major)
     result.flank_share.push_back(specimen.flanks.ratio(now - kRatioHalfSpan, now + kRatioHalfSpan));
   result.simulation = recording.simulation;
 }
@@ -125,7 +125,7 @@ std::string cause_of(const std::exception& error) {
               : error.what();
 }
 
-Drafts evaluate_history(const EvaluationOptions& options, SpecimenResult& result) {
+PendingOnsets evaluate_history(const EvaluationOptions& options, SpecimenResult& result) {
   const io::History stored = io::read_history(result.entry.path, result.settings);
   const NeckHistory history(stored, result.settings);
   result.format = stored.recording.format;
@@ -150,16 +150,16 @@ Drafts evaluate_history(const EvaluationOptions& options, SpecimenResult& result
   return {};
 }
 
-Drafts evaluate_field(const Specimen& specimen, const Models& models, const EvaluationOptions& options,
-                      SpecimenResult& result) {
+PendingOnsets evaluate_field(const Specimen& specimen, const Models& models, const EvaluationOptions& options,
+                             SpecimenResult& result) {
   describe(specimen, result);
-  Drafts drafts;
+  PendingOnsets pending;
   for (const std::string& name : options.methods) {
     const Method& method = method_named(name);
     try {
-      Draft draft = method.on_field(specimen, models, Random(options.seed));
-      result.methods[name] = std::move(draft.onset);
-      if (method.finish != nullptr) drafts[name].kept = std::move(draft.kept);
+      PendingOnset answer = method.on_field(specimen, models, Random(options.seed));
+      result.methods[name] = std::move(answer.onset);
+      if (method.finish != nullptr) pending[name].kept = std::move(answer.kept);
     } catch (const std::exception& error) {
       if (name == result.default_method || ends_the_campaign(error, options)) throw;
       result.methods[name] = Onset::invalid(cause_of(error));
@@ -186,12 +186,12 @@ Drafts evaluate_field(const Specimen& specimen, const Models& models, const Eval
     result.explained.push_back(explained_view_at(specimen, stage, models));
   }
   if (options.also) options.also(specimen, result);
-  return drafts;
+  return pending;
 }
 
 /// Runs `work`, which fills in `result`. If that fails on this specimen's data, the result says only that.
 template <class Work>
-Drafts or_refused(const EvaluationOptions& options, SpecimenResult& result, const Work& work) {
+PendingOnsets or_refused(const EvaluationOptions& options, SpecimenResult& result, const Work& work) {
   result.default_method = options.methods.front();
   try {
     return work();
@@ -205,20 +205,20 @@ Drafts or_refused(const EvaluationOptions& options, SpecimenResult& result, cons
 
 /// `members` are the repeats of one geometry. Only then are their answers final, and can be judged.
 void finish_together(const std::vector<std::size_t>& members, const EvaluationOptions& options,
-                     std::span<Drafts> drafts, std::span<SpecimenResult> results) {
+                     std::span<PendingOnsets> pending, std::span<SpecimenResult> results) {
   for (const Method& method : all_methods()) {
-    std::vector<Draft> together;
+    std::vector<PendingOnset> together;
     std::vector<Onset*> places;
     for (const std::size_t member : members) {
-      if (!drafts[member].contains(method.name)) continue;
-      together.push_back(std::move(drafts[member][method.name]));
+      if (!pending[member].contains(method.name)) continue;
+      together.push_back(std::move(pending[member][method.name]));
       places.push_back(&results[member].methods[method.name]);
     }
     try {
       if (!together.empty()) method.finish(together);
     } catch (const std::exception& error) {
       if (ends_the_campaign(error, options)) throw;
-      for (Draft& draft : together) draft.onset = Onset::invalid(cause_of(error));
+      for (PendingOnset& answer : together) answer.onset = Onset::invalid(cause_of(error));
     }
     for (std::size_t i = 0; i < places.size(); ++i) *places[i] = std::move(together[i].onset);
   }
@@ -267,9 +267,9 @@ std::vector<std::string> methods_in(const SpecimenResult& result) {
 SpecimenResult evaluate_alone(const std::shared_ptr<const io::StageSource>& source, const io::Settings& settings,
                               const Models& models, const EvaluationOptions& options) {
   SpecimenResult result{.settings = settings};
-  Drafts drafts = or_refused(options, result,
-                             [&] { return evaluate_field(Specimen(source, settings), models, options, result); });
-  finish_together({0}, options, {&drafts, 1}, {&result, 1});
+  PendingOnsets pending = or_refused(
+      options, result, [&] { return evaluate_field(Specimen(source, settings), models, options, result); });
+  finish_together({0}, options, {&pending, 1}, {&result, 1});
   return result;
 }
 
@@ -291,11 +291,11 @@ std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector
   const FieldSequence::Resources resources{.threads = options.reading_threads,
                                            .window_bytes = FieldSequence::kWindowBytes / workers.size(),
                                            .point_bytes = kPointBytes / workers.size()};
-  std::vector<Drafts> drafts(results.size());
+  std::vector<PendingOnsets> pending(results.size());
   ThreadPool pool(static_cast<int>(workers.size()));
   for_each_with_progress(pool, static_cast<int>(results.size()), progress, [&](int item, int worker) {
     SpecimenResult& result = results[item];
-    drafts[item] = or_refused(options, result, [&] {
+    pending[item] = or_refused(options, result, [&] {
       const io::Path& path = result.entry.path;
       if (!path.empty() && options.for_report)
         result.sha256 = io::digest_of_specimen(path, result.settings, options.reading_threads);
@@ -318,7 +318,7 @@ std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector
   for (std::size_t i = 0; i < results.size(); ++i)
     groups[{results[i].entry.geometry, results[i].no_repeat() ? results[i].entry.name : ""}].push_back(i);
   pool.for_each(static_cast<int>(groups.size()), [&](int item, int) {
-    finish_together(std::next(groups.begin(), item)->second, options, drafts, results);
+    finish_together(std::next(groups.begin(), item)->second, options, pending, results);
   });
   return results;
 }

@@ -26,12 +26,12 @@ void set_confidence(Curve& curve) {
   for (CurvePoint& point : curve) point.confidence = t * scatter.error_at(point);
 }
 
-Curve lower_curve(Curve curve, const Assurance& assurance) {
+Curve lower_curve(Curve curve, const ToleranceBound& tolerance_bound) {
   const Scatter scatter(curve);
   if (scatter.freedom() == 0) return {};
   for (CurvePoint& point : curve) {
-    const double factor =
-        stats::tolerance_factor(assurance.share, assurance.confidence, point.specimens, scatter.freedom());
+    const double factor = stats::tolerance_factor(tolerance_bound.share, tolerance_bound.confidence,
+                                                  point.specimens, scatter.freedom());
     point = {.geometry = point.geometry,
              .major = std::fmax(point.major - factor * scatter.deviation_at(point), 0),
              .minor = point.minor,

@@ -9,7 +9,7 @@ namespace neckline::forming {
 CampaignSummary::CampaignSummary(const std::vector<SpecimenResult>& results, const Campaign& campaign,
                                  const std::optional<Reference>& reference)
     : method(certified_method(results.front(), default_method(results), campaign.settings)),
-      assurance(Assurance().changed_by(campaign.settings)),
+      tolerance_bound(ToleranceBound().changed_by(campaign.settings)),
       shows_flat_sheet(campaign.settings.flat_sheet == true) {
   const io::Settings& settings = campaign.settings;
   const std::vector<std::string> unevaluated = campaign.unevaluated();
@@ -20,7 +20,7 @@ CampaignSummary::CampaignSummary(const std::vector<SpecimenResult>& results, con
   for (const std::string& name : methods_in(results.front())) {
     CurveSet& set =
         sets.emplace_back(name, limit_curve(results, name), fracture_points(results, name), results, unevaluated);
-    set.lower = lower_curve(set.points, assurance);
+    set.lower = lower_curve(set.points, tolerance_bound);
     const std::vector<std::string> late = without_whole_path(results, name);
     if (late.empty()) set.flat_sheet = whole_curve(results, name, Surface::flat);
     add_notice(set.notices, Notice::no_flat_sheet, late);

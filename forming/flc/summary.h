@@ -19,7 +19,7 @@ struct CampaignSummary {
   std::string method;
   /// One for each method that was evaluated, in the usual order.
   std::vector<CurveSet> sets;
-  Assurance assurance;
+  ToleranceBound tolerance_bound;
   bool shows_flat_sheet = false;
   /// Keeler and Brazier's estimate, if `steel_n` and the thickness are known.
   Curve steel;

@@ -90,36 +90,36 @@ Onset by_window(const Specimen& specimen) {
 }
 
 template <Onset (*Answer)(const Specimen&)>
-Draft classical(const Specimen& specimen, const Models& /*models*/, Random /*random*/) {
+PendingOnset classical(const Specimen& specimen, const Models& /*models*/, Random /*random*/) {
   return {widened(Answer(specimen), doubt_about(specimen))};
 }
 
-Draft by_network(const Specimen& specimen, const Models& models, Random /*random*/) {
+PendingOnset by_network(const Specimen& specimen, const Models& models, Random /*random*/) {
   return {widened(network_onset(specimen, *models.network), doubt_about(specimen))};
 }
 
 /// What `paper` keeps of a specimen until the others of its geometry are there.
-struct PaperDraft {
+struct PendingPaper {
   PaperTrack track;
   SecondOpinion opinion;
   double doubt;
 };
 
-Draft by_paper(const Specimen& specimen, const Models& models, Random random) {
+PendingOnset by_paper(const Specimen& specimen, const Models& models, Random random) {
   const SecondOpinion opinion(specimen);
-  return {.kept =
-              PaperDraft{opinion.refusal && !specimen.ending.cracked ? PaperTrack{.onset = *opinion.refusal}
-                                                                     : track_paper(specimen, *models.paper, random),
-                         opinion, doubt_about(specimen)}};
+  return {.kept = PendingPaper{opinion.refusal && !specimen.ending.cracked
+                                   ? PaperTrack{.onset = *opinion.refusal}
+                                   : track_paper(specimen, *models.paper, random),
+                               opinion, doubt_about(specimen)}};
 }
 
-void finish_paper(std::span<Draft> drafts) {
+void finish_paper(std::span<PendingOnset> pending) {
   std::vector<PaperTrack> tracks;
-  for (Draft& draft : drafts) tracks.push_back(std::move(std::any_cast<PaperDraft&>(draft.kept).track));
+  for (PendingOnset& answer : pending) tracks.push_back(std::move(std::any_cast<PendingPaper&>(answer.kept).track));
   cluster_paper(tracks);
-  for (std::size_t i = 0; i < drafts.size(); ++i) {
-    const auto& kept = std::any_cast<PaperDraft&>(drafts[i].kept);
-    drafts[i].onset = widened(kept.opinion.on(std::move(tracks[i].onset)), kept.doubt);
+  for (std::size_t i = 0; i < pending.size(); ++i) {
+    const auto& kept = std::any_cast<PendingPaper&>(pending[i].kept);
+    pending[i].onset = widened(kept.opinion.on(std::move(tracks[i].onset)), kept.doubt);
   }
 }
 

@@ -19,7 +19,7 @@ inline constexpr const char* kIso = "iso";
 inline constexpr const char* kRuleSeesNoNeck = "Neckline's own rule sees no neck before the crack";
 
 /// A method's answer for one specimen, before it has seen the others of that geometry.
-struct Draft {
+struct PendingOnset {
   Onset onset;
   /// What its `finish` needs.
   std::any kept;
@@ -28,11 +28,11 @@ struct Draft {
 /// Answers include the uncertainty of the window, and `no_neck` where there is none to date.
 struct Method {
   const char* name;
-  Draft (*on_field)(const Specimen&, const Models&, Random);
+  PendingOnset (*on_field)(const Specimen&, const Models&, Random);
   /// Null if it needs a field.
   Onset (*on_history)(const NeckHistory&) = nullptr;
-  /// Completes the drafts of one geometry together. Null if each is final as it is.
-  void (*finish)(std::span<Draft>) = nullptr;
+  /// Completes the pending of one geometry together. Null if each is final as it is.
+  void (*finish)(std::span<PendingOnset>) = nullptr;
   /// Of its model's frames. Null if it has no model.
   const FrameRecipe* recipe = nullptr;
   /// False if it reads its limit off the last stage.

@@ -6,16 +6,16 @@
 namespace neckline::forming {
 namespace {
 
-constexpr double kFinalStrain = 0.015;
+constexpr double kFinalStrain = kRatioHalfSpan;
 
 /// Over the last `kFinalStrain`, but without its fastest step, since one slip of the point is no neck.
 double final_rate(const Timeline& timeline) {
   constexpr int kLeastSteps = 3;
-  const std::vector<double>&clock = timeline.strain_clock, &time = timeline.time_axis();
+  const std::vector<double>&monotone_major = timeline.monotone_major, &time = timeline.time_axis();
   double growth = 0, duration = 0, fastest_growth = 0, fastest_duration = 0;
-  for (int stage = static_cast<int>(clock.size()) - 1, steps = 0;
+  for (int stage = static_cast<int>(monotone_major.size()) - 1, steps = 0;
        stage > 0 && (steps < kLeastSteps || growth - fastest_growth < kFinalStrain); --stage) {
-    const double step = clock[stage] - clock[stage - 1], lapse = time[stage] - time[stage - 1];
+    const double step = monotone_major[stage] - monotone_major[stage - 1], lapse = time[stage] - time[stage - 1];
     if (timeline.rests_before(stage)) continue;
     growth += step;
     duration += lapse;
@@ -32,16 +32,17 @@ double final_rate(const Timeline& timeline) {
 std::optional<Onset> refuse_without_neck(const NeckHistory& history) {
   // A neck takes over the strain of the whole sheet, so its rate multiplies.
   constexpr double kLeastSpeedUp = 2;
-  const std::vector<double>&clock = history.strain_clock, &time = history.time_axis();
+  const std::vector<double>&monotone_major = history.monotone_major, &time = history.time_axis();
   const auto time_at = [&](double strain) {
-    return stats::interpolate(time, stats::index_reaching(clock, strain));
+    return stats::interpolate(time, stats::index_reaching(monotone_major, strain));
   };
-  const double start = std::max(clock.front(), clock.back() / 3), middle = (start + clock.back()) / 2;
-  if (clock.back() - start < 2 * kFinalStrain)
+  const double start = std::max(monotone_major.front(), monotone_major.back() / 3),
+               middle = (start + monotone_major.back()) / 2;
+  if (monotone_major.back() - start < 2 * kFinalStrain)
     return Onset::no_neck("the point hardly strains during the recording");
   const double speed_up = final_rate(history) * (time_at(middle) - time_at(start)) / (middle - start);
   if (speed_up >= kLeastSpeedUp) return std::nullopt;
-  if (const double step = (clock.back() - clock.end()[-3]) / 2; step > kFinalStrain)
+  if (const double step = (monotone_major.back() - monotone_major.end()[-3]) / 2; step > kFinalStrain)
     return Onset::invalid(
         text("major strain grows by {:.3f} a stage at the end, which can hide a neck; record faster", step));
   return Onset::no_neck(text("at the end the point strains only {:.1f} times as fast as earlier", speed_up));

@@ -29,17 +29,18 @@ std::set<int> film_stages(const Specimen& specimen, double onset_stage) {
   // Every stage next to the onset, and beyond those a few at even steps of strain.
   constexpr int kNext = 8, kBefore = 6, kAfter = 5;
   constexpr double kStrainBefore = 0.15;
-  const std::vector<double>& clock = specimen.strain_clock;
-  const double turn = std::isnan(onset_stage) ? clock.back() : stats::interpolate(clock, onset_stage);
-  const double start = std::max(turn - kStrainBefore, stats::interpolate(clock, 1));
+  const std::vector<double>& monotone_major = specimen.monotone_major;
+  const double turn =
+      std::isnan(onset_stage) ? monotone_major.back() : stats::interpolate(monotone_major, onset_stage);
+  const double start = std::max(turn - kStrainBefore, stats::interpolate(monotone_major, 1));
   std::set<int> stages{specimen.last()};
   const int middle = std::isnan(onset_stage) ? specimen.last() : static_cast<int>(std::lround(onset_stage));
   for (int stage = std::max(middle - kNext, 1); stage <= std::min(middle + kNext, specimen.last()); ++stage)
     stages.insert(stage);
   for (int i = -kBefore; i < kAfter; ++i) {
-    const double strain =
-        i < 0 ? std::lerp(turn, start, -1.0 * i / kBefore) : std::lerp(turn, clock.back(), 1.0 * i / kAfter);
-    stages.insert(static_cast<int>(std::lround(stats::index_reaching(clock, strain))));
+    const double strain = i < 0 ? std::lerp(turn, start, -1.0 * i / kBefore)
+                                : std::lerp(turn, monotone_major.back(), 1.0 * i / kAfter);
+    stages.insert(static_cast<int>(std::lround(stats::index_reaching(monotone_major, strain))));
   }
   return stages;
 }
@@ -51,7 +52,7 @@ std::vector<NetworkInput> inputs_at(const Specimen& specimen, double stage, cons
   if (models.network != nullptr) {
     const RateFrames frames(specimen.fields, specimen, flank_scale(specimen.thickness_mm));
     inputs.push_back({kNetwork, *models.network, frames.window(),
-                      frames.frame(stats::interpolate(specimen.strain_clock, stage))});
+                      frames.frame(stats::interpolate(specimen.monotone_major, stage))});
   }
   if (models.paper != nullptr) {
     const DifferenceFrames frames(specimen);
@@ -77,9 +78,9 @@ Image grad_cam_image(const LoadedModel& model, const nn::Frame& frame) {
 StageView view_at(const Specimen& specimen, double stage, const Models& models) {
   constexpr double kHalfSpan = 0.015;
   const auto nearest = static_cast<int>(std::lround(stage));
-  const double clock = stats::interpolate(specimen.strain_clock, stage);
+  const double monotone_major = stats::interpolate(specimen.monotone_major, stage);
   const auto thinning = [&](double offset) {
-    return specimen.fields.thinning_at(stats::index_reaching(specimen.strain_clock, clock + offset));
+    return specimen.fields.thinning_at(stats::index_reaching(specimen.monotone_major, monotone_major + offset));
   };
   StageView view{stage, specimen.fields.filled(nearest)->major, thinning(kHalfSpan) - thinning(-kHalfSpan)};
   const auto unit = static_cast<float>(std::fmax(mean_over(view.rate, specimen.core.nodes), 1e-3));

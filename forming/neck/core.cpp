@@ -33,7 +33,7 @@ double band_angle(const Image& increment, Spot centre, double pitch_mm) {
   return best_angle;
 }
 
-Image smoothed(const Image& increment) { return without_rim(blur(increment, 0.6)); }
+Image smoothed(const Image& increment) { return without_rim(blur(increment, kNoiseBlurNodes)); }
 
 NeckCore core_of(Region nodes, const Image& increment, double pitch_mm) {
   const Spot centre = centroid(increment, nodes);

@@ -7,8 +7,8 @@
 namespace neckline::forming {
 
 inline constexpr double kCoreAreaMm2 = 4.5;
-/// The point spacing at which the onset is defined.
-inline constexpr double kReferencePitchMm = 0.55;
+/// The Gaussian that takes the noise out of an increment, and keeps a neck.
+inline constexpr double kNoiseBlurNodes = 0.6;
 
 /// The patch of sheet that thins fastest, as fixed material points.
 struct NeckCore {

@@ -23,7 +23,7 @@ double thinning_beside(const StrainField& field, const NeckCore& core, double al
 }  // namespace
 
 DepthHistory::DepthHistory(const Fields& fields, const Neck& neck, double thickness_mm)
-    : clock_(stats::isotonic(neck.core_path.major)) {
+    : monotone_major_(stats::isotonic(neck.core_path.major)) {
   constexpr std::size_t kMostLines = 8;
   const double reach_mm = rule_for(thickness_mm).far_mm;
   const Region& nodes = neck.core.nodes;
@@ -44,14 +44,14 @@ DepthHistory::DepthHistory(const Fields& fields, const Neck& neck, double thickn
 
 NeckDepth DepthHistory::at(double major) const {
   if (percent_.empty() || std::isnan(major)) return {};
-  const double stage = stats::index_reaching(clock_, major), percent = stats::interpolate(percent_, stage);
+  const double stage = stats::index_reaching(monotone_major_, major), percent = stats::interpolate(percent_, stage);
   return {.percent = percent,
           .micrometres = 1000 * stats::interpolate(core_mm_, stage) * percent / (100 - percent)};
 }
 
 double DepthHistory::deeper_from(double percent) const {
   if (percent_.empty() || !(percent_.back() > percent)) return NAN;
-  return stats::interpolate(clock_, stats::index_reaching(percent_, percent));
+  return stats::interpolate(monotone_major_, stats::index_reaching(percent_, percent));
 }
 
 }  // namespace neckline::forming

@@ -30,7 +30,7 @@ class DepthHistory {
   [[nodiscard]] const std::vector<double>& percent() const { return percent_; }
 
  private:
-  std::vector<double> clock_, core_mm_, percent_;
+  std::vector<double> monotone_major_, core_mm_, percent_;
 };
 
 }  // namespace neckline::forming

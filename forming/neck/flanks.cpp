@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "forming/field/thresholds.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
@@ -10,7 +11,7 @@ namespace {
 bool mostly_measured(const StrainField& field, const Image& weights, double whole) {
   double disturbed = 0;
   for (const int node : field.disturbed) disturbed += std::fmax(weights[node], 0);
-  return disturbed <= 0.4 * whole;
+  return disturbed <= kLostShare * whole;
 }
 
 /// Strains on the rim of a field are extrapolated from within, which carries the core's rate out to a flank that
@@ -25,9 +26,9 @@ bool reaches_beyond(const Fields& fields, const Neck& neck, const OnsetRule& rul
 
 }  // namespace
 
-int moments_within(const std::vector<double>& clock, double from, double to, int least) {
+int moments_within(const std::vector<double>& monotone_major, double from, double to, int least) {
   constexpr int kMostMoments = 64;
-  const double stages = stats::index_reaching(clock, to) - stats::index_reaching(clock, from);
+  const double stages = stats::index_reaching(monotone_major, to) - stats::index_reaching(monotone_major, from);
   return std::clamp(static_cast<int>(std::ceil(1.5 * std::fmax(stages, 0))), least, kMostMoments);
 }
 
@@ -44,7 +45,7 @@ std::vector<Spot> flank_spots(const Neck& neck, const OnsetRule& rule, double pi
 }
 
 FlankHistory::FlankHistory(const Fields& fields, const Neck& neck, const OnsetRule& rule)
-    : clock_(stats::isotonic(neck.core_path.major)), onset_ratio_(rule.ratio) {
+    : monotone_major_(stats::isotonic(neck.core_path.major)), onset_ratio_(rule.ratio) {
   const double pitch_mm = fields.grid().pitch();
   Image weights = zero_where_measured(neck.final_increment), in_core = weights;
   for (const int node : neck.core.nodes) in_core[node] = 1;
@@ -65,19 +66,19 @@ FlankHistory::FlankHistory(const Fields& fields, const Neck& neck, const OnsetRu
     const Fields::Field field = fields.filled(stage);
     const bool seen = mostly_measured(*field, weights, flank_places) &&
                       mostly_measured(*field, in_core, static_cast<double>(neck.core.nodes.size()));
-    if (seen || stage == 0 || stage == fields.last()) sightings_.push_back(clock_[stage]);
+    if (seen || stage == 0 || stage == fields.last()) sightings_.push_back(monotone_major_[stage]);
   }
 }
 
 double FlankHistory::ratio(double from, double to) const {
   // Both rates are slopes by least squares over the same moments, so their divisor cancels.
-  from = std::max(from, clock_.front());
-  to = std::min(to, clock_.back());
-  const int moments = moments_within(clock_, from, to, 16);
+  from = std::max(from, monotone_major_.front());
+  to = std::min(to, monotone_major_.back());
+  const int moments = moments_within(monotone_major_, from, to, 16);
   double core = 0, flanks = 0;
   for (int moment = 0; moment < moments; ++moment) {
     const double share = moment / (moments - 1.0),
-                 stage = stats::index_reaching(clock_, std::lerp(from, to, share));
+                 stage = stats::index_reaching(monotone_major_, std::lerp(from, to, share));
     core += (share - 0.5) * stats::interpolate(core_, stage);
     flanks += (share - 0.5) * stats::interpolate(flanks_, stage);
   }
@@ -98,17 +99,17 @@ bool FlankHistory::outran_core(double from, double to) const {
   constexpr double kBandStrain = 0.01, kClearlyFaster = 1.5;
   for (int step = 0; from + step * kBandStrain / 2 < to; ++step) {
     const double start = from + step * kBandStrain / 2;
-    if (start >= clock_.front() && ratio(start, start + kBandStrain) > kClearlyFaster) return true;
+    if (start >= monotone_major_.front() && ratio(start, start + kBandStrain) > kClearlyFaster) return true;
   }
   return false;
 }
 
 Crossing FlankHistory::crossing(double half_span) const {
   constexpr double kStep = 0.001;
-  Crossing crossing{.final_ratio = ratio(clock_.back() - half_span, clock_.back())};
+  Crossing crossing{.final_ratio = ratio(monotone_major_.back() - half_span, monotone_major_.back())};
   double later = crossing.final_ratio;
-  for (int step = 0; clock_.back() - step * kStep >= clock_.front(); ++step) {
-    const double now = clock_.back() - step * kStep, here = ratio(now - half_span, now + half_span);
+  for (int step = 0; monotone_major_.back() - step * kStep >= monotone_major_.front(); ++step) {
+    const double now = monotone_major_.back() - step * kStep, here = ratio(now - half_span, now + half_span);
     if (!(here < onset_ratio_)) {
       if (step > 0 && here > later) crossing.onset = now + kStep * (here - onset_ratio_) / (here - later);
       break;

@@ -9,9 +9,9 @@ namespace neckline::forming {
 /// solver's ringing would decide the onset.
 inline constexpr double kRatioHalfSpan = 0.015;
 
-/// At how many evenly spaced moments to take a slope over a span of the `clock`. More stages give more moments, so
-/// that a faster camera averages more of its noise away.
-int moments_within(const std::vector<double>& clock, double from, double to, int least);
+/// At how many evenly spaced moments to take a slope over a span of the `monotone_major`. More stages give more
+/// moments, so that a faster camera averages more of its noise away.
+int moments_within(const std::vector<double>& monotone_major, double from, double to, int least);
 
 /// The places of the flank on one `side`, -1 or 1, abreast of the core's nodes.
 std::vector<Spot> flank_spots(const Neck& neck, const OnsetRule& rule, double pitch_mm, int side);
@@ -33,7 +33,7 @@ class FlankHistory {
   FlankHistory(const Fields& fields, const Neck& neck, const OnsetRule& rule);
 
   /// At each stage; it never falls.
-  [[nodiscard]] const std::vector<double>& clock() const { return clock_; }
+  [[nodiscard]] const std::vector<double>& monotone_major() const { return monotone_major_; }
   /// How many of the two flanks are measured to the end, for the most part.
   [[nodiscard]] int sides_in_view() const { return sides_in_view_; }
 
@@ -50,7 +50,7 @@ class FlankHistory {
   [[nodiscard]] bool outran_core(double from, double to) const;
 
  private:
-  std::vector<double> clock_, core_, flanks_;
+  std::vector<double> monotone_major_, core_, flanks_;
   /// The clock at the stages in which little of core and flanks had to be filled in.
   std::vector<double> sightings_;
   double onset_ratio_ = NAN;

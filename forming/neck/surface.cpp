@@ -120,7 +120,7 @@ std::vector<Profile> neck_profiles(const FieldSequence& fields, const NeckCore& 
   return profiles;
 }
 
-Attitude attitude_at(const FieldSequence& fields, Spot spot, int stage) {
+SurfaceOrientation orientation_at(const FieldSequence& fields, Spot spot, int stage) {
   constexpr double kRadiusMm = 5;
   const MaterialGrid& grid = fields.grid();
   const Positions positions = fields.positions(stage);

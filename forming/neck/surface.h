@@ -31,14 +31,14 @@ struct Profile {
 std::vector<Profile> neck_profiles(const FieldSequence& fields, const NeckCore& core, int first_stage, int count);
 
 /// How the sheet lies at one place.
-struct Attitude {
+struct SurfaceOrientation {
   /// On the grid; NaN if the points do not move.
   double stretch_angle_rad = NAN;
   /// Against the undeformed sheet.
   double tilt_rad = NAN;
 };
 
-Attitude attitude_at(const FieldSequence& fields, Spot spot, int stage);
+SurfaceOrientation orientation_at(const FieldSequence& fields, Spot spot, int stage);
 
 /// Of the measured surface, per mm, along the directions of major and minor strain. Positive on a dome, whose
 /// outside the cameras see. NaN if the points do not move.

@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 #include "forming/field/field_sequence.h"
 #include "forming/field/specimen_points.h"
+#include "forming/field/thresholds.h"
 #include "forming/specimen/reference.h"
 #include "io/dic/strain_measure.h"
 #include "io/dic/text_table.h"
@@ -15,9 +16,6 @@ namespace neckline::forming {
 namespace {
 
 using io::Quantity;
-
-/// No sheet stretches twentyfold.
-constexpr double kMostStrain = 3;
 
 void add_to_path(Part::Point& end, float major, float minor) {
   const float along = std::clamp(
@@ -40,15 +38,15 @@ void add_earlier(std::vector<Part::Point>& points, const std::vector<float>& maj
 }
 
 /// Keeps the last row of each id.
-void join_histories(std::vector<Part::Point>& rows, const std::vector<double>& clock) {
+void join_histories(std::vector<Part::Point>& rows, const std::vector<double>& monotone_major) {
   std::vector<int> order(rows.size());
   std::iota(order.begin(), order.end(), 0);
-  std::erase_if(order, [&](int row) { return std::isnan(rows[row].major + clock[row]); });
-  std::ranges::stable_sort(order, {}, [&](int row) { return std::pair(rows[row].id, -clock[row]); });
+  std::erase_if(order, [&](int row) { return std::isnan(rows[row].major + monotone_major[row]); });
+  std::ranges::stable_sort(order, {}, [&](int row) { return std::pair(rows[row].id, -monotone_major[row]); });
   std::vector<Part::Point> points;
   int end = -1;
   for (const int row : order) {
-    if (end >= 0 && rows[row].id == rows[end].id && clock[row] < clock[end]) {
+    if (end >= 0 && rows[row].id == rows[end].id && monotone_major[row] < monotone_major[end]) {
       add_to_path(points.back(), rows[row].major, rows[row].minor);
     } else {
       points.push_back(rows[end = row]);
@@ -109,9 +107,9 @@ Part part_from(io::PointTable table, const io::Settings& settings) {
          {static_cast<float>(value_of(Quantity::x, row, NAN)), static_cast<float>(value_of(Quantity::y, row, NAN)),
           static_cast<float>(value_of(Quantity::z, row, 0))}});
   }
-  if (const Quantity clock = table.has(Quantity::time) ? Quantity::time : Quantity::stage;
-      table.has(clock) && table.has(Quantity::id))
-    join_histories(part.points, table[clock].values);
+  if (const Quantity monotone_major = table.has(Quantity::time) ? Quantity::time : Quantity::stage;
+      table.has(monotone_major) && table.has(Quantity::id))
+    join_histories(part.points, table[monotone_major].values);
   return finished(std::move(part), table.file.string());
 }
 

@@ -10,19 +10,18 @@ namespace {
 
 class DamagedRecording final : public io::StageSource {
  public:
-  DamagedRecording(std::shared_ptr<const VirtualDic> clean, Mishap mishap, Random random)
+  DamagedRecording(std::shared_ptr<const io::StageSource> clean, int valid_stages, Mishap mishap, Random random)
       : clean_(std::move(clean)), mishap_(mishap) {
     recording_ = clean_->recording();
     const TrueOnset truth = stored_truth(recording_).value_or(TrueOnset());
     // Half of them strike near the neck, and most come late, where they do harm.
     const double distance_mm = random.uniform(0, random.chance(0.5) ? 3 : 15),
                  angle = random.uniform(0, 2 * std::numbers::pi);
-    const int sound = clean_->sound_stages();
-    first_ = sound - 1 - static_cast<int>((sound - 3) * std::pow(random.uniform(), 2));
+    first_ = valid_stages - 1 - static_cast<int>((valid_stages - 3) * std::pow(random.uniform(), 2));
     const bool lasts = mishap == Mishap::flake || mishap == Mishap::knock ||
                        (mishap != Mishap::glare && mishap != Mishap::darkness && random.chance(0.5));
     end_ = lasts ? recording_.stages : first_ + 1 + random.below(mishap == Mishap::darkness ? 3 : 10);
-    if (mishap == Mishap::frozen) end_ = std::min(end_, sound);
+    if (mishap == Mishap::frozen) end_ = std::min(end_, valid_stages);
     for (float& way : offset_mm_) way = static_cast<float>(0.2 * random.normal());
 
     const double radius_mm = mishap == Mishap::outliers ? random.uniform(0.3, 0.6)
@@ -58,7 +57,7 @@ class DamagedRecording final : public io::StageSource {
   }
 
  private:
-  std::shared_ptr<const VirtualDic> clean_;
+  std::shared_ptr<const io::StageSource> clean_;
   Mishap mishap_;
   std::vector<std::size_t> points_;
   /// The stages that it strikes.
@@ -70,14 +69,26 @@ class DamagedRecording final : public io::StageSource {
 }  // namespace
 
 std::shared_ptr<const io::StageSource> damaged_recording(const std::shared_ptr<const io::StageSource>& surface,
-                                                         Camera camera, Random noise, Mishap mishap,
-                                                         Random random) {
-  if (mishap == Mishap::slow)
+                                                         Camera camera, Random noise,
+                                                         const std::vector<Mishap>& mishaps, Random random) {
+  if (std::ranges::count(mishaps, Mishap::slow) > 0)
     camera.frame_rate_hz = surface->recording().punch_speed_mm_s.value_or(1) / random.uniform(0.25, 1);
-  if (mishap == Mishap::smoothed) camera.smoothing_mm = random.uniform(0.3, 2);
-  auto recorded = std::make_shared<VirtualDic>(surface, camera, noise);
-  if (mishap == Mishap::slow || mishap == Mishap::smoothed) return recorded;
-  return std::make_shared<DamagedRecording>(std::move(recorded), mishap, random);
+  if (std::ranges::count(mishaps, Mishap::smoothed) > 0) camera.smoothing_mm = random.uniform(0.3, 2);
+  const auto clean = std::make_shared<VirtualDic>(surface, camera, noise);
+  std::shared_ptr<const io::StageSource> recorded = clean;
+  for (const Mishap mishap : mishaps) {
+    if (mishap == Mishap::slow || mishap == Mishap::smoothed) continue;
+    recorded = std::make_shared<DamagedRecording>(recorded, clean->valid_stages(), mishap,
+                                                  random.fork(static_cast<int>(mishap)));
+  }
+  return recorded;
+}
+
+std::vector<Mishap> draw_mishaps(Random& random) {
+  const int first = random.below(kMishapNames.size());
+  if (!random.chance(0.25)) return {static_cast<Mishap>(first)};
+  const int second = (first + 1 + random.below(kMishapNames.size() - 1)) % static_cast<int>(kMishapNames.size());
+  return {static_cast<Mishap>(first), static_cast<Mishap>(second)};
 }
 
 }  // namespace neckline::forming

@@ -10,8 +10,12 @@ enum class Mishap : std::uint8_t { glare, flake, slip, outliers, darkness, wall,
 inline constexpr auto kMishapNames = std::to_array(
     {"glare", "flake", "slip", "outliers", "darkness", "wall", "slow", "smoothed", "knock", "frozen"});
 
-/// What `VirtualDic(surface, camera, noise)` records, but for the mishap.
+/// One, or in a quarter of the draws two different ones.
+std::vector<Mishap> draw_mishaps(Random& random);
+
+/// What `VirtualDic(surface, camera, noise)` records, but for the mishaps.
 std::shared_ptr<const io::StageSource> damaged_recording(const std::shared_ptr<const io::StageSource>& surface,
-                                                         Camera camera, Random noise, Mishap mishap, Random random);
+                                                         Camera camera, Random noise,
+                                                         const std::vector<Mishap>& mishaps, Random random);
 
 }  // namespace neckline::forming

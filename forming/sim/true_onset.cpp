@@ -89,12 +89,12 @@ double TruthFinder::major_at(double travel_mm) const {
 
 TrueOnset TruthFinder::find(const OnsetRule& rule) const {
   const Crossing found = crossing(rule);
-  const std::vector<double> clock = stats::isotonic(neck_.core_path.major);
+  const std::vector<double> monotone_major = stats::isotonic(neck_.core_path.major);
   const std::vector<double>& travel_mm = fields_.recording().travel_mm;
   const double deep_from = DepthHistory(fields_, neck_, fields_.recording().simulation.at("thickness_mm"))
                                .deeper_from(rule.depth_percent);
   const double onset = std::fmin(found.onset, deep_from);
-  const double stage = std::isnan(onset) ? fields_.last() : stats::index_reaching(clock, onset);
+  const double stage = std::isnan(onset) ? fields_.last() : stats::index_reaching(monotone_major, onset);
   if (stage < 2) throw NumericError("the virtual test necked before the stages that it keeps");
   const auto [x, y, z] = fields_.grid().position_of(neck_.core.centre);
   TrueOnset truth{.necked = !std::isnan(onset),
@@ -105,7 +105,8 @@ TrueOnset TruthFinder::find(const OnsetRule& rule) const {
                   .x_mm = x,
                   .y_mm = y};
   if (!std::isnan(found.rest))
-    truth.to_rest_mm = stats::interpolate(travel_mm, stats::index_reaching(clock, found.rest)) - truth.travel_mm;
+    truth.to_rest_mm =
+        stats::interpolate(travel_mm, stats::index_reaching(monotone_major, found.rest)) - truth.travel_mm;
   truth.end_at(travel_mm[fields_.last()], TestEnd::cracked);
   return truth;
 }

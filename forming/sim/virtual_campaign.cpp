@@ -92,7 +92,7 @@ std::vector<VirtualSpecimen> simulate_campaign(const VirtualCampaign& campaign, 
       for (int rater = 0; rater < campaign.raters; ++rater) {
         // No width is 0, and the test itself takes the streams 0 and 1.
         raters[rater].rows[index] = {
-            specimen.name, simulated_marks(source->recording(), source->sound_stages(),
+            specimen.name, simulated_marks(source->recording(), source->valid_stages(),
                                            Random(campaign.seed).fork(0).fork(rater), random.fork(2 + rater))};
       }
     } catch (const NumericError& error) {

@@ -156,7 +156,7 @@ void VirtualDic::plan_stages() {
   for (int i = 0; first + i <= last + cracked; ++i) recording_.travel_mm.push_back((first + i) * step);
   for (const double travel : recording_.travel_mm) recording_.time_s.push_back(travel / speed);
   recording_.stages = static_cast<int>(recording_.travel_mm.size());
-  sound_stages_ = recording_.stages - cracked;
+  valid_stages_ = recording_.stages - cracked;
   if (std::optional<TrueOnset> truth = stored_truth(solved)) {
     truth->end_at(last * step, cracked > 0 ? TestEnd::cracked : TestEnd::stopped);
     store_truth(*truth, recording_.simulation);
@@ -166,9 +166,9 @@ void VirtualDic::plan_stages() {
 io::Stage VirtualDic::read(int index) const {
   // The first stage is what the others are correlated against, so it has no error of its own.
   if (index == 0) return {.position = recording_.reference};
-  const bool cracked = index >= sound_stages_;
+  const bool cracked = index >= valid_stages_;
   const double moment = stats::index_reaching(surface_->recording().travel_mm,
-                                              recording_.travel_mm.at(cracked ? sound_stages_ - 1 : index));
+                                              recording_.travel_mm.at(cracked ? valid_stages_ - 1 : index));
   std::vector<io::Point> nodes = surface_->read(static_cast<int>(moment)).position;
   if (const auto share = static_cast<float>(moment - std::floor(moment)); share > 0) {
     const std::vector<io::Point> next = surface_->read(static_cast<int>(moment) + 1).position;
@@ -183,7 +183,7 @@ io::Stage VirtualDic::read(int index) const {
   for (std::size_t point = 0; cracked && point < facets_.size(); ++point) {
     const io::Point& place = recording_.reference[point];
     const double beyond_tip =
-        std::max(std::abs(place[1] - truth.y_mm) - kCrackReachMm * (index - sound_stages_), 0.0);
+        std::max(std::abs(place[1] - truth.y_mm) - kCrackReachMm * (index - valid_stages_), 0.0);
     if (std::hypot(place[0] - truth.x_mm, beyond_tip) < kCrackReachMm) stage.position[point] = io::kLostPoint;
   }
   return stage;

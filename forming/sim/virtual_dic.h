@@ -51,7 +51,7 @@ class VirtualDic final : public io::StageSource {
 
   [[nodiscard]] io::Stage read(int stage) const override;
   /// The stages from this one on show the crack.
-  [[nodiscard]] int sound_stages() const { return sound_stages_; }
+  [[nodiscard]] int valid_stages() const { return valid_stages_; }
 
   struct Share {
     int node;
@@ -76,7 +76,7 @@ class VirtualDic final : public io::StageSource {
   /// Of the lattice of facets.
   int columns_ = 0, rows_ = 0;
   std::vector<Facet> facets_;
-  int sound_stages_ = 0;
+  int valid_stages_ = 0;
 };
 
 }  // namespace neckline::forming

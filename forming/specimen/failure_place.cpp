@@ -8,7 +8,7 @@ namespace neckline::forming {
 std::string off_the_apex(const Specimen& specimen) {
   constexpr double kMostShare = 0.15;
   // On a sphere, the slope gives the distance from the apex as a share of the diameter, whatever that is.
-  const double share = std::sin(specimen.attitude.tilt_rad) / 2;
+  const double share = std::sin(specimen.orientation.tilt_rad) / 2;
   if (!(share > kMostShare)) return {};
   const std::vector<Profile> last = neck_profiles(specimen.fields, specimen.core, specimen.last(), 2);
   if (last.empty() || !last.back().curved()) return {};

@@ -6,9 +6,6 @@
 
 namespace neckline::forming {
 
-/// A history has cracked where its major strain jumps, or springs back, for good.
-Ending find_crack(const io::History& history);
-
 /// A test of which only one point was exported, made ready for the methods that need no field.
 struct NeckHistory : Timeline {
   /// Throws `InputError` if no method could use it.

@@ -21,11 +21,11 @@ constexpr int kSpansBefore = 9, kSpansAfter = 5;
 
 /// The median rate over small spans of strain from `level` on; downwards if `spans` is negative. A pause takes up
 /// time but no strain, so it spoils one of them at most. NaN if they leave the recording.
-double pace_from(double level, int spans, std::span<const double> time, std::span<const double> clock) {
+double pace_from(double level, int spans, std::span<const double> time, std::span<const double> monotone_major) {
   const double span_strain = std::copysign(0.005, spans), end = level + span_strain * std::abs(spans);
-  if (end < clock.front() || end > clock.back()) return NAN;
+  if (end < monotone_major.front() || end > monotone_major.back()) return NAN;
   const auto time_at = [&](double strain) {
-    return stats::interpolate(time, stats::index_reaching(clock, strain));
+    return stats::interpolate(time, stats::index_reaching(monotone_major, strain));
   };
   std::vector<double> rates(std::abs(spans));
   for (double& rate : rates) {
@@ -44,14 +44,14 @@ bool punch_rests(const Pause& pause, std::span<const double> time, std::span<con
 
 }  // namespace
 
-std::vector<Pause> find_pauses(std::span<const double> time, std::span<const double> strain_clock,
+std::vector<Pause> find_pauses(std::span<const double> time, std::span<const double> monotone_major,
                                std::span<const double> punch_mm) {
   const int last = static_cast<int>(time.size()) - 1;
   std::vector<Pause> pauses;
   for (int first = 1; first < last; ++first) {
-    const double pace = pace_from(strain_clock[first], -kSpansBefore, time, strain_clock);
+    const double pace = pace_from(monotone_major[first], -kSpansBefore, time, monotone_major);
     const auto behind = [&](int stage, double rate) {
-      return rate * (time[stage] - time[first]) - (strain_clock[stage] - strain_clock[first]);
+      return rate * (time[stage] - time[first]) - (monotone_major[stage] - monotone_major[first]);
     };
     // It ends where the strain is farthest behind a resting test's, so that noise does not break it up.
     int end = first;
@@ -60,8 +60,9 @@ std::vector<Pause> find_pauses(std::span<const double> time, std::span<const dou
     }
     if (end == first) continue;
     // A press that goes on more slowly has not paused.
-    const Pause pause{first, end, std::fmin(pace, pace_from(strain_clock[end], kSpansAfter, time, strain_clock))};
-    const bool stands = end == first + 1 || strain_clock[end] - strain_clock[first] <= kMostCreep;
+    const Pause pause{first, end,
+                      std::fmin(pace, pace_from(monotone_major[end], kSpansAfter, time, monotone_major))};
+    const bool stands = end == first + 1 || monotone_major[end] - monotone_major[first] <= kMostCreep;
     const bool falls_behind =
         behind(end, kRestingShare * pause.rate) > 0 && behind(end, pause.rate) >= kLeastLostStrain;
     if (stands && falls_behind && punch_rests(pause, time, punch_mm)) pauses.push_back(pause);

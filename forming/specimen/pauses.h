@@ -13,9 +13,9 @@ struct Pause {
   double rate;
 };
 
-/// Where `strain_clock` falls far behind its pace over `time`, and then takes it up again or ends. `punch_mm` is
+/// Where `monotone_major` falls far behind its pace over `time`, and then takes it up again or ends. `punch_mm` is
 /// any measure of the punch's place, which must rest too; it may be empty.
-std::vector<Pause> find_pauses(std::span<const double> time, std::span<const double> strain_clock,
+std::vector<Pause> find_pauses(std::span<const double> time, std::span<const double> monotone_major,
                                std::span<const double> punch_mm);
 
 }  // namespace neckline::forming

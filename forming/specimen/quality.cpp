@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "forming/field/thresholds.h"
 #include "forming/neck/rule.h"
 #include "forming/specimen/smoothing.h"
 #include "forming/specimen/timeline.h"
@@ -11,18 +12,12 @@
 namespace neckline::forming {
 namespace {
 
-// Beyond these, a recording is worse than any that the shipped models were trained on.
-constexpr double kNoisy = 0.005;
-/// A neck forms within about 0.1 of major strain, and a method needs several stages in it.
-constexpr double kLargeStep = 0.02;
-constexpr double kManyLost = 0.1;
 constexpr int kFinalStages = 10;
 
 /// From how far a stage lies off the line through the two beside it, which takes out the steady growth.
 /// `major_at(stage)` gives the same places in each stage.
 template <class MajorAt>
 double noise_of(const std::vector<double>& time, int last, int most_stages, const MajorAt& major_at) {
-  constexpr double kDeviationPerMedian = 1.4826;
   std::vector<float> sizes;
   for (int stage = 2; stage < last; stage += 1 + last / most_stages) {
     const double share = time.empty() ? 0.5 : (time[stage] - time[stage - 1]) / (time[stage + 1] - time[stage - 1]);
@@ -31,7 +26,7 @@ double noise_of(const std::vector<double>& time, int last, int most_stages, cons
     for (std::size_t i = 0; i < now.size(); i += 1 + now.size() / 5000)
       sizes.push_back(static_cast<float>(std::abs(now[i] - (1 - share) * before[i] - share * after[i]) / gain));
   }
-  return kDeviationPerMedian * stats::median(std::move(sizes));
+  return stats::robust_deviation(std::move(sizes));
 }
 
 /// `peak_at(stage)` is the highest major strain.
@@ -57,13 +52,13 @@ void judge(Quality& quality, const io::Recording& recording, int last, const io:
     warn(Flaw::coarse, text("too coarse: points {:.2f} mm apart blur a neck", quality.point_spacing));
   }
   if (const double step = last > first ? (peak_at(last) - peak_at(first)) / (last - first) : NAN;
-      step > kLargeStep) {
+      step > kLongStep) {
     warn(Flaw::slow,
          text("too slow: major strain grows by {:.3f} a stage at the end, so few stages show the neck", step));
   }
-  if (quality.noise > kNoisy)
+  if (quality.noise > kNoisyStrain)
     warn(Flaw::noisy, text("too noisy: major strain scatters by {:.4f}, which hides a young neck", quality.noise));
-  if (quality.smoothing_mm > kMostSmoothingMm * flank_scale(settings.thickness_mm.value_or(0)))
+  if (quality.smoothing_mm > kSmoothMm * flank_scale(settings.thickness_mm.value_or(0)))
     warn(Flaw::smoothed, text("too smooth: the DIC system has smoothed over about {:.1f} mm, which widens a neck",
                               quality.smoothing_mm));
   if (quality.lost_share > kManyLost)
@@ -71,14 +66,8 @@ void judge(Quality& quality, const io::Recording& recording, int last, const io:
 }
 
 double smoothing_of(const FieldSequence& fields, int last) {
-  constexpr int kMostSamples = 12;
   SmoothingEstimate estimate(fields.grid().pitch());
-  for (int first = 1; first + SmoothingEstimate::kStagesPerSample <= last + 1; first += 1 + last / kMostSamples) {
-    std::deque<Fields::Field> stages;
-    while (stages.size() < SmoothingEstimate::kStagesPerSample)
-      stages.push_back(fields.measured(first + static_cast<int>(stages.size())));
-    estimate.add_sample(stages);
-  }
+  for (int stage = 1; stage <= last && estimate.add(fields.measured(stage));) ++stage;
   return estimate.millimetres();
 }
 

@@ -6,11 +6,6 @@
 
 namespace neckline::forming {
 
-/// A wider Gaussian than this, beyond what the points' spacing explains, spreads a young neck over its flanks.
-inline constexpr double kMostSmoothingMm = 0.7;
-/// Points further apart blur a neck noticeably.
-inline constexpr double kCoarseMm = 1.05;
-
 enum class Flaw : std::uint8_t { coarse, slow, noisy, smoothed, broken };
 inline constexpr auto kFlawNames = std::to_array({"coarse", "slow", "noisy", "smoothed", "broken"});
 

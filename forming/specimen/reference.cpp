@@ -5,14 +5,13 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/field/region.h"
+#include "forming/field/thresholds.h"
 #include "forming/neck/rule.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
 namespace {
 
-/// Punches have radii of 25 to 100 mm. A blank that is bowed by its coil or its clamps has one of 500 mm or more.
-constexpr double kFlattestDomeMm = 250;
 /// The punch touches the middle of the field first.
 constexpr double kMiddleMm = 12;
 /// Over less, the noise of the height would pass for curvature.
@@ -51,8 +50,8 @@ double curvature_of_middle(const Image& height, double pitch_mm) {
 
 /// Whether the stage lies on the reference, and yet has strains: the system's own, from an earlier stage.
 bool counts_from_before(const StrainField& start) {
-  constexpr double kLeastStrain = 0.002, kMostLiftMm = 1e-3;
-  return start.dome_height < kMostLiftMm && stats::median(start.major.values) > kLeastStrain;
+  constexpr double kMostLiftMm = 1e-3;
+  return start.dome_height < kMostLiftMm && stats::median(start.major.values) > kUnstrained;
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 namespace neckline::forming {
 namespace {
 
+constexpr int kStagesPerSample = 9;
+
 /// The median sizes of an image's first and second differences over `lag` nodes, along both axes.
 std::array<float, 2> roughness_of(const Image& image, int lag) {
   constexpr int kMostSamples = 1500;
@@ -26,30 +28,36 @@ std::array<float, 2> roughness_of(const Image& image, int lag) {
 
 int SmoothingEstimate::lag() const { return std::max(static_cast<int>(std::lround(1 / pitch_mm_)), 1); }
 
-void SmoothingEstimate::add_sample(const std::deque<Fields::Field>& stages) {
+bool SmoothingEstimate::add(Fields::Field field) {
   constexpr std::size_t kMostSamples = 32;
-  if (ratios_.size() == kMostSamples) return;
+  if (ratios_.size() == kMostSamples) return false;
+  latest_.push_back(std::move(field));
+  if (latest_.size() > kStagesPerSample) latest_.pop_front();
+  if (++stages_ < std::max(kStagesPerSample, next_sample_)) return true;
+  // Samples thin out, so that they cover a short recording and a long one alike.
+  next_sample_ = stages_ + 1 + stages_ / kStagesPerSample;
   // The fourth difference in time leaves little but the noise.
   const auto noise_over = [&](int stride) {
     constexpr std::array kWeights{1, -4, 6, -4, 1};
-    Image sum(stages.front()->major.width, stages.front()->major.height, 0);
+    Image sum(latest_.front()->major.width, latest_.front()->major.height, 0);
     for (int i = 0; i < std::ssize(kWeights); ++i) {
-      const StrainField& field = *stages.at(kStagesPerSample / 2 + (i - 2) * stride);
-      add_scaled(sum, field.major, kWeights[i]);
-      for (const int node : field.disturbed) sum[node] = NAN;
+      const StrainField& stage = *latest_.at(kStagesPerSample / 2 + (i - 2) * stride);
+      add_scaled(sum, stage.major, kWeights[i]);
+      for (const int node : stage.disturbed) sum[node] = NAN;
     }
     return roughness_of(sum, lag());
   };
   // Noise is the same over twice the time, where what is left of the sheet's own strain is far larger.
   if (const auto [first, second] = noise_over(1); noise_over(2)[1] < 3 * second)
     ratios_.push_back(second * second / (first * first));
+  return true;
 }
 
 /// If neighbours share their noise by r at one lag, the squares of the second and the first differences stand as
 /// 3 - r - r² - r³, and a Gaussian of width s gives r = exp(-lag² / 4 s²).
 double SmoothingEstimate::millimetres() const {
   constexpr std::size_t kLeastSamples = 4;
-  if (ratios_.size() < kLeastSamples) return NAN;
+  if (ratios_.size() < kLeastSamples) return stages_ < kStagesPerSample ? NAN : 0;
   // Whatever else is smooth only lowers the ratio.
   const double ratio = stats::percentile(ratios_, 75);
   double shared = 0.01;

@@ -9,19 +9,20 @@ namespace neckline::forming {
 /// Estimates the Gaussian by which the DIC system has smoothed, from how far neighbouring nodes share their noise.
 class SmoothingEstimate {
  public:
-  static constexpr int kStagesPerSample = 9;
-
   explicit SmoothingEstimate(double pitch_mm) : pitch_mm_(pitch_mm) {}
 
-  /// `stages` follow each other, as they were measured.
-  void add_sample(const std::deque<Fields::Field>& stages);
-  /// Beyond what the spacing of the points explains. NaN until enough samples have shown noise.
+  /// Takes each stage after the first in turn, as it was measured. Returns false once it needs no more.
+  bool add(Fields::Field field);
+  /// Beyond what the spacing of the points explains. NaN until it has had enough stages to tell; 0 if they have too
+  /// little noise to show a filter.
   [[nodiscard]] double millimetres() const;
 
  private:
   [[nodiscard]] int lag() const;
 
   double pitch_mm_;
+  std::deque<Fields::Field> latest_;
+  int stages_ = 0, next_sample_ = 0;
   std::vector<float> ratios_;
 };
 

@@ -5,16 +5,17 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/field/specimen_points.h"
-#include "forming/neck/sight.h"
+#include "forming/neck/hiding_holes.h"
 #include "forming/specimen/reference.h"
+#include "stats/summary.h"
 
 namespace neckline::forming {
 namespace {
 
-constexpr double kCoarsestSpacingMm = 3;
-
 void check_scale(const FieldSequence& fields) {
   if (fields.recording().in_pixels) throw InputError("its lengths are in pixels; give the scale with --mm-per-px");
+  // Beyond this, no point lies on a flank.
+  constexpr double kCoarsestSpacingMm = OnsetRule().far_mm;
   if (const double spacing = fields.grid().point_spacing(); spacing > kCoarsestSpacingMm) {
     throw InputError(
         text("its points are {:.3g} mm apart, too far to show a neck (the limit is {} mm). If its lengths "
@@ -39,7 +40,8 @@ Specimen::Specimen(std::shared_ptr<const io::StageSource> source, const io::Sett
                    const FieldSequence::Resources& resources)
     : fields(specimen_points(std::move(source)), resources),
       sections_by_hand(settings.sections),
-      kept_by_hand(settings.keep) {
+      kept_by_hand(settings.keep),
+      cut_by_hand(settings.last_stage.has_value()) {
   const io::Recording& recording = fields.recording();
   check_scale(fields);
   check_reference(fields.grid(), recording.reference, *fields.measured(0));
@@ -52,7 +54,7 @@ Specimen::Specimen(std::shared_ptr<const io::StageSource> source, const io::Sett
   quality = quality_of(fields, last(), known);
   find_neck();
   note_flaws();
-  attitude = attitude_at(fields, core.centre, last());
+  orientation = orientation_at(fields, core.centre, last());
   std::vector<double> dome_height_mm;
   for (int stage = 0; stage <= last(); ++stage) dome_height_mm.push_back(fields.summary(stage).dome_height);
   set_clocks(recording, settings, core_path.major, dome_height_mm, assumptions);
@@ -66,9 +68,16 @@ void Specimen::find_neck() {
     fields.cut_after(last());
     static_cast<Neck&>(*this) = Neck(fields);
     require_found();
-    const std::optional<int> blind = blind_from(fields, *this, rule_for(thickness_mm));
-    if (!blind) return;
-    ending = {.last_valid_stage = *blind - 1,
+    const std::vector<Region> holes = holes_hiding(*this, fields, rule_for(thickness_mm));
+    if (holes.empty()) return;
+    // With hindsight, the recording is of no use from the stage in which such a hole opened.
+    int opened = last();
+    for (const Region& hole : holes) {
+      std::vector<float> since;
+      for (const int node : hole) since.push_back(static_cast<float>(fields.disturbed_from(node)));
+      opened = std::min(opened, static_cast<int>(stats::median(std::move(since))));
+    }
+    ending = {.last_valid_stage = opened - 1,
               .sign = "points are lost where the sheet thins fastest",
               .blind = true,
               .false_places = ending.false_places};

@@ -31,9 +31,11 @@ struct Specimen : Timeline, Neck {
   std::map<int, io::SectionSettings> sections_by_hand;
   /// Whether the user lets it count although it breaks a rule of validity.
   bool kept_by_hand;
+  /// Whether the user has set the last valid stage.
+  bool cut_by_hand;
 
   /// At the core, at the end.
-  Attitude attitude;
+  SurfaceOrientation orientation;
   FlankHistory flanks;
   DepthHistory depths;
 

@@ -5,6 +5,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "forming/field/thresholds.h"
 #include "io/dic/point_table.h"
 #include "io/history_faults.h"
 #include "stats/summary.h"
@@ -13,8 +14,6 @@ namespace neckline::forming {
 namespace {
 
 constexpr int kLeastStages = 8;
-/// No sheet stretches twentyfold. Larger values are per cent read as fractions, or the like.
-constexpr double kMostStrain = 3;
 
 Travel timed_travel(std::vector<double> time_s, double speed_mm_s) {
   io::check({.punch_speed_mm_s = speed_mm_s});
@@ -24,22 +23,22 @@ Travel timed_travel(std::vector<double> time_s, double speed_mm_s) {
 
 /// The strain clock also stands where a point slips back. But then the measured strain does not keep to it.
 bool is_slip(const Pause& pause, const std::vector<double>& time, const std::vector<double>& major,
-             const std::vector<double>& strain_clock) {
+             const std::vector<double>& monotone_major) {
   constexpr double kLeastDistance = 0.002;
   std::vector<double> distances;
   for (int stage = pause.first; stage <= pause.last; ++stage)
-    distances.push_back(std::abs(major[stage] - strain_clock[stage]));
+    distances.push_back(std::abs(major[stage] - monotone_major[stage]));
   return io::median_of(distances) > std::max(kLeastDistance, 3 * io::scatter_of(time, major));
 }
 
 /// What little strain a pause gains takes as long as it would have in the running test.
-std::vector<double> without_pauses(const std::vector<double>& time, const std::vector<double>& strain_clock,
+std::vector<double> without_pauses(const std::vector<double>& time, const std::vector<double>& monotone_major,
                                    const std::vector<Pause>& pauses) {
   std::vector<double> steps(time.size());
   std::adjacent_difference(time.begin(), time.end(), steps.begin());
   for (const auto [first, last, rate] : pauses) {
     for (int stage = first + 1; stage <= last; ++stage)
-      steps[stage] = (strain_clock[stage] - strain_clock[stage - 1]) / rate;
+      steps[stage] = (monotone_major[stage] - monotone_major[stage - 1]) / rate;
   }
   std::partial_sum(steps.begin(), steps.end(), steps.begin());
   return steps;
@@ -60,11 +59,11 @@ std::vector<double> stage_times(const io::Recording& recording, const io::Settin
 void Timeline::set_clocks(const io::Recording& recording, const io::Settings& settings,
                           const std::vector<double>& major, const std::vector<double>& dome_height_mm,
                           std::vector<std::string>& assumptions) {
-  strain_clock = stats::isotonic(major);
-  if (!(strain_clock.back() < kMostStrain)) {
+  monotone_major = stats::isotonic(major);
+  if (!(monotone_major.back() < kMostStrain)) {
     throw InputError(
         text("its major strain reaches {:.3g}, which no sheet does. If it is in %, add -percent to --strain",
-             strain_clock.back()));
+             monotone_major.back()));
   }
   time_s = stage_times(recording, settings);
   if (!time_s.empty()) time_s.resize(major.size());
@@ -78,18 +77,19 @@ void Timeline::set_clocks(const io::Recording& recording, const io::Settings& se
     travel_refused = travel_refused || plausible.mm.size() < source.mm.size();
     return plausible;
   };
-  const Travel dome = checked(dome_travel(dome_height_mm), {time, strain_clock});
-  const Travel channel = checked(channel_travel(recording.travel_mm, major.size()), {time, strain_clock, dome.mm});
+  const Travel dome = checked(dome_travel(dome_height_mm), {time, monotone_major});
+  const Travel channel =
+      checked(channel_travel(recording.travel_mm, major.size()), {time, monotone_major, dome.mm});
   travel = channel.mm.empty() ? dome : channel;
-  pauses = find_pauses(time, strain_clock, travel.mm);
-  std::erase_if(pauses, [&](const Pause& pause) { return is_slip(pause, time, major, strain_clock); });
-  if (!pauses.empty()) running_time = without_pauses(time, strain_clock, pauses);
+  pauses = find_pauses(time, monotone_major, travel.mm);
+  std::erase_if(pauses, [&](const Pause& pause) { return is_slip(pause, time, major, monotone_major); });
+  if (!pauses.empty()) running_time = without_pauses(time, monotone_major, pauses);
   for (const Pause& pause : pauses)
     assumptions.push_back(
         text("the strain rests from stage {} to {}, which is taken for a pause", pause.first, pause.last));
   if (const auto speed = settings.punch_speed_mm_s ? settings.punch_speed_mm_s : recording.punch_speed_mm_s;
       speed && !time_s.empty() && channel.mm.empty()) {
-    Travel timed = checked(timed_travel(time_axis(), *speed), {time_axis(), strain_clock, dome.mm});
+    Travel timed = checked(timed_travel(time_axis(), *speed), {time_axis(), monotone_major, dome.mm});
     if (!timed.mm.empty()) travel = std::move(timed);
   }
   if (time_s.empty() && travel.mm.empty())
@@ -108,8 +108,8 @@ bool Timeline::rests_before(int stage) const {
 }
 
 void Timeline::keep_stages(int count) {
-  for (std::vector<double>* clock : {&time_s, &travel.mm, &numbers, &strain_clock, &running_time}) {
-    if (!clock->empty()) clock->resize(count);
+  for (std::vector<double>* series : {&time_s, &travel.mm, &numbers, &monotone_major, &running_time}) {
+    if (!series->empty()) series->resize(count);
   }
 }
 
@@ -119,7 +119,7 @@ Timeline::Span Timeline::final_span(double travel_mm) const {
   };
   if (travel.mm.empty()) {
     const double left = std::pow(3, -travel_mm / kWindowMm);
-    return {first_reaching(strain_clock, left * strain_clock.back()),
+    return {first_reaching(monotone_major, left * monotone_major.back()),
             text("the last {:.0f} % of the neck's major strain", 100 * (1 - left))};
   }
   return {first_reaching(travel.mm, travel.mm.back() - travel_mm),

@@ -24,7 +24,7 @@ struct Timeline {
   /// The stages' own numbers, or else their count.
   std::vector<double> numbers;
   /// The neck's major strain, made never to fall: a clock that needs neither time nor punch.
-  std::vector<double> strain_clock;
+  std::vector<double> monotone_major;
   std::vector<Pause> pauses;
   /// Time, or else the stages' numbers, less the pauses. Empty if there are none.
   std::vector<double> running_time;

@@ -26,11 +26,11 @@ std::string why_it_jumps(std::span<const double> mm, std::span<const double> tim
 }
 
 /// The sheet strains only while the punch moves.
-std::string why_it_stands(std::span<const double> mm, std::span<const double> strain_clock) {
+std::string why_it_stands(std::span<const double> mm, std::span<const double> monotone_major) {
   constexpr double kLeastGrowth = 0.03, kLeastSteps = 5, kStandingShare = 0.05;
   const auto last = static_cast<double>(mm.size() - 1);
   const double from =
-      std::min(last - kLeastSteps, stats::index_reaching(strain_clock, strain_clock.back() - kLeastGrowth));
+      std::min(last - kLeastSteps, stats::index_reaching(monotone_major, monotone_major.back() - kLeastGrowth));
   const double usual_step = (mm.back() - mm[1]) / (last - 1);
   if (from < 1 || mm.back() - stats::interpolate(mm, from) > kStandingShare * usual_step * (last - from)) return {};
   return "it stands still at the end, while the sheet goes on straining";
@@ -47,9 +47,9 @@ std::string why_out_of_scale(std::span<const double> mm, const TravelWitnesses& 
     return text("it grows by {:.2g} mm while the dome rises by {:.2g} mm. Check its unit", own, dome);
   }
   // From after any wait at the start, and scaled up to the whole strain.
-  const double end = seen.strain_clock.back(), start = std::max(seen.strain_clock.front(), end / 10);
+  const double end = seen.monotone_major.back(), start = std::max(seen.monotone_major.front(), end / 10);
   const double whole =
-      (mm.back() - stats::interpolate(mm, stats::index_reaching(seen.strain_clock, start))) * end / (end - start);
+      (mm.back() - stats::interpolate(mm, stats::index_reaching(seen.monotone_major, start))) * end / (end - start);
   if (!(whole < kWindowMm || whole > kLongestTestMm)) return {};
   return text("the whole test would take {:.3g} mm. Check its unit", whole);
 }
@@ -76,7 +76,7 @@ Travel plausible_travel(Travel travel, const TravelWitnesses& witnesses, std::ve
   if (travel.mm.empty()) return {};
   std::string fault = why_it_jumps(travel.mm, witnesses.time);
   travel.mm = stats::isotonic(travel.mm);
-  if (fault.empty()) fault = why_it_stands(travel.mm, witnesses.strain_clock);
+  if (fault.empty()) fault = why_it_stands(travel.mm, witnesses.monotone_major);
   if (fault.empty()) fault = why_out_of_scale(travel.mm, witnesses);
   if (fault.empty()) return travel;
   assumptions.push_back(text("the punch travel from {} is not used, because {}", travel.source, fault));

@@ -26,7 +26,7 @@ Travel dome_travel(std::vector<double> dome_height_mm);
 struct TravelWitnesses {
   /// Seconds, or else the stages' numbers.
   std::span<const double> time;
-  std::span<const double> strain_clock;
+  std::span<const double> monotone_major;
   /// Empty unless the dome's own height is plausible.
   std::span<const double> dome_mm;
 };

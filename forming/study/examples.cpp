@@ -33,25 +33,28 @@ Variation draw_variation(Random& random) {
 }
 
 /// Since the onset: mostly where the method reads the network, and now and then far before or after.
-double draw_gain(Random& random) {
+double draw_since_onset(Random& random) {
   const double kind = random.uniform();
-  if (kind < 0.1) return random.uniform(-0.4, kEarliestGain);
-  if (kind < 0.2) return random.uniform(kLatestGain, 0.5);
-  return kind < 0.55 ? random.uniform(1.2 * kEarliestGain, 1.1 * kLatestGain) : random.uniform(-0.015, 0.065);
+  if (kind < 0.1) return random.uniform(-0.4, kLeastSinceOnset);
+  if (kind < 0.2) return random.uniform(kMostSinceOnset, 0.5);
+  return kind < 0.55 ? random.uniform(1.2 * kLeastSinceOnset, 1.1 * kMostSinceOnset)
+                     : random.uniform(-0.015, 0.065);
 }
 
-nn::Example rate_example(nn::Frame frame, double gain) {
-  std::vector<std::uint8_t> mask = gain >= 0 ? rate_mask(frame) : mask_of(frame, {});
-  return {std::move(frame), std::move(mask), gain >= 0, static_cast<float>(level_of_gain(gain))};
+nn::Example rate_example(nn::Frame frame, double since_onset) {
+  std::vector<std::uint8_t> mask = since_onset >= 0 ? rate_mask(frame) : mask_of(frame, {});
+  return {std::move(frame), std::move(mask), since_onset >= 0, static_cast<float>(score_for(since_onset))};
 }
 
 /// A recording has only the one truth that is stored with it.
 void add_recorded(const Specimen& specimen, const TrueOnset& truth, Random& random, Examples& examples) {
   const RateFrames frames(specimen.fields, specimen, flank_scale(specimen.thickness_mm));
-  const double moment = truth.major + draw_gain(random);
+  const double moment = truth.major + draw_since_onset(random);
   // The network reads only the flanks, whose moment is not stored if the depth came first.
-  const bool sure = (truth.necked && truth.decided_by == Criterion::flanks) || moment < truth.major + kEarliestGain;
-  if (sure && moment > frames.clock().front() + RateFrames::kLeastGrowth / 2 && moment <= frames.clock().back())
+  const bool sure =
+      (truth.necked && truth.decided_by == Criterion::flanks) || moment < truth.major + kLeastSinceOnset;
+  if (sure && moment > frames.monotone_major().front() + kLeastGrowth / 2 &&
+      moment <= frames.monotone_major().back())
     examples.push_back(rate_example(frames.frame(moment), moment - truth.major));
 }
 
@@ -72,14 +75,15 @@ class ViewSampler {
                           ? static_cast<const Neck&>(specimen_)
                           : specimen_.moved_to(along_neck_[random.below(along_neck_.size())], specimen_.fields);
     if (!neck.found()) return std::nullopt;
-    const std::vector<double> clock = stats::isotonic(neck.core_path.major);
+    const std::vector<double> monotone_major = stats::isotonic(neck.core_path.major);
     const Crossing truth = crossing_at(neck, variation);
-    const double moment = std::fmin(truth.onset, clock.back()) + variation.span * draw_gain(random);
-    if (moment < clock.front() + RateFrames::kLeastGrowth / 2 || moment > clock.back()) return std::nullopt;
+    const double moment = std::fmin(truth.onset, monotone_major.back()) + variation.span * draw_since_onset(random);
+    if (moment < monotone_major.front() + kLeastGrowth / 2 || moment > monotone_major.back()) return std::nullopt;
     if (random.chance(0.85)) return example_at(specimen_.fields, neck, moment, variation, truth);
 
     // As `watch` sees it, or a test that ends just then: the core is where the sheet thins fastest so far.
-    const FieldsUntil so_far(specimen_.fields, std::max(static_cast<int>(stats::index_reaching(clock, moment)), 2));
+    const FieldsUntil so_far(specimen_.fields,
+                             std::max(static_cast<int>(stats::index_reaching(monotone_major, moment)), 2));
     const Neck young(so_far);
     if (!young.found()) return std::nullopt;
     return example_at(so_far, young, young.core_path.major.back(), variation, crossing_at(young, variation));
@@ -101,16 +105,17 @@ class ViewSampler {
     // misses. A larger shift between the measured and the true core means that they lie apart.
     constexpr double kMostShift = 0.015;
     const RateFrames frames(fields, neck, variation.distance * flank_scale(specimen_.thickness_mm), variation.span);
-    const double true_major =
-        finder_.major_at(stats::interpolate(specimen_.travel.mm, stats::index_reaching(frames.clock(), moment)));
-    double gain =
+    const double true_major = finder_.major_at(
+        stats::interpolate(specimen_.travel.mm, stats::index_reaching(frames.monotone_major(), moment)));
+    double since_onset =
         (std::clamp(moment, true_major - kMostShift, true_major + kMostShift) - truth.onset) / variation.span;
     if (std::isnan(truth.onset)) {
       const double left = (finder_.major_at(specimen_.travel.mm.back()) - true_major) / variation.span;
-      if (left < -kEarliestGain && !(variation.flank_rate * truth.final_ratio > kFarFromOnset)) return std::nullopt;
-      gain = kEarliestGain;
+      if (left < -kLeastSinceOnset && !(variation.flank_rate * truth.final_ratio > kFarFromOnset))
+        return std::nullopt;
+      since_onset = kLeastSinceOnset;
     }
-    return rate_example(with_flanks_scaled(frames.frame(moment), variation.flank_rate), gain);
+    return rate_example(with_flanks_scaled(frames.frame(moment), variation.flank_rate), since_onset);
   }
 
   const Specimen& specimen_;

@@ -40,13 +40,21 @@ Trial::Signal signal_in(const VirtualDic& source, const LoadedModel& model, cons
                         const TrueOnset& truth) {
   const io::Recording& recording = source.recording();
   Follower follower(model, recording.reference, recording.simulation.at("thickness_mm"));
-  for (int stage = 1; stage < source.sound_stages(); ++stage) {
+  for (int stage = 1; stage < source.valid_stages(); ++stage) {
     if (follower.push(source.read(stage)).neck_stage < 0) continue;
     const double travel_mm = recording.travel_mm[stage];
     return {.delay = finder.major_at(travel_mm) - truth.major,
-            .left_mm = recording.travel_mm[source.sound_stages() - 1] - travel_mm};
+            .left_mm = recording.travel_mm[source.valid_stages() - 1] - travel_mm};
   }
   return {};
+}
+
+double live_limit(const io::StageSource& source, const LoadedModel& model) {
+  const io::Recording& recording = source.recording();
+  Follower follower(model, recording.reference, recording.simulation.at("thickness_mm"));
+  for (int stage = 1; stage < recording.stages && follower.state().neck_stage < 0; ++stage)
+    follower.push(source.read(stage), recording.time_s[stage]);
+  return follower.state().onset_major;
 }
 
 double number_in(const SpecimenResult& result) {
@@ -79,11 +87,12 @@ Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& 
     constexpr int kMishaps = 5;
     for (int k = 0; k < kMishaps && static_cast<View>(i) == View::varied; ++k) {
       Random stream = random.fork(100 + k);
-      const auto mishap = static_cast<Mishap>(stream.below(kMishapNames.size()));
+      const std::vector<Mishap> mishaps = draw_mishaps(stream);
+      const auto source = damaged_recording(surface, seen.camera, random.fork(1 + i), mishaps, stream);
       const SpecimenResult damaged =
-          evaluate_alone(damaged_recording(surface, seen.camera, random.fork(1 + i), mishap, stream), {}, models,
-                         {.seed = options.seed, .methods = {options.methods.front()}});
-      trial.damaged.push_back({mishap, number_in(damaged), number_in(result), damaged.answer().reason});
+          evaluate_alone(source, {}, models, {.seed = options.seed, .methods = {options.methods.front()}});
+      trial.damaged.push_back({mishaps, number_in(damaged), number_in(result), damaged.answer().reason,
+                               also_live ? live_limit(*source, *models.network) : NAN});
     }
   }
   return trial;

@@ -50,12 +50,14 @@ struct Trial {
   };
   std::optional<Signal> signal;
 
-  /// The random camera's recording with a mishap, by the default method. A number is a necking or a fracture limit,
+  /// The random camera's recording with mishaps, by the default method. A number is a necking or a fracture limit,
   /// and NaN if there is neither.
   struct Damaged {
-    Mishap mishap;
+    std::vector<Mishap> mishaps;
     double number, clean_number;
     std::string reason;
+    /// The limit that `Follower` gives; NaN if it gives none, or was not asked.
+    double live_number = NAN;
   };
   std::vector<Damaged> damaged;
 

@@ -44,8 +44,13 @@ double misfit(const PointTable& table, const StrainMeasure& measure, const Place
 }  // namespace
 
 Geometry::Geometry(const PointTable& first, const PointTable& later, const Settings& settings, Recording& recording)
-    : has_shifts_(first.has_shifts()) {
-  settle_unit(first, settings, recording);
+    : Geometry(first, settings) {
+  if (first[Quantity::x].unit.empty() && !settings.length_unit)
+    recording.assumptions.push_back(
+        text("the files name no unit of length; they were read as {} (see --length-unit)", unit_));
+  recording.in_pixels = is_pixel_unit(unit_) && !settings.mm_per_px;
+  if (!is_pixel_unit(unit_) && settings.mm_per_px)
+    recording.assumptions.push_back(text("the files are in {}, so mm_per_px was not used", unit_));
   if (!has_shifts_) return;
   if (has_steps(settings)) {
     // Each step starts from the place in its row.
@@ -57,8 +62,8 @@ Geometry::Geometry(const PointTable& first, const PointTable& later, const Setti
                                        positions_ == Positions::deformed ? "deformed" : "undeformed"));
 }
 
-void Geometry::settle_unit(const PointTable& first, const Settings& settings, Recording& recording) {
-  unit_ = first[Quantity::x].unit;
+Geometry::Geometry(const PointTable& first, const Settings& settings)
+    : unit_(first[Quantity::x].unit), mm_per_px_(settings.mm_per_px.value_or(1)), has_shifts_(first.has_shifts()) {
   if (unit_.empty()) {
     const auto whole = [&](Quantity axis) {
       return std::ranges::none_of(first[axis].values,
@@ -71,14 +76,22 @@ void Geometry::settle_unit(const PointTable& first, const Settings& settings, Re
     const bool pixels = !calibrated && (settings.mm_per_px ||
                                         (whole(Quantity::x) && whole(Quantity::y) && !first.has(Quantity::z)));
     unit_ = settings.length_unit.value_or(pixels ? "px" : "mm");
-    if (!settings.length_unit)
-      recording.assumptions.push_back(
-          text("the files name no unit of length; they were read as {} (see --length-unit)", unit_));
   }
-  mm_per_px_ = settings.mm_per_px.value_or(1);
-  recording.in_pixels = is_pixel_unit(unit_) && !settings.mm_per_px;
-  if (!is_pixel_unit(unit_) && settings.mm_per_px)
-    recording.assumptions.push_back(text("the files are in {}, so mm_per_px was not used", unit_));
+}
+
+double Geometry::motion_in(const PointTable& table) const {
+  const auto [undeformed, deformed] = places(table, Positions::deformed);
+  std::vector<double> shifts(table.rows);
+  std::ranges::transform(undeformed, deformed, shifts.begin(), distance);
+  return median_of(std::move(shifts));
+}
+
+double Geometry::slight_motion(const PointTable& first) const {
+  return 0.05 * Scatter(places(first, Positions::undeformed).undeformed).spacing();
+}
+
+bool Geometry::moves_clearly(const PointTable& first, const PointTable& later) const {
+  return motion_in(later) >= slight_motion(first);
 }
 
 Positions Geometry::positions_shown_by(const PointTable& first, const PointTable& later,
@@ -90,14 +103,12 @@ Positions Geometry::positions_shown_by(const PointTable& first, const PointTable
   const Positions usual = said != unknown ? said : (first.system == kGom ? deformed : undeformed);
   if (!later.has_shifts()) return usual;
   const Places as_undeformed = places(later, undeformed), as_deformed = places(later, deformed);
-  std::vector<double> shifts(later.rows);
-  std::ranges::transform(as_deformed.undeformed, as_deformed.deformed, shifts.begin(), distance);
-  const double motion = median_of(std::move(shifts));
+  const double motion = motion_in(later);
   if (!(motion > 0)) return usual;
 
   // Read rightly, the undeformed sheet is the same in every stage.
   const bool two_stages = first.file != later.file || first.number != later.number;
-  const double slight = 0.05 * Scatter(places(first, undeformed).undeformed).spacing();
+  const double slight = slight_motion(first);
   const auto holds_still = [&](Positions positions, const Places& end) {
     const Places start = places(first, positions);
     return two_stages && drift(first, start, later, end) < std::fmin(kRoundingShare * motion, slight);
@@ -123,11 +134,9 @@ Positions Geometry::positions_shown_by(const PointTable& first, const PointTable
       return deformed;
   }
   if (still || !two_stages) return still ? undeformed : usual;
-  const InputError unclear = later.refusal(
+  throw later.refusal(
       "its positions neither stay put nor follow its displacements, so it is unclear where points are. Give "
       "--positions deformed or undeformed");
-  if (motion < slight) throw SheetAtRest(unclear);
-  throw InputError(unclear);
 }
 
 Places Geometry::places(const PointTable& table, Positions positions) const {

@@ -20,21 +20,26 @@ inline bool has_steps(const Settings& settings) {
 
 class Geometry {
  public:
+  /// With only the unit known.
+  Geometry(const PointTable& first, const Settings& settings);
   /// `later` is a stage that has moved enough to show what the columns mean. Notes its decisions in `recording`.
   Geometry(const PointTable& first, const PointTable& later, const Settings& settings, Recording& recording);
 
   [[nodiscard]] Places places(const PointTable& table) const { return places(table, positions_); }
   /// Whether the export has displacements, and so tells each row's undeformed place.
   [[nodiscard]] bool has_shifts() const { return has_shifts_; }
+  /// Whether the usual displacement in `later` is more than a slight share of the spacing.
+  [[nodiscard]] bool moves_clearly(const PointTable& first, const PointTable& later) const;
 
  private:
+  [[nodiscard]] double motion_in(const PointTable& table) const;
+  [[nodiscard]] double slight_motion(const PointTable& first) const;
   [[nodiscard]] Places places(const PointTable& table, Positions positions) const;
-  void settle_unit(const PointTable& first, const Settings& settings, Recording& recording);
   [[nodiscard]] Positions positions_shown_by(const PointTable& first, const PointTable& later,
                                              const Settings& settings) const;
 
   std::string unit_;
-  double mm_per_px_ = 1;
+  double mm_per_px_;
   bool has_shifts_;
   Positions positions_ = Positions::deformed;
 };

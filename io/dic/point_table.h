@@ -60,11 +60,6 @@ struct PointTable {
   [[nodiscard]] InputError refusal(std::string_view cause, int row = -1) const;
 };
 
-/// The sheet has not moved enough to show what the columns mean. A later stage may.
-struct SheetAtRest : InputError {
-  explicit SheetAtRest(const InputError& refusal) : InputError(refusal) {}
-};
-
 /// Gives x = NaN to the rows that the system marks as lost, and turns a second set of positions into displacements.
 void drop_lost_points(PointTable& table);
 
@@ -75,7 +70,7 @@ struct StageTables {
   /// May be called from several threads at once.
   std::function<PointTable(int stage)> read;
   /// The stage that is to show what the columns mean, if not the one at two thirds of the test.
-  std::optional<int> telling_stage;
+  std::optional<int> later_stage;
 };
 
 /// Of those that are not NaN; NaN if there are none.

@@ -28,9 +28,9 @@ Vector step_near(const Vector& place, const Scatter& scatter, double spacing, co
 }  // namespace
 
 StepSum::StepSum(std::function<PointTable(int)> read, bool on_grid, const Geometry& geometry,
-                 const PointTracker& tracker)
-    : read_(std::move(read)), on_grid_(on_grid), geometry_(geometry), tracker_(tracker) {
-  sums_[-1] = {tracker.reference(), std::vector<bool>(tracker.reference().size())};
+                 const PointMatcher& matcher)
+    : read_(std::move(read)), on_grid_(on_grid), geometry_(geometry), matcher_(matcher) {
+  sums_[-1] = {matcher.reference(), std::vector<bool>(matcher.reference().size())};
 }
 
 std::vector<Vector> StepSum::places_at(int stage) {
@@ -51,7 +51,7 @@ void StepSum::add_step(int stage, Sum& sum) const {
   const Places rows = geometry_.places(table);
   const Scatter scatter(rows.undeformed);
   const double spacing = scatter.spacing();
-  const Matching matching = on_grid_ ? Matching() : tracker_.match(table, rows);
+  const Matching matching = on_grid_ ? Matching() : matcher_.match(table, rows);
   for (std::size_t point = 0; point < sum.places.size(); ++point) {
     Vector step{};
     if (!on_grid_ && matching.found(point)) {
@@ -59,7 +59,7 @@ void StepSum::add_step(int stage, Sum& sum) const {
         step[axis] =
             matching.at(point, [&](int row) { return rows.deformed[row][axis] - rows.undeformed[row][axis]; });
     } else {
-      step = step_near(on_grid_ ? sum.places[point] : tracker_.reference()[point], scatter, spacing, rows);
+      step = step_near(on_grid_ ? sum.places[point] : matcher_.reference()[point], scatter, spacing, rows);
     }
     for (int axis = 0; axis < 3; ++axis) sum.places[point][axis] += step[axis];
     sum.measured[point] = on_grid_ || matching.found(point);

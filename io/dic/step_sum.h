@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "io/dic/point_tracker.h"
+#include "io/dic/point_matcher.h"
 
 namespace neckline::io {
 
@@ -12,9 +12,9 @@ class StepSum {
  public:
   /// Keeps references to the last two. `on_grid` if the rows are fixed in space, and not to the sheet.
   StepSum(std::function<PointTable(int stage)> read, bool on_grid, const Geometry& geometry,
-          const PointTracker& tracker);
+          const PointMatcher& matcher);
 
-  /// Of the tracker's points. One that lacks a step is lost in that stage, and for good unless its neighbours have
+  /// Of the matcher's points. One that lacks a step is lost in that stage, and for good unless its neighbours have
   /// one.
   [[nodiscard]] std::vector<Vector> places_at(int stage);
 
@@ -30,7 +30,7 @@ class StepSum {
   std::function<PointTable(int stage)> read_;
   bool on_grid_;
   const Geometry& geometry_;
-  const PointTracker& tracker_;
+  const PointMatcher& matcher_;
   std::mutex mutex_;
   /// By stage: the newest, and every `stride_`th.
   std::map<int, Sum> sums_;

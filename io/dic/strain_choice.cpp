@@ -19,12 +19,12 @@ bool far_worse(double misfit, double rival_misfit) { return misfit > 3 * rival_m
 class Comparison {
  public:
   Comparison(const PointTable& first, const PointTable& later, const Geometry& geometry,
-             const PointTracker& tracker)
+             const PointMatcher& matcher)
       : first_(first), later_(later) {
     const Places start = geometry.places(first), end = geometry.places(later);
-    at_first_ = tracker.match(first, start);
-    at_later_ = tracker.match(later, end);
-    Places places{tracker.reference(), tracker.reference()};
+    at_first_ = matcher.match(first, start);
+    at_later_ = matcher.match(later, end);
+    Places places{matcher.reference(), matcher.reference()};
     std::vector<double> motion;
     for (std::size_t point = 0; point < places.deformed.size(); ++point) {
       for (int axis = 0; axis < 3; ++axis)
@@ -136,96 +136,109 @@ class Comparison {
   std::vector<ImpliedStrain> implied_;
 };
 
-/// In the table's own unit.
+StrainChoice from_positions(const Comparison& comparison, const std::string& more = "") {
+  return {std::nullopt, text("true strains were computed from positions, relative to {}{}",
+                             comparison.from_first ? "the first stage" : "zero displacement", more)};
+}
+
+StrainChoice exported(const StrainMeasure& measure, std::string_view reason) {
+  return {measure, text("the exported strains were used, read as {}, {}", measure.name(), reason)};
+}
+
+/// Of the measures that headings and settings allow, the one that fits the positions best.
+struct Fit {
+  Fit(const Comparison& comparison, const std::vector<StrainMeasure>& named, const std::vector<StrainMeasure>& all,
+      bool by_the_user)
+      : best(comparison.best_of(named)) {
+    const double misfit = comparison.misfit(best);
+    if (const StrainMeasure other = comparison.best_of(all); far_worse(misfit, comparison.misfit(other)))
+      rival = other;
+    matches = !rival && misfit < kLeastMisfit + kMisfitShare * comparison.implied_size();
+    const auto noisy = std::ranges::find_if(
+        named, [&](const StrainMeasure& measure) { return !matches && comparison.merely_scatters(measure); });
+    if (noisy != named.end()) {
+      best = *noisy;
+      rival.reset();
+      matches = true;
+    } else if (by_the_user && !rival) {
+      rival = comparison.better_where_strained(best, all);
+    }
+  }
+
+  StrainMeasure best;
+  /// One that they do not allow, if it fits far better.
+  std::optional<StrainMeasure> rival;
+  bool matches;
+};
+
+/// Where positions do not move, or are too few to check the strains.
+StrainChoice unchecked(const PointTable& first, const PointTable& later, bool lone_stage,
+                       const Comparison& comparison, const Settings& settings) {
+  if (!are_of_one_kind(possible_measures(later, settings))) {
+    if (lone_stage) return {std::nullopt, "the measure of the exported strains is unknown; see --strain"};
+    // Positions can stand in if they reach back to the undeformed sheet.
+    if (comparison.moves &&
+        (!comparison.from_first || std::abs(usual_major(first)) <= 0.005 * std::abs(usual_major(later))))
+      return from_positions(comparison);
+  }
+  return exported(stated_measure(later, settings), settings.strain ? "as --strain says" : "as the files say");
+}
+
+StrainChoice as_the_user_says(const PointTable& later, bool lone_stage, const Fit& fit) {
+  if (!fit.rival) return exported(fit.best, "as --strain says");
+  if (lone_stage) return exported(fit.best, "as --strain says, although the positions show " + fit.rival->name());
+  throw later.refusal(
+      text("--strain says {}, but its positions show {}. Correct --strain, or give --strain positions",
+           fit.best.name(), fit.rival->name()));
+}
+
+StrainChoice as_the_numbers_show(const PointTable& first, const PointTable& later, bool lone_stage,
+                                 const Comparison& comparison, const std::vector<StrainMeasure>& named,
+                                 const Fit& fit) {
+  if (!fit.matches && !lone_stage) {
+    throw later.refusal(text(
+        "its strains do not match those that its positions imply{}. Check --length-unit and --positions; then give "
+        "--strain positions to trust the positions, or --strain with the measure to trust the strains",
+        fit.rival ? text(", unless they are {}", fit.rival->name()) : ""));
+  }
+  const bool strained = comparison.from_first && comparison.first_major(fit.best) > kUnstrained;
+  if (fit.rival || !(are_of_one_kind(named) || comparison.singles_out(fit.best, named))) {
+    if (!strained) return from_positions(comparison);
+    throw first.refusal(
+        "is strained already, so positions cannot give the whole strain, and they do not show which measure the "
+        "exported strains are in. Give --strain true, engineering or green, with -percent or -permille added if "
+        "need be");
+  }
+  const char* reason = are_of_one_kind(named) ? "as the files say" : "as the positions show";
+  StrainChoice choice = exported(fit.best, reason);
+  if (strained) choice.why.insert(0, "the first stage is strained already, so ");
+  // One stage is only ever inspected, and there the system's own figures are the ones to show.
+  if (strained || lone_stage) return choice;
+  return from_positions(comparison, text("; the exported ones agree, read as {}, {}", fit.best.name(), reason));
+}
+
+}  // namespace
+
 double usual_major(const PointTable& table) {
   std::vector<double> values(table.rows);
   for (int row = 0; row < table.rows; ++row) values[row] = StrainMeasure().of(table, row).major;
   return median_of(std::move(values));
 }
 
-StrainChoice stated(const PointTable& later, const Settings& settings) {
-  const StrainMeasure measure = stated_measure(later, settings);
-  return {measure, text("the exported strains were used, read as {}, as {}", measure.name(),
-                        settings.strain ? "--strain says" : "the files say")};
-}
-
-}  // namespace
-
 StrainChoice choose_strains(const PointTable& first, const PointTable& later, bool lone_stage,
-                            const Geometry& geometry, const PointTracker& tracker, const Settings& settings) {
-  const Comparison comparison(first, later, geometry, tracker);
-  const std::string computed = text("true strains were computed from positions, relative to {}",
-                                    comparison.from_first ? "the first stage" : "zero displacement");
+                            const Geometry& geometry, const PointMatcher& matcher, const Settings& settings) {
+  const Comparison comparison(first, later, geometry, matcher);
   if (!first.has_strains() || !later.has_strains() || settings.strain == kFromPositions) {
-    if (!comparison.moves && !lone_stage)
-      throw SheetAtRest(
-          later.refusal("has neither moving positions, nor displacements u and v, nor major and minor strains"));
-    return {std::nullopt, computed};
+    if (comparison.moves || lone_stage) return from_positions(comparison);
+    throw later.refusal("has neither moving positions, nor displacements u and v, nor major and minor strains");
   }
   const std::vector<StrainMeasure> named = possible_measures(later, settings),
                                    all = possible_measures(later, {}, false);
-  const bool kind_named = are_of_one_kind(named);
-  const double size = comparison.implied_size();
-  if (!comparison.moves || std::isnan(comparison.misfit(all.front()))) {
-    if (lone_stage && !kind_named)
-      return {std::nullopt, "the measure of the exported strains is unknown; see --strain"};
-    if (!comparison.moves && !kind_named && usual_major(later) == 0)
-      throw SheetAtRest(unknown_measure(later, named));
-    // Too few points to compare. Positions can still stand in if they reach back to the undeformed sheet.
-    const bool whole = comparison.moves && (!comparison.from_first ||
-                                            std::abs(usual_major(first)) <= 0.005 * std::abs(usual_major(later)));
-    return whole && !kind_named ? StrainChoice{std::nullopt, computed} : stated(later, settings);
-  }
-
-  StrainMeasure best = comparison.best_of(named), rival = comparison.best_of(all);
-  const double misfit = comparison.misfit(best);
-  bool contradicted = far_worse(misfit, comparison.misfit(rival));
-  bool matches = !contradicted && misfit < kLeastMisfit + kMisfitShare * size;
-  const auto noisy = std::ranges::find_if(
-      named, [&](const StrainMeasure& measure) { return !matches && comparison.merely_scatters(measure); });
-  if (noisy != named.end()) {
-    best = *noisy;
-    contradicted = false;
-    matches = true;
-  }
-  if (settings.strain) {
-    if (const auto better =
-            contradicted || noisy != named.end() ? std::nullopt : comparison.better_where_strained(best, all)) {
-      rival = *better;
-      contradicted = true;
-    }
-    if (contradicted && !lone_stage) {
-      throw later.refusal(
-          text("--strain says {}, but its positions show {}. Correct --strain, "
-               "or give --strain positions",
-               best.name(), rival.name()));
-    }
-    return {best, text("the exported strains were used, read as {}, as --strain says{}", best.name(),
-                       contradicted ? text(", although the positions show {}", rival.name()) : "")};
-  }
-  if (!matches && !lone_stage) {
-    throw later.refusal(text(
-        "its strains do not match those that its positions imply{}. Check --length-unit and --positions; then give "
-        "--strain positions to trust the positions, or --strain with the measure to trust the strains",
-        contradicted ? text(", unless they are {}", rival.name()) : ""));
-  }
-  const bool settled = !contradicted && (kind_named || comparison.singles_out(best, named));
-  const std::string reading = text("{}, as {}", best.name(), kind_named ? "the files say" : "the positions show");
-  if (comparison.from_first && comparison.first_major(best) > kUnstrained) {
-    if (!settled) {
-      throw first.refusal(
-          "is strained already, so positions cannot give the whole strain, and they do not settle which measure "
-          "the "
-          "exported strains are in. Give --strain true, engineering or green, with -percent or -permille added if "
-          "need be");
-    }
-    return {best,
-            text("the first stage is strained already, so the exported strains were used, read as {}", reading)};
-  }
-  // One stage is only ever inspected, and there the system's own figures are the ones to show.
-  if (lone_stage && settled) return {best, text("the exported strains were used, read as {}", reading)};
-
-  return {std::nullopt, settled ? text("{}; the exported ones agree, read as {}", computed, reading) : computed};
+  if (!comparison.moves || std::isnan(comparison.misfit(all.front())))
+    return unchecked(first, later, lone_stage, comparison, settings);
+  const Fit fit(comparison, named, all, settings.strain.has_value());
+  return settings.strain ? as_the_user_says(later, lone_stage, fit)
+                         : as_the_numbers_show(first, later, lone_stage, comparison, named, fit);
 }
 
 }  // namespace neckline::io

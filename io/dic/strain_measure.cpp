@@ -74,6 +74,17 @@ double thinning_sign_of(const PointTable& table) {
   return median_of(std::move(values)) < 0 ? -1 : 1;
 }
 
+/// Names the column whose kind `possible` leaves open, and the flag that settles it.
+InputError unknown_measure(const PointTable& table, const std::vector<StrainMeasure>& possible) {
+  const bool first_open = possible.front().kind != possible.back().kind;
+  const bool second_open = possible.front().second_kind != possible.back().second_kind;
+  const char* second = table.has(Quantity::minor) ? "minor strain is" : "thinning is";
+  return table.refusal(
+      text("does not say which measure its {} in, and no positions settle it. Give --strain true, engineering or "
+           "green, with -percent or -permille added for % or mm/m",
+           first_open && second_open ? "strains are" : (first_open ? "major strain is" : second)));
+}
+
 }  // namespace
 
 StrainWords read_strain_words(std::string_view words) {
@@ -148,16 +159,6 @@ std::vector<StrainMeasure> possible_measures(const PointTable& table, const Sett
 bool are_of_one_kind(const std::vector<StrainMeasure>& measures) {
   return measures.front().kind == measures.back().kind &&
          measures.front().second_kind == measures.back().second_kind;
-}
-
-InputError unknown_measure(const PointTable& table, const std::vector<StrainMeasure>& possible) {
-  const bool first_open = possible.front().kind != possible.back().kind;
-  const bool second_open = possible.front().second_kind != possible.back().second_kind;
-  const char* second = table.has(Quantity::minor) ? "minor strain is" : "thinning is";
-  return table.refusal(
-      text("does not say which measure its {} in, and no positions settle it. Give --strain true, engineering or "
-           "green, with -percent or -permille added for % or mm/m",
-           first_open && second_open ? "strains are" : (first_open ? "major strain is" : second)));
 }
 
 StrainMeasure stated_measure(const PointTable& table, const Settings& settings) {

@@ -46,9 +46,6 @@ std::vector<StrainMeasure> possible_measures(const PointTable& table, const Sett
 /// Whether they differ only in their scales.
 bool are_of_one_kind(const std::vector<StrainMeasure>& measures);
 
-/// Names the column whose kind `possible` leaves open, and the flag that settles it.
-InputError unknown_measure(const PointTable& table, const std::vector<StrainMeasure>& possible);
-
 /// The measure, if headings and settings settle it without any positions; else throws, naming the flag that does.
 StrainMeasure stated_measure(const PointTable& table, const Settings& settings);
 

@@ -7,7 +7,7 @@
 
 namespace neckline::io {
 
-/// Settles what the tables' columns mean, from the first stage and a later one, and then reads stages on demand.
+/// Finds the tables' `ExportLayout`, and then reads stages on demand.
 std::unique_ptr<StageSource> open_tables(StageTables tables, const Settings& settings);
 
 }  // namespace neckline::io

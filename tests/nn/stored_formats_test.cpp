@@ -36,5 +36,24 @@ TEST(StoredFormats, CheckpointOfVersion1) {
   EXPECT_FLOAT_EQ(checkpoint.best_weights.back().at(1), -4.50088263F);
 }
 
+// The files numbered 2 are of the same format, as it was last written before version 0.2.0.
+TEST(StoredFormats, LaterFilesOfVersion1) {
+  const auto source = io::open_sequence(stored("sequence-2.nkseq"));
+  EXPECT_EQ(source->recording().reference.size(), 75);
+  EXPECT_DOUBLE_EQ(source->recording().time_s.at(9), 29.0);
+  EXPECT_DOUBLE_EQ(source->recording().simulation.at("onset_major"), 0.5577788678393593);
+  EXPECT_FLOAT_EQ(source->read(8).position.at(0)[0], -26.0239639F);
+
+  EXPECT_FLOAT_EQ(nn::load_model(stored("model-2.safetensors")).weights.at(1).at(0), -0.00042470114F);
+  const nn::Model network = nn::load_model(stored("network-2.safetensors"));
+  EXPECT_EQ(network.recipe, "trailing-rates-3");
+  EXPECT_FLOAT_EQ(network.class_centres[1].at(3), -0.77044147F);
+
+  const nn::Checkpoint checkpoint = nn::load_checkpoint(stored("checkpoint-2.safetensors"));
+  EXPECT_EQ(checkpoint.optimiser.steps, 376);
+  EXPECT_FLOAT_EQ(checkpoint.optimiser.mean.at(1).at(0), 0.0042771869F);
+  EXPECT_FLOAT_EQ(checkpoint.best_weights.at(1).at(0), -0.0015299636F);
+}
+
 }  // namespace
 }  // namespace neckline::testing

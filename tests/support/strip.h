@@ -5,6 +5,10 @@
 
 namespace neckline::testing {
 
+inline forming::FieldSequence fields_of(int stages, const Motion::Law& law) {
+  return forming::FieldSequence(std::make_shared<Motion>(stages, law));
+}
+
 inline forming::Specimen strip(int stages = 81, const Motion::Law& law = necking_strip, double thickness_mm = 1.2) {
   return {std::make_shared<Motion>(stages, law), {.thickness_mm = thickness_mm, .punch_speed_mm_s = 1}};
 }

@@ -1,4 +1,4 @@
-#include "apps/cli/common_options.h"
+#include "apps/job/common_options.h"
 #include "engine/base/platform.h"
 
 namespace {
@@ -7,9 +7,9 @@ namespace {
 const std::filesystem::path library_file = [] {
   std::error_code unknown;
   return std::filesystem::canonical(
-      neckline::library_holding(reinterpret_cast<const void*>(&neckline::cli::own_file)), unknown);
+      neckline::library_holding(reinterpret_cast<const void*>(&neckline::job::own_file)), unknown);
 }();
 
 }  // namespace
 
-std::filesystem::path neckline::cli::own_file() { return library_file; }
+std::filesystem::path neckline::job::own_file() { return library_file; }

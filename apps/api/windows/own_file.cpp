@@ -1,6 +1,6 @@
-#include "apps/cli/common_options.h"
+#include "apps/job/common_options.h"
 #include "engine/base/platform.h"
 
-std::filesystem::path neckline::cli::own_file() {
+std::filesystem::path neckline::job::own_file() {
   return library_holding(reinterpret_cast<const void*>(&own_file));
 }

@@ -1,4 +1,4 @@
-#include "apps/cli/common_options.h"
+#include "apps/job/common_options.h"
 #include "engine/base/platform.h"
 
-std::filesystem::path neckline::cli::own_file() { return executable_path(); }
+std::filesystem::path neckline::job::own_file() { return executable_path(); }

@@ -47,7 +47,7 @@ Section cut_section(const StrainField& field, Spot start, double angle_rad, doub
 std::vector<Section> cut_sections(const Specimen& specimen, int stage,
                                   const std::map<int, io::SectionSettings>& hand_settings) {
   // An inclined neck is cut along the shaft, which is the direction of major strain.
-  const double stretch = specimen.attitude.stretch_angle_rad,
+  const double stretch = specimen.orientation.stretch_angle_rad,
                across = specimen.core.angle_rad - std::numbers::pi / 2;
   const double angle =
       specimen.core_path.minor.back() < 0 && std::cos(2 * (stretch - across)) > -0.5 ? stretch : across;

@@ -36,11 +36,11 @@ Onset fit_one_point(const NeckHistory& history, double window_mm) {
 /// Why the fit cannot be trusted, if rows are missing over half of the neck's strain.
 std::string why_blind(const NeckHistory& history, const Limit& limit) {
   constexpr double kLeastGapSteps = 3;
-  const std::vector<double>&clock = history.strain_clock, &time = history.time_axis();
-  for (int stage = std::max(static_cast<int>(limit.stage), 2); stage < std::ssize(clock); ++stage) {
-    const double growth = clock[stage] - clock[stage - 1];
+  const std::vector<double>&monotone_major = history.monotone_major, &time = history.time_axis();
+  for (int stage = std::max(static_cast<int>(limit.stage), 2); stage < std::ssize(monotone_major); ++stage) {
+    const double growth = monotone_major[stage] - monotone_major[stage - 1];
     const bool gap = time[stage] - time[stage - 1] > kLeastGapSteps * (time[stage - 1] - time[stage - 2]);
-    if (gap && !history.rests_before(stage - 1) && growth > (clock.back() - limit.major) / 2)
+    if (gap && !history.rests_before(stage - 1) && growth > (monotone_major.back() - limit.major) / 2)
       return text(
           "rows are missing or false before stage {}, while major strain grows by {:.3f}; that hides the neck",
           stage, growth);

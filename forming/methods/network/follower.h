@@ -3,10 +3,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "forming/field/field_jumps.h"
+#include "forming/field/tracker.h"
 #include "forming/methods/loaded_model.h"
 #include "forming/methods/network/rate_frames.h"
-#include "forming/methods/network/sight.h"
 #include "forming/specimen/smoothing.h"
 
 namespace neckline::forming {
@@ -18,7 +17,8 @@ enum class Phase : std::uint8_t {
   blind,
   /// From the signal until the crack, in sight or not.
   necked,
-  /// That place is lost or its strain has jumped, and the sheet around it rests. It is taken back if both end.
+  /// That place is lost or its strain has jumped, and the sheet around it has stopped straining. It is taken back
+  /// if the sheet strains again.
   cracked
 };
 
@@ -42,10 +42,11 @@ class Follower final : public Fields {
   /// `undeformed` is in mm. It is stage 0 too, unless the recording has a `first` stage of its own, which may be
   /// strained. Keeps a reference to `model`. Refuses a sheet or grid that it is not meant for.
   Follower(const LoadedModel& model, const std::vector<io::Point>& undeformed, double thickness_mm,
-           const std::optional<io::Stage>& first = {});
+           const std::optional<io::Stage>& first = {}, double time = 0);
 
   [[nodiscard]] const LiveState& state() const { return state_; }
-  const LiveState& push(const io::Stage& stage);
+  /// Without a `time`, the stages are taken to be evenly spaced.
+  const LiveState& push(const io::Stage& stage, double time = NAN);
   /// Of a neck, at each node of the grid, for the last stage. NaN beyond the network's window.
   [[nodiscard]] Image probability() const;
 
@@ -56,11 +57,8 @@ class Follower final : public Fields {
 
  private:
   void keep(StrainField field);
-  /// Returns whether the core is in sight, and the stage is the newest that is kept.
-  bool follow(StrainField field);
-  /// The core's latest gain of major strain in a stage.
-  [[nodiscard]] double pace() const;
-  void sample_smoothing(const StrainField& field);
+  /// Finds the core in the newest field, and returns whether no hole hides it.
+  bool find_neck();
   /// Returns whether a neck would be seen.
   bool judge();
 
@@ -68,19 +66,13 @@ class Follower final : public Fields {
   double thickness_mm_;
   MaterialGrid grid_;
   std::vector<Field> kept_;
-  std::vector<std::int64_t> kept_stages_{0};
-  Sight sight_;
-  FieldJumpDetector field_jumps_;
-  /// From then on all strains are false.
-  bool field_has_jumped_ = false;
-  /// The latest stages as they were measured, for the next sample.
-  std::deque<Field> latest_;
+  /// Whether a hole hides the neck in the newest field, which the next one then replaces.
+  bool hidden_ = false;
+  double time_;
+  Tracker tracker_;
   SmoothingEstimate smoothing_;
   /// As it was last seen.
   Neck neck_;
-  /// From when a hole opens at it, or where the sheet is nearly as thin.
-  std::optional<CrackVigil> vigil_;
-  bool cracked_ = false;
   LiveState state_;
 };
 

@@ -4,7 +4,7 @@
 
 #include "forming/field/region.h"
 #include "forming/methods/neck_verdict.h"
-#include "forming/methods/network/checks.h"
+#include "forming/methods/network/rate_frames.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
@@ -22,8 +22,8 @@ using Scores = std::map<double, double>;
 Scores search(const RateFrames& frames, const LoadedModel& model) {
   constexpr int kBatch = 8, kQuietMoments = 4;
   Scores scores;
-  const double end = frames.clock().back();
-  const int moments = 1 + static_cast<int>((end - frames.clock().front()) / kSearchStep);
+  const double end = frames.monotone_major().back();
+  const int moments = 1 + static_cast<int>((end - frames.monotone_major().front()) / kSearchStep);
   for (int done = 0, quiet = 0; done < moments && quiet < kQuietMoments; done += kBatch) {
     std::vector<nn::Frame> batch;
     for (int i = done; i < std::min(done + kBatch, moments); ++i)
@@ -31,7 +31,7 @@ Scores search(const RateFrames& frames, const LoadedModel& model) {
     const std::vector<nn::Embedding> embeddings = nn::embed(model.network, batch);
     for (int i = 0; i < std::ssize(batch) && quiet < kQuietMoments; ++i) {
       const double score = scores[end - (done + i) * kSearchStep] = model.score(embeddings[i]);
-      quiet = score < level_of_gain(0) ? quiet + 1 : 0;
+      quiet = score < score_for(0) ? quiet + 1 : 0;
     }
   }
   return scores;
@@ -39,8 +39,10 @@ Scores search(const RateFrames& frames, const LoadedModel& model) {
 
 Scores score_around(double onset, const RateFrames& frames, const LoadedModel& model) {
   const double scale = frames.span_scale(), step = scale * kFineStep;
-  const double end = std::clamp(onset + scale * kLastTelling, frames.clock().front(), frames.clock().back());
-  const double start = std::max(std::min(onset + scale * kFirstTelling, end - 2 * step), frames.clock().front());
+  const double end =
+      std::clamp(onset + scale * kLastTelling, frames.monotone_major().front(), frames.monotone_major().back());
+  const double start =
+      std::max(std::min(onset + scale * kFirstTelling, end - 2 * step), frames.monotone_major().front());
   std::vector<nn::Frame> batch;
   for (int i = 0; end - i * step >= start; ++i) batch.push_back(frames.frame(end - i * step));
   Scores scores;
@@ -54,10 +56,10 @@ double best_onset(const Scores& scores, double scale) {
   constexpr double kResolution = 1e-4;
   double best = NAN, least_error = HUGE_VAL;
   for (int step = 0; !scores.empty(); ++step) {
-    const double onset = scores.begin()->first - scale * kLatestGain + step * kResolution;
-    if (onset > scores.rbegin()->first - scale * kEarliestGain) break;
+    const double onset = scores.begin()->first - scale * kMostSinceOnset + step * kResolution;
+    if (onset > scores.rbegin()->first - scale * kLeastSinceOnset) break;
     double error = 0;
-    for (const auto& [now, score] : scores) error += std::pow(score - level_of_gain((now - onset) / scale), 2);
+    for (const auto& [now, score] : scores) error += std::pow(score - score_for((now - onset) / scale), 2);
     if (error < least_error) std::tie(least_error, best) = std::pair(error, onset);
   }
   return best;
@@ -72,14 +74,14 @@ struct FlankReading {
 
 FlankReading read_flanks(const RateFrames& frames, const LoadedModel& model) {
   // Over less, the frames' spans do not differ.
-  if (!(frames.clock().back() - frames.clock().front() >= RateFrames::kLeastGrowth)) return {};
+  if (!(frames.monotone_major().back() - frames.monotone_major().front() >= kLeastGrowth)) return {};
   const double scale = frames.span_scale();
   Scores all = search(frames, model);
   const Scores near = score_around(best_onset(all, scale), frames, model);
   const double fitted = best_onset(near, scale);
   double squares = 0;
   for (const auto& [now, score] : near)
-    squares += std::pow(gain_of_level(score) - gain_of_level(level_of_gain((now - fitted) / scale)), 2);
+    squares += std::pow(strain_since_onset(score) - strain_since_onset(score_for((now - fitted) / scale)), 2);
   all.erase(all.lower_bound(near.begin()->first), all.upper_bound(near.rbegin()->first));
   all.insert(near.begin(), near.end());
   return {std::move(all), fitted - scale * model.calibration.bias,
@@ -111,34 +113,25 @@ std::vector<double> mirrored_scores(const LoadedModel& model, std::span<const nn
 }
 
 Onset network_onset(const Specimen& specimen, const LoadedModel& model) {
-  const std::vector<double>& clock = specimen.strain_clock;
+  const std::vector<double>& monotone_major = specimen.monotone_major;
   const RateFrames usual(specimen.fields, specimen, flank_scale(specimen.thickness_mm));
   FlankReading reading = read_flanks(usual, model);
-  const double scale =
-      span_scale_for(usual.noise_in(usual.frame(std::fmin(reading.onset + kNoiseGain, clock.back()))));
+  const double scale = span_scale_for(usual.noise_after(reading.onset));
   const RateFrames frames(specimen.fields, specimen, flank_scale(specimen.thickness_mm), scale);
   if (scale > 1) reading = read_flanks(frames, model);
 
-  const RuleReading rule = rule_reading(specimen, scale * kRatioHalfSpan);
-  const double start = std::fmin(reading.onset, rule.deep_from);
-  Evidence evidence = evidence_from({.fields = specimen.fields,
-                                     .neck = specimen,
-                                     .flanks = specimen.flanks,
-                                     .resolution = resolution_of(specimen),
-                                     .end = specimen.end(),
-                                     .rule = rule,
-                                     .onset = start},
-                                    frames);
-  evidence.why_neck_may_hide = why_neck_may_hide(specimen, rule);
-  const std::optional<Onset> refusal = first_refusal(evidence);
-  Onset onset = refusal.value_or(Onset());
+  const double start = std::fmin(reading.onset, specimen.depths.deeper_from());
+  Evidence evidence = evidence_of(specimen, scale * kRatioHalfSpan, start);
+  evidence.noise = frames.noise_after(start);
+  const CheckResult refusal = check_network(evidence);
+  Onset onset = refusal ? refusal_for(*refusal) : Onset();
   onset.window = "spans of the neck's major strain";
   for (const auto& [now, score] : reading.scores) {
-    onset.series["stage"].push_back(stats::index_reaching(clock, now));
+    onset.series["stage"].push_back(stats::index_reaching(monotone_major, now));
     onset.series["score"].push_back(score);
   }
   if (refusal) return onset;
-  onset.area = segmented_neck(specimen, frames.window(), frames.frame(clock.back()), model);
+  onset.area = segmented_neck(specimen, frames.window(), frames.frame(monotone_major.back()), model);
   settle_by_rule(onset, specimen, reading.onset);
   const double spread = onset.decided_by == Criterion::flanks ? reading.spread : 0;
   onset.uncertainty = std::hypot(onset.uncertainty, model.calibration.uncertainty, spread);

@@ -35,20 +35,20 @@ RateFrames::RateFrames(const Fields& fields, const Neck& neck, double distance_s
     : fields_(fields),
       neck_(neck),
       span_scale_(span_scale),
-      clock_(stats::isotonic(neck.core_path.major)),
+      monotone_major_(stats::isotonic(neck.core_path.major)),
       window_(window_on(neck.core, fields.grid().pitch(), distance_scale)) {}
 
 Image RateFrames::rate(double from, double to) const {
   // A span that begins before the recording is cut there, but kept as long as the shortest one.
-  from = std::max(from, clock_.front());
+  from = std::max(from, monotone_major_.front());
   to = std::max(to, from + kSpanEnds[2]);
 
   // The slope is a weighted sum of the fields at evenly spaced moments, each of which lies between two stages.
-  const int moments = moments_within(clock_, from, to, 8);
+  const int moments = moments_within(monotone_major_, from, to, 8);
   const double sum_of_squares = moments * (moments * moments - 1) / 12.0, step = (to - from) / (moments - 1);
   std::map<int, double> weights;
   for (int moment = 0; moment < moments; ++moment) {
-    const double stage = stats::index_reaching(clock_, from + moment * step);
+    const double stage = stats::index_reaching(monotone_major_, from + moment * step);
     const double weight = (moment - (moments - 1) / 2.0) / (sum_of_squares * step);
     const int below = std::min(static_cast<int>(stage), fields_.last() - 1);
     weights[below] += weight * (below + 1 - stage);
@@ -77,13 +77,17 @@ nn::Frame RateFrames::frame(double now) const {
 }
 
 double RateFrames::noise_in(const nn::Frame& frame) const {
-  constexpr double kDeviationPerMedian = 1.4826;
   const Image rate = newest_rate(frame), detail = rate - blur(rate, 0, 2);
   const Image measured = window_.crop(neck_.final_increment);
   std::vector<float> sizes(rate.size());
   for (int pixel = 0; pixel < rate.size(); ++pixel)
-    sizes[pixel] = std::isnan(measured[pixel]) ? NAN : std::abs(detail[pixel]);
-  return kDeviationPerMedian * stats::median(std::move(sizes));
+    sizes[pixel] = std::isnan(measured[pixel]) ? NAN : detail[pixel];
+  return stats::robust_deviation(std::move(sizes));
+}
+
+double RateFrames::noise_after(double onset) const {
+  // The newest span of that frame begins at the onset.
+  return noise_in(frame(std::fmin(onset + kSpanEnds[2], monotone_major_.back())));
 }
 
 double span_scale_for(double noise) {

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 
+#include "forming/field/thresholds.h"
 #include "forming/methods/frames.h"
 #include "forming/neck/neck.h"
 #include "forming/neck/rule.h"
@@ -17,32 +18,31 @@
 namespace neckline::forming {
 
 /// The network tells how much major strain the core has gained since the onset, between these two.
-inline constexpr double kEarliestGain = -0.05, kLatestGain = 0.1;
+inline constexpr double kLeastSinceOnset = -0.05, kMostSinceOnset = 0.1;
 
 /// That range as a level from 0 to 1.
-inline double level_of_gain(double gain) {
-  return std::clamp((gain - kEarliestGain) / (kLatestGain - kEarliestGain), 0.0, 1.0);
+inline double score_for(double since_onset) {
+  return std::clamp((since_onset - kLeastSinceOnset) / (kMostSinceOnset - kLeastSinceOnset), 0.0, 1.0);
 }
 
-inline double gain_of_level(double level) { return std::lerp(kEarliestGain, kLatestGain, level); }
+inline double strain_since_onset(double level) { return std::lerp(kLeastSinceOnset, kMostSinceOnset, level); }
 
 class RateFrames {
  public:
-  /// Growth of major strain that a recording needs for the spans to differ.
-  static constexpr double kLeastGrowth = 0.05;
-
   /// Keeps references to the first two. `distance_scale` is the sheet's `flank_scale`. A `span_scale` over 1 makes
   /// a neck look that much more sudden, and averages more noise away. The network's gains are then in units of it.
   RateFrames(const Fields& fields, const Neck& neck, double distance_scale, double span_scale = 1);
 
   [[nodiscard]] const Window& window() const { return window_; }
   /// The core's major strain at each stage, made never to fall.
-  [[nodiscard]] const std::vector<double>& clock() const { return clock_; }
+  [[nodiscard]] const std::vector<double>& monotone_major() const { return monotone_major_; }
   [[nodiscard]] double span_scale() const { return span_scale_; }
   /// At the moment when the clock shows `now`.
   [[nodiscard]] nn::Frame frame(double now) const;
   /// The scatter of a frame's newest rates along the neck, as a share of the core's rate.
   [[nodiscard]] double noise_in(const nn::Frame& frame) const;
+  /// The same just after an onset at that reading of the clock, or at the end if there is none.
+  [[nodiscard]] double noise_after(double onset) const;
 
  private:
   /// Thinning per unit of the clock, by least squares over the span.
@@ -51,7 +51,7 @@ class RateFrames {
   const Fields& fields_;
   const Neck& neck_;
   double span_scale_;
-  std::vector<double> clock_;
+  std::vector<double> monotone_major_;
   Window window_;
 };
 

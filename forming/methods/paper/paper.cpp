@@ -17,10 +17,6 @@ namespace {
 constexpr int kLeastFrames = 10;
 /// More frames at once would only take memory, and leave the cache.
 constexpr int kFramesPerBatch = 8;
-/// A new random stream begins after so many frames.
-constexpr int kFramesPerStream = 32;
-static_assert(kFramesPerStream % kFramesPerBatch == 0);
-constexpr int kAugmentedCopies = 3;
 constexpr std::array kPhases{"homogeneous", "transition", "necking"};
 
 /// The embeddings of a geometry in a row, each with its place in its own sequence, from 0 to 1.
@@ -28,10 +24,10 @@ struct Embeddings {
   stats::Table points;
   std::vector<double> time;
 
-  void add(const stats::Table& rows, std::size_t frames) {
+  void add(const stats::Table& rows) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       points.push_back(rows[i]);
-      time.push_back(static_cast<double>(i % frames) / static_cast<double>(frames - 1));
+      time.push_back(static_cast<double>(i) / static_cast<double>(rows.size() - 1));
     }
   }
 };
@@ -64,15 +60,15 @@ void widen_for_noise(PaperTrack& track, const stats::Table& quieter_memberships)
   for (const stats::Row& row : quieter_memberships) necking.push_back(row[Phases::kNecking]);
   Onset quieter;
   if (const double stage = stage_reaching(track.onset, necking, 0.5); !std::isnan(stage))
-    quieter.settle(track.path, stage - 0.5);
+    quieter.settle(track.path, stage);
   track.onset.widen_for({quieter});
 }
 
 void fit_clusters(const std::vector<PaperTrack*>& tracks) {
   Embeddings embedded;
   for (const PaperTrack* track : tracks) {
-    embedded.add(track->embeddings, track->embeddings.size());
-    embedded.add(track->augmented, track->embeddings.size());
+    embedded.add(track->embeddings);
+    embedded.add(track->augmented);
   }
   const Phases phases(embedded.points, embedded.time);
   for (PaperTrack* track : tracks) {
@@ -109,49 +105,60 @@ PaperTrack later_half(const PaperTrack& track) {
   PaperTrack half{.path = track.path};
   for (std::size_t i = frames / 2; i < frames && frames / 2 >= kLeastFrames; ++i) {
     half.embeddings.push_back(track.embeddings[i]);
+    if (!track.augmented.empty()) half.augmented.push_back(track.augmented[i]);
     half.onset.series["stage"].push_back(track.onset.series.at("stage")[i]);
-  }
-  for (std::size_t i = 0; i < track.augmented.size(); ++i) {
-    if (i % frames >= frames / 2) half.augmented.push_back(track.augmented[i]);
   }
   return half;
 }
 
-/// Fills the track's embeddings, and returns each frame's pixel probabilities.
-std::vector<Image> run_network(const Specimen& specimen, const DifferenceFrames& frames, const LoadedModel& model,
-                               const Random& random, PaperTrack& track) {
+/// Fills the track's embeddings. It works backwards, so that the decoder can stop where the neck begins.
+PixelNeck run_network(const Specimen& specimen, const DifferenceFrames& frames, const LoadedModel& model,
+                      const Random& random, PaperTrack& track) {
   const Image measured = frames.window().crop(specimen.final_increment);
-  std::vector<Image> probabilities;
-  track.augmented.resize(static_cast<std::size_t>(kAugmentedCopies) * frames.count());
-  track.quieter.resize(frames.count());
-  std::vector<Random> streams(kAugmentedCopies, random);
-  for (int done = 0; done < frames.count(); done += kFramesPerBatch) {
-    const auto batch_of = [&](const std::function<nn::Frame(int stage)>& frame_at) {
-      std::vector<nn::Frame> batch;
-      for (int i = done; i < std::min(done + kFramesPerBatch, frames.count()); ++i)
-        batch.push_back(frame_at(frames.first() + i));
-      return batch;
-    };
-    const auto embed_into = [&](stats::Table& table, int row, const std::vector<nn::Frame>& batch) {
-      for (const nn::Embedding& embedding : nn::embed(model.network, batch))
-        table[row++].assign(embedding.begin(), embedding.end());
-    };
-    for (const nn::Prediction& prediction :
-         nn::predict(model.network, batch_of([&](int stage) { return frames.frame(stage); }))) {
-      track.embeddings.emplace_back(prediction.embedding.begin(), prediction.embedding.end());
-      probabilities.push_back(probability_image(prediction.probability, measured));
+  Image in_core(specimen.final_increment.width, specimen.final_increment.height, 0);
+  for (const int node : specimen.core.nodes) in_core[node] = 1;
+  Region core{centre_pixel(measured)};
+  for (const Region& part : parts_above(frames.window().crop(in_core), 0.5F))
+    core.insert(core.end(), part.begin(), part.end());
+
+  std::vector<Image> probabilities(frames.count());
+  for (stats::Table* table : {&track.embeddings, &track.augmented, &track.quieter}) table->resize(frames.count());
+  PixelTrace trace(std::move(core), frames.count());
+  for (int end = frames.count(); end > 0; end -= kFramesPerBatch) {
+    const int first = std::max(end - kFramesPerBatch, 0);
+    std::vector<nn::Frame> own, others;
+    for (int frame = first; frame < end; ++frame) {
+      Random draws = random.fork(frame);
+      own.push_back(frames.frame(frames.first() + frame));
+      const nn::Frame crop = frames.random_crop(frames.first() + frame, draws);
+      others.push_back(nn::mirrored(crop, kDifferenceRecipe.side, nn::mirrored_pose(draws)));
     }
-    embed_into(track.quieter, done, batch_of([&](int stage) { return frames.quieter_frame(stage); }));
-    for (int copy = 0; copy < kAugmentedCopies; ++copy) {
-      Random& draws = streams[copy];
-      if (done % kFramesPerStream == 0) draws = random.fork(copy).fork(done);
-      embed_into(track.augmented, copy * frames.count() + done, batch_of([&](int stage) {
-                   const nn::Frame crop = frames.random_crop(stage, draws);
-                   return nn::mirrored(crop, kDifferenceRecipe.side, nn::mirrored_pose(draws));
-                 }));
+    const auto store = [&](stats::Table& table, const std::vector<nn::Embedding>& embeddings) {
+      for (int frame = first; frame < end; ++frame)
+        table[frame].assign(embeddings[frame - first].begin(), embeddings[frame - first].end());
+    };
+    store(track.augmented, nn::embed(model.network, others));
+    std::vector<nn::Embedding> embeddings;
+    if (trace.has_ended()) {
+      embeddings = nn::embed(model.network, own);
+    } else {
+      for (nn::Prediction& prediction : nn::predict(model.network, own)) {
+        probabilities[first + embeddings.size()] = probability_image(prediction.probability, measured);
+        embeddings.push_back(std::move(prediction.embedding));
+      }
+      // A frame needs the one before it too.
+      trace.follow_back_to(first > 0 ? first + 1 : 0, probabilities);
     }
+    store(track.embeddings, embeddings);
+    // Each of these spans two steps, and stands for both.
+    others.clear();
+    for (int frame = end - 1; frame >= first; frame -= 2)
+      others.push_back(frames.quieter_frame(frames.first() + frame));
+    const std::vector<nn::Embedding> quieter = nn::embed(model.network, others);
+    for (int frame = first; frame < end; ++frame) embeddings[frame - first] = quieter[(end - 1 - frame) / 2];
+    store(track.quieter, embeddings);
   }
-  return probabilities;
+  return trace.neck();
 }
 
 }  // namespace
@@ -165,14 +172,7 @@ PaperTrack track_paper(const Specimen& specimen, const LoadedModel& model, Rando
                 text("its window holds {} frames; three clusters need {}", frames.count(), kLeastFrames))};
   }
   PaperTrack track{.onset = {.window = frames.basis()}};
-  const std::vector<Image> probabilities = run_network(specimen, frames, model, random, track);
-
-  Image in_core(specimen.final_increment.width, specimen.final_increment.height, 0);
-  for (const int node : specimen.core.nodes) in_core[node] = 1;
-  Region core{centre_pixel(probabilities.front())};
-  for (const Region& part : parts_above(frames.window().crop(in_core), 0.5F))
-    core.insert(core.end(), part.begin(), part.end());
-  const PixelNeck neck = trace_pixel_neck(probabilities, core);
+  const PixelNeck neck = run_network(specimen, frames, model, random, track);
 
   Onset& onset = track.onset;
   onset.area = frames.window().nodes_in(neck.area, specimen.final_increment);

@@ -32,25 +32,29 @@ Image smoothed(const std::vector<Image>& frames, int index) {
   return mean;
 }
 
-PixelNeck trace_pixel_neck(const std::vector<Image>& probabilities, const Region& core) {
-  const int frames = static_cast<int>(probabilities.size());
-  PixelNeck neck{.pixels = std::vector<double>(frames), .peak = std::vector<double>(frames)};
-  Region traced = core;
-  for (int frame = frames - 1; frame >= 0; --frame) {
-    const Image probability = smoothed(probabilities, frame);
-    traced = part_overlapping(parts_above(probability, kOnsetLevel), traced);
-    if (traced.size() < kLeastPixels) break;
-    if (frame == frames - 1) {
-      neck.area = part_overlapping(parts_above(probability, kAreaLevel), traced);
-      if (neck.area.size() < kLeastPixels) neck.area = traced;
+PixelTrace::PixelTrace(Region core, int frames)
+    : neck_{.pixels = std::vector<double>(frames), .peak = std::vector<double>(frames)},
+      traced_(std::move(core)),
+      next_(frames - 1) {}
+
+void PixelTrace::follow_back_to(int frame, const std::vector<Image>& probabilities) {
+  for (; next_ >= frame; --next_) {
+    const Image probability = smoothed(probabilities, next_);
+    traced_ = part_overlapping(parts_above(probability, kOnsetLevel), traced_);
+    if (traced_.size() < kLeastPixels) {
+      next_ = -1;
+      return;
     }
-    neck.first_frame = frame;
-    neck.pixels[frame] = static_cast<double>(traced.size());
+    if (neck_.area.empty()) {
+      neck_.area = part_overlapping(parts_above(probability, kAreaLevel), traced_);
+      if (neck_.area.size() < kLeastPixels) neck_.area = traced_;
+    }
+    neck_.first_frame = next_;
+    neck_.pixels[next_] = static_cast<double>(traced_.size());
     // A mature neck is narrower than three pixels, so a mean across it would fall as the neck grows sharper.
-    const Image own = mean_in_time(probabilities, frame);
-    for (const int pixel : traced) neck.peak[frame] = std::max<double>(neck.peak[frame], own[pixel]);
+    const Image own = mean_in_time(probabilities, next_);
+    for (const int pixel : traced_) neck_.peak[next_] = std::max<double>(neck_.peak[next_], own[pixel]);
   }
-  return neck;
 }
 
 }  // namespace neckline::forming

@@ -20,8 +20,22 @@ struct PixelNeck {
 /// The mean over 3 x 3 pixels and 3 frames.
 Image smoothed(const std::vector<Image>& frames, int index);
 
-/// Smooths the frames' probabilities, and traces the connected area that touches `core`
-/// backwards from the last frame. Areas elsewhere, and those that vanish again, do not count.
-PixelNeck trace_pixel_neck(const std::vector<Image>& probabilities, const Region& core);
+/// Smooths the frames' probabilities, and traces the connected area that touches the core backwards from the last
+/// frame. Areas elsewhere, and those that vanish again, do not count.
+class PixelTrace {
+ public:
+  PixelTrace(Region core, int frames);
+
+  /// `probabilities` has a place for every frame, and must be filled from the one before `frame` on.
+  void follow_back_to(int frame, const std::vector<Image>& probabilities);
+  /// Whether no earlier frame can change the neck.
+  [[nodiscard]] bool has_ended() const { return next_ < 0; }
+  [[nodiscard]] const PixelNeck& neck() const { return neck_; }
+
+ private:
+  PixelNeck neck_;
+  Region traced_;
+  int next_;
+};
 
 }  // namespace neckline::forming

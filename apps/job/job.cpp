@@ -1,0 +1,95 @@
+#include "apps/job/job.h"
+
+#include "apps/report/result_folder.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+
+namespace neckline::job {
+namespace {
+
+/// The reference is an input, and a run replaces the files of the one before it.
+void require_other_place(const io::Path& reference, const io::Path& output) {
+  std::error_code absent;
+  for (const io::Path& replaced : {output, output / report::kResultFile, output / report::kCurvesFile}) {
+    if (!output.empty() && std::filesystem::equivalent(reference, replaced, absent))
+      throw UsageError(
+          text("{}: is the reference of --compare, and this run would replace it. Give another output folder",
+               reference.string()));
+  }
+}
+
+}  // namespace
+
+void Job::add_to(Keys& keys) {
+  if (with_curves) {
+    keys.required("campaign", input, "Folder of specimens named GEOMETRY-REPEAT");
+    keys.option("--compare", compare,
+                "An earlier result.json, or a table of major and minor strain, to lay over the curve");
+    keys.option("--compare-strain", compare_strain,
+                "The table's measure, as for --strain, if its headings do not name it");
+    add_settings(keys, settings, io::Scope::campaign);
+  } else {
+    keys.required("specimen", input, "Folder of an export, a .nkseq file, or a strain history");
+    keys.option("--last-stage", settings.last_stage,
+                "The last stage before the crack, from 0, instead of the one found");
+    keys.list("--grad-cam", explained_stages, "Stages of which to draw the networks' Grad-CAM maps");
+  }
+  add_settings(keys, settings, io::Scope::specimen);
+  add_settings(keys, settings);
+  methods.add_to(keys);
+  common.add_to(keys);
+  common.remark = nullptr;
+  command_line = keys.recorder();
+}
+
+forming::Campaign Job::open_input() const {
+  return with_curves ? forming::open_campaign(input, settings, output) : forming::open_specimen(input, settings);
+}
+
+std::vector<std::string> missed_in(const forming::Campaign& campaign) {
+  std::vector<std::string> lines;
+  for (const forming::LeftOut& entry : campaign.left_out) {
+    if (entry.missed) lines.push_back(text("{}: {}", entry.name, entry.reason));
+  }
+  return lines;
+}
+
+JobOutcome run_job(const forming::Campaign& campaign, const Job& job, const Progress& progress,
+                   const ArraysInMemory& arrays) {
+  if (!job.output.empty()) report::require_result_folder(job.output, job.with_curves);
+  JobOutcome outcome{
+      .context = {.settings = campaign.settings, .with_curves = job.with_curves, .left_out = campaign.left_out}};
+  std::optional<forming::Reference> reference;
+  if (job.compare) {
+    require_other_place(*job.compare, job.output);
+    reference = report::read_reference(*job.compare, job.compare_strain);
+  }
+  Workers workers(job.common, job.methods, static_cast<int>(campaign.specimens.size()));
+  outcome.context.provenance = workers.provenance;
+  outcome.context.provenance["command"] = job.command_line();
+  workers.options.for_report = true;
+  workers.options.explained_stages = job.explained_stages;
+  workers.options.open = arrays.open;
+  outcome.results = evaluate(campaign, workers.models, workers.options, progress);
+
+  for (forming::SpecimenResult& result : outcome.results) {
+    if (result.error.empty() && result.entry.path.empty()) result.sha256 = arrays.digest(result.entry);
+    if (!result.error.empty()) outcome.faults.push_back(text("{}: {}", result.entry.name, result.error));
+  }
+  outcome.has_results = outcome.faults.size() < outcome.results.size();
+  std::ranges::move(missed_in(campaign), std::back_inserter(outcome.faults));
+  if (!outcome.has_results) return outcome;
+  outcome.context.summary = {outcome.results, campaign, reference};
+  if (job.output.empty()) return outcome;
+  ThreadPool pool(job.common.threads);
+  report::write_results(outcome.results, outcome.context, job.output, pool);
+  for (const io::Path& file : report::exports_in(job.output))
+    outcome.remarks.push_back(text("{}: was exported before this run; export it again", file.string()));
+  return outcome;
+}
+
+std::string summary_of(const JobOutcome& outcome, const forming::Campaign& campaign) {
+  return report::summary_table(outcome.results, outcome.context) + report::left_out_lines(campaign);
+}
+
+}  // namespace neckline::job

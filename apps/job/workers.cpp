@@ -1,0 +1,88 @@
+#include "apps/job/workers.h"
+
+#include <algorithm>
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "io/digest.h"
+#include "nn/cost.h"
+
+namespace neckline::job {
+namespace {
+
+/// By method. A model given by --model serves the method whose frames it was trained on.
+std::map<std::string, nn::Model> load_models(const std::vector<std::string>& files,
+                                             const std::vector<std::string>& methods,
+                                             report::Provenance& provenance) {
+  std::map<std::string, nn::Model> models;
+  for (const std::string& file : files) {
+    nn::Model model = forming::read_model(file);
+    const std::string method =
+        model.recipe == forming::kDifferenceRecipe.name ? forming::kPaper : forming::kNetwork;
+    if (!models.emplace(method, std::move(model)).second)
+      throw UsageError(text("--model: two models are for `{}`", method));
+    provenance["model." + method] = file;
+    provenance["sha256." + method] = io::digest_of_file(file);
+  }
+  for (const std::string method : {forming::kNetwork, forming::kPaper}) {
+    if (models.contains(method) || std::ranges::count(methods, method) == 0) continue;
+    models[method] = nn::load_model(shipped_model(method));
+    provenance["model." + method] = "shipped";
+    provenance["sha256." + method] = io::digest_of_file(shipped_model(method));
+  }
+  return models;
+}
+
+}  // namespace
+
+void MethodOptions::add_to(Keys& keys) {
+  keys.list("--methods", methods, "Only these, with commas between; all unless given", true);
+  keys.list("--model", models, "A model to use instead of the shipped one for its method");
+}
+
+/// All that one specimen at a time needs to itself.
+struct Workers::Worker {
+  Worker(int threads, const nn::ChosenDevice& device, const std::map<std::string, nn::Model>& stored)
+      : pool(threads), backend(device.another(pool)) {
+    for (const auto& [method, model] : stored)
+      loaded.try_emplace(method, *backend, model, *forming::method_named(method).recipe);
+  }
+
+  [[nodiscard]] const forming::LoadedModel* model_for(const char* method) const {
+    return loaded.contains(method) ? &loaded.at(method) : nullptr;
+  }
+
+  ThreadPool pool;
+  std::unique_ptr<engine::Backend> backend;
+  std::map<std::string, forming::LoadedModel> loaded;
+};
+
+Workers::Workers(const CommonOptions& common, const MethodOptions& wanted, int specimens)
+    : options{.seed = common.seed, .methods = forming::chosen_methods(wanted.methods)} {
+  ThreadPool pool(common.threads);
+  provenance = {{"version", NECKLINE_VERSION}, {"seed", std::to_string(common.seed)}};
+  const std::map<std::string, nn::Model> stored = load_models(wanted.models, options.methods, provenance);
+  // Of a usual test: its stages, in the several versions that a method looks at.
+  constexpr double kFramesPerSpecimen = 300;
+  double multiplications = 0;
+  for (const auto& [method, model] : stored)
+    multiplications += kFramesPerSpecimen * specimens * multiplications_for(model.architecture);
+  const nn::ChosenDevice device = common.choose_device(pool, multiplications);
+  provenance["device"] = device.backend->name();
+  provenance["precision"] = name_of(device.backend->precision());
+
+  // Whole specimens side by side use cores better than one network's layers do. More would not fit the memory
+  // bound.
+  constexpr int kMostWorkers = 8;
+  const int count = std::min({pool.size(), kMostWorkers, specimens});
+  options.reading_threads = pool.size() / count;
+  // Reading takes longer than the network does on a GPU, so that too serves several workers.
+  while (std::ssize(workers_) < count) {
+    const Worker& worker = workers_.emplace_back(options.reading_threads, device, stored);
+    models.push_back({worker.model_for(forming::kNetwork), worker.model_for(forming::kPaper)});
+  }
+}
+
+Workers::~Workers() = default;
+
+}  // namespace neckline::job

@@ -1,0 +1,117 @@
+#pragma once
+
+// Decides stage by stage which points are trusted, and whether the sheet has cracked. It uses no later stage, so a
+// test in progress runs it, and a stored test replays it.
+//
+// A crack shows as points that vanish, or as strain that jumps. So do glare, flaked paint and false matches. Three
+// facts tell them apart: a sheet cracks where it thins fastest, a crack does not close again, and a cracked sheet
+// carries no load, so that the sheet around the crack stops straining.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "forming/field/fields.h"
+#include "forming/field/mismatch_tracker.h"
+
+namespace neckline::forming {
+
+struct Ending {
+  int last_valid_stage = 0;
+  /// False if the recording ends with the sheet whole, as far as it shows.
+  bool cracked = false;
+  /// What showed the crack.
+  std::string sign;
+  /// Whether it ends since the neck is no longer measured, while the test goes on.
+  bool blind = false;
+  /// Where strain jumped without a crack, and was left out.
+  int false_places = 0;
+};
+
+enum class SheetState : std::uint8_t {
+  whole,
+  /// Most points are missing from this stage.
+  unseen,
+  /// The whole field has jumped, as when a knock changes the calibration. All later strains are false.
+  displaced,
+  /// The sheet around a possible crack has stopped straining. This is taken back if it strains again.
+  cracked
+};
+
+/// How fast a strain has grown in the last two steps.
+class RecentRate {
+ public:
+  void add(double step, double duration);
+  /// Infinite until it has had enough steps.
+  [[nodiscard]] double value() const;
+  /// Whether this step is too large and too sudden for a sheet that is whole.
+  [[nodiscard]] bool jumps(double step, double duration) const;
+
+ private:
+  std::array<double, 2> rates_{};
+  int steps_ = 0;
+};
+
+/// The least number of grid nodes that count as a hole.
+std::size_t least_hole_nodes(double pitch_mm);
+
+class Tracker {
+ public:
+  /// `time` may be in any unit.
+  Tracker(Fields::Field first, double time, double pitch_mm);
+
+  /// Takes each further stage in turn, and returns the nodes whose strain is false in it, in rising order.
+  Region push(const Fields::Field& field, double time);
+  [[nodiscard]] SheetState state() const;
+  /// For a recording that ends here. A possible crack then counts as one, unless it was disproved or the caller
+  /// knows that the sheet is whole.
+  [[nodiscard]] Ending ending(bool known_whole = false) const;
+
+ private:
+  struct Moment {
+    Fields::Field field;
+    double time;
+  };
+  struct PossibleCrack {
+    Ending ending;
+    /// The site is empty if most points have vanished.
+    Region site, around;
+    /// The last valid stage, and the one that showed this.
+    Moment before, first;
+    /// Of the fastest place before it: in the last steps, and over a span that is long enough to be free of noise.
+    double recent_rate, steady_rate;
+    /// The site's major strain since `before`, once it is measured.
+    double opening;
+    /// For how many stages in a row the sheet around has shown load.
+    int loaded_stages = 0;
+    bool proved = false;
+  };
+  /// Of the trusted nodes.
+  struct Thinning {
+    Image image;
+    double time;
+  };
+
+  /// Returns whether it is still possible.
+  static bool follow(PossibleCrack& crack, const Moment& now);
+  void suspect(Region site, double opening, const char* sign, const Moment& now);
+  /// `major` is the step's strain without single outliers.
+  void find_possible_cracks(const Step& step, const Image& major, const Moment& now);
+  [[nodiscard]] bool thinned_fastest(const Region& site) const;
+  [[nodiscard]] bool field_jumps(const Step& step);
+  void note_thinning(const Moment& now, const Region& false_nodes);
+
+  double pitch_mm_;
+  int stage_ = 0, last_seen_ = 0;
+  Moment before_;
+  MismatchTracker mismatches_;
+  std::vector<PossibleCrack> cracks_;
+  RecentRate peak_rate_;
+  /// The highest so far, of the field's median major strain.
+  double median_rate_ = 0;
+  std::optional<Ending> displaced_;
+  /// Now, and at two earlier stages between which the peak thinning grew by `kFinalThinning`.
+  Thinning latest_, newer_, older_;
+};
+
+}  // namespace neckline::forming

@@ -1,0 +1,99 @@
+#include "engine/base/random.h"
+#include "forming/field/crack.h"
+#include "tests/support/scratch.h"
+#include "tests/support/strip.h"
+
+namespace neckline::testing {
+namespace {
+
+using namespace forming;
+
+struct CrackCase {
+  const char* name;
+  /// Whether a point is lost, and how far it is off.
+  std::function<bool(double x, double y, int stage)> lost;
+  std::function<double(double x, double y, int stage)> offset;
+  int last_valid;
+};
+
+TEST(Crack, IsToldFromPassingFaults) {
+  const auto none = [](double, double, int) { return 0; };
+  const auto opens = [](double x, double, int stage) { return stage > 75 && x > 3 ? 1.0 : 0.0; };
+  for (const CrackCase& c : std::initializer_list<CrackCase>{
+           {"whole", none, none, 79},
+           {"opens with all its points", none, opens, 75},
+           {"blind, then false strains", [](double x, double, int stage) { return stage == 76 && x < 10; }, opens,
+            75},
+           {"points vanish in the neck",
+            [](double x, double, int stage) { return stage > 75 && std::abs(x - 3) < 0.6; }, none, 75},
+           {"all points vanish", [](double, double, int stage) { return stage > 75; }, none, 75},
+           {"one blind stage", [](double, double, int stage) { return stage == 70; }, none, 79},
+           {"a gap in the neck closes",
+            [](double x, double, int stage) { return stage / 2 == 35 && std::abs(x - 3) < 0.6; }, none, 79},
+           {"paint flakes off early",
+            [](double x, double y, int stage) { return stage > 20 && std::hypot(x, y) < 2; }, none, 79},
+           {"paint flakes off beside the neck",
+            [](double x, double y, int stage) { return stage > 75 && std::hypot(x + 8, y) < 2; }, none, 79},
+           {"one false stage", none, [](double x, double, int stage) { return stage == 40 && x > 3 ? 1.0 : 0.0; },
+            79},
+           {"a lasting outlier", none,
+            [](double x, double y, int stage) { return stage > 40 && x == -6 && y == 0 ? 0.5 : 0.0; }, 79}}) {
+    FieldSequence fields = fields_of(80, [&](double x, double y, int stage) {
+      io::Point position = c.lost(x, y, stage) ? io::kLostPoint : necking_strip(x, y, stage);
+      position[0] += static_cast<float>(c.offset(x, y, stage));
+      return position;
+    });
+    const Ending ending = find_crack(fields);
+    EXPECT_EQ(ending.last_valid_stage, c.last_valid) << c.name;
+    EXPECT_EQ(ending.cracked, c.last_valid < 79) << c.name;
+  }
+}
+
+/// Glare or a false match at a random place and time, in a strip that cracks after stage 75.
+Motion::Law disturbed_strip(Random random) {
+  const double centre = random.uniform(-12, 12), radius = random.uniform(0.8, 2.5),
+               slip = random.uniform(0.15, 0.5);
+  const int first = 5 + random.below(50), end = first + 1 + random.below(8);
+  const bool glare = random.chance(0.5);
+  return [=](double x, double y, int stage) {
+    if (stage > 75 && std::abs(x - 3) < 1) return io::kLostPoint;
+    io::Point place = necking_strip(x, y, std::min(stage, 75));
+    if (stage < first || stage >= end || std::hypot(x - centre, y) > radius) return place;
+    place[0] += static_cast<float>(slip);
+    return glare ? io::kLostPoint : place;
+  };
+}
+
+TEST(Tracker, ProvesOnlyTheCrackAndTrustsAllPointsAgainAfterAFault) {
+  for (int seed = 0; seed < 30; ++seed) {
+    const FieldSequence fields = fields_of(80, disturbed_strip(Random(seed)));
+    Tracker tracker(fields.measured(0), 0, 0.5);
+    for (int stage = 1; stage < 80; ++stage) {
+      const Region false_nodes = tracker.push(fields.measured(stage), stage);
+      if (stage == 70) {
+        EXPECT_THAT(false_nodes, ::testing::IsEmpty()) << seed;
+      }
+      if (stage != 77) {
+        EXPECT_EQ(tracker.state() == SheetState::cracked, stage > 77) << seed << ' ' << stage;
+      }
+    }
+    EXPECT_EQ(tracker.ending().last_valid_stage, 75) << seed;
+  }
+}
+
+TEST(Tracker, TakesACrackBackWhenTheSheetStrainsOn) {
+  // The press stops under glare, and goes on.
+  const FieldSequence fields = fields_of(50, [](double x, double y, int stage) {
+    if (stage > 30 && std::hypot(x, y) < 2) return io::kLostPoint;
+    return necking_strip(x, y, stage - std::clamp(stage - 30, 0, 10));
+  });
+  Tracker tracker(fields.measured(0), 0, 0.5);
+  for (int stage = 1; stage <= 40; ++stage) tracker.push(fields.measured(stage), stage);
+  EXPECT_EQ(tracker.state(), SheetState::cracked);
+  for (int stage = 41; stage < 50; ++stage) tracker.push(fields.measured(stage), stage);
+  EXPECT_EQ(tracker.state(), SheetState::whole);
+  EXPECT_FALSE(tracker.ending().cracked);
+}
+
+}  // namespace
+}  // namespace neckline::testing

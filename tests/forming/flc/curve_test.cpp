@@ -1,0 +1,235 @@
+// From the specimens' limits to curves, and from those to a verdict or a solver's curve.
+
+#include "engine/base/random.h"
+#include "forming/flc/design_curve.h"
+#include "forming/flc/gaps.h"
+#include "forming/flc/smooth.h"
+#include "forming/flc/summary.h"
+#include "tests/support/scratch.h"
+
+namespace neckline::testing {
+namespace {
+
+using namespace forming;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+std::vector<Notice::Kind> kinds_of(const Notices& notices) {
+  std::vector<Notice::Kind> kinds(notices.size());
+  std::ranges::transform(notices, kinds.begin(), &Notice::kind);
+  return kinds;
+}
+
+SpecimenResult limit_of(const char* geometry, double major, double minor, double by_line_fit = NAN) {
+  return {.entry = {.geometry = geometry},
+          .methods = {{kNetwork, {.status = Status::necked, .limit = {0, major, minor}, .uncertainty = 0.005}},
+                      {kLineFit,
+                       {.status = Status::necked,
+                        .limit = {0, std::isnan(by_line_fit) ? major : by_line_fit, minor},
+                        .uncertainty = 0.01}}}};
+}
+
+TEST(Curve, AveragesOnlyValidNeckedSpecimensByAscendingMinorStrain) {
+  std::vector results{limit_of("A", 0.3, 0.1), limit_of("B", 0.5, -0.2), limit_of("A", 0.4, 0.1),
+                      limit_of("A", 9, 9),     limit_of("C", 9, 9),      limit_of("A", 9, 9)};
+  results[3].left_out = "edge";
+  results[4].methods[kNetwork].status = Status::no_neck;
+  results[5].methods[kNetwork].status = Status::invalid;
+  const Curve curve = limit_curve(results, kNetwork);
+  ASSERT_EQ(curve.size(), 2);
+  EXPECT_EQ(curve[0].geometry, "B");
+  EXPECT_NEAR(curve[1].major, 0.35, 1e-12);
+  EXPECT_EQ(curve[1].specimens, 2);
+  EXPECT_NEAR(curve[1].confidence, 12.706 * 0.05, 1e-4);
+  EXPECT_NEAR(major_at(curve, 0), 0.4, 1e-12);
+  EXPECT_TRUE(std::isnan(major_at(curve, 0.11)));
+}
+
+TEST(Notices, NameThinCampaignsAndDisagreement) {
+  const std::vector results{limit_of("A", 0.3, 0.1, 0.314), limit_of("B", 0.5, -0.2, 0.484)};
+  EXPECT_THAT(disagreeing_methods(results[0]), ::testing::IsEmpty());
+  const Notices notices = CampaignSummary(results, {}, {}).certified().notices;
+  EXPECT_THAT(kinds_of(notices),
+              ElementsAre(Notice::hidden_dip, Notice::few_geometries, Notice::few_repeats, Notice::lowest_at_an_end,
+                          Notice::methods_differ, Notice::no_flat_sheet));
+  EXPECT_EQ(notices.at(2).names, "B, A");
+  EXPECT_EQ(notices.at(4).names, "line_fit");
+}
+
+TEST(KeelerBrazier, GivesItsKnownValue) {
+  EXPECT_NEAR(keeler_brazier(1, 0.21), 0.3179, 1e-4);
+  EXPECT_EQ(keeler_brazier(1, 0.3), keeler_brazier(1, 0.21));
+}
+
+TEST(Scatter, IsPooledButHidesNoWideGeometry) {
+  const Curve curve = limit_curve({limit_of("A", 0.50, -0.2), limit_of("A", 0.52, -0.2), limit_of("B", 0.3, 0),
+                                   limit_of("B", 0.34, 0), limit_of("C", 0.4, 0.2)},
+                                  kNetwork);
+  const double pooled = std::sqrt((0.0002 + 0.0008) / 2);
+  EXPECT_NEAR(curve[0].confidence, 4.303 * pooled / std::sqrt(2), 1e-4);
+  EXPECT_NEAR(curve[1].confidence, 4.303 * 0.02, 1e-4);
+  EXPECT_NEAR(curve[2].confidence, 4.303 * pooled, 1e-4);
+  EXPECT_THAT(lower_curve({curve[2]}, {}), ::testing::IsEmpty());
+}
+
+TEST(Scatter, TheLowerCurveHoldsItsShareAsOftenAsItSays) {
+  constexpr int kCampaigns = 300;
+  // 90 % of normal values lie above this many deviations under the mean.
+  constexpr double kDeviation = 0.01, kTenthPercentile = 0.3 - 1.2816 * kDeviation;
+  Random random(5);
+  int held = 0;
+  for (int campaign = 0; campaign < kCampaigns; ++campaign) {
+    std::vector<SpecimenResult> results;
+    for (const char* geometry : {"A", "A", "B", "B", "C", "C", "D", "D"})
+      results.push_back(limit_of(geometry, 0.3 + kDeviation * random.normal(), 0));
+    held += lower_curve(limit_curve(results, kNetwork), {})[0].major <= kTenthPercentile ? 1 : 0;
+  }
+  EXPECT_GE(held, 0.93 * kCampaigns);
+  EXPECT_LT(held, kCampaigns);
+}
+
+TEST(MidSurface, LiesHalfThePresentThicknessInside) {
+  std::vector results{limit_of("A", 0.3, 0.1)};
+  EXPECT_THAT([&] { limit_curve(results, kNetwork, {}, Surface::mid); }, refuses("curvature"));
+  results[0].thickness_mm = 2;
+  results[0].curvature = {1.0 / 50, 0};
+  const CurvePoint point = limit_curve(results, kNetwork, {}, Surface::mid)[0];
+  EXPECT_NEAR(point.major, 0.3 + std::log((50 - std::exp(-0.4)) / 50), 1e-9);
+  EXPECT_NEAR(point.minor, 0.1, 1e-9);
+}
+
+TEST(Fractures, AreThoseOfTheMethodThatSawNoNeck) {
+  std::vector results{limit_of("A", 0.3, 0.1)};
+  results[0].ending = {.last_valid_stage = 1, .cracked = true};
+  results[0].core_path = {{0, 0.35}, {0, 0.1}};
+  results[0].methods[kNetwork].status = Status::no_neck;
+  EXPECT_EQ(fracture_points(results, kNetwork).at(0).major, 0.35);
+  EXPECT_THAT(fracture_points(results, kLineFit), ::testing::IsEmpty());
+}
+
+/// Of minor and major strain.
+Curve curve_through(std::initializer_list<std::pair<double, double>> points) {
+  Curve curve;
+  for (const auto& [minor, major] : points)
+    curve.push_back({.geometry = std::string(1, static_cast<char>('A' + curve.size())),
+                     .major = major,
+                     .minor = minor,
+                     .uncertainty = 0.005,
+                     .specimens = 1});
+  return curve;
+}
+
+TEST(Smooth, RecoversTheUsualShapeAndNeverRisesOverTheLineBetweenThePoints) {
+  const auto right = [](double minor) { return 0.25 - 0.9 * 0.2 * std::expm1(-(minor - 0.03) / 0.2); };
+  const Curve exact = smooth_curve(
+      curve_through({{-0.27, 0.52}, {-0.07, 0.34}, {0.03, 0.25}, {0.13, right(0.13)}, {0.3, right(0.3)}}));
+  EXPECT_NEAR(major_at(exact, -0.17), 0.43, 0.01);
+  EXPECT_NEAR(major_at(exact, 0.2), right(0.2), 0.02);
+
+  Random random(2);
+  for (int round = 0; round < 10; ++round) {
+    Curve rough = curve_through({{-0.3, 0.6}, {-0.1, 0.4}, {0.02, 0.3}, {0.1, 0.33}, {0.3, 0.4}});
+    for (CurvePoint& point : rough) point.major += 0.04 * random.normal();
+    const Curve smooth = smooth_curve(rough);
+    for (int step = -30; step <= 30; ++step)
+      EXPECT_LE(major_at(smooth, step / 100.0), major_at(rough, step / 100.0) + 0.005 + 5e-4) << step;
+  }
+}
+
+TEST(Gaps, AreJudgedByTheStraightPartOfThePaths) {
+  Curve curve = curve_through({{-0.2, 0.5}, {-0.0152, 0.3}, {0.3, 0.4}});
+  EXPECT_THAT(gaps_in(curve, {}), ::testing::IsEmpty());
+  // The same end, after a biaxial start.
+  curve[1].path_ratio = -0.15;
+  const Notices gaps = gaps_in(curve, {});
+  ASSERT_THAT(kinds_of(gaps), ElementsAre(Notice::hidden_dip));
+  EXPECT_FALSE(has_gap_between(gaps, curve[0], curve[1]));
+  EXPECT_TRUE(has_gap_between(gaps, curve[1], curve[2]));
+  curve[2] = {.major = 0.28, .minor = 0.01, .path_ratio = 0.2};
+  EXPECT_THAT(gaps_in(curve, {}), ::testing::IsEmpty()) << "too short a segment to hide a dip";
+  curve.pop_back();
+  EXPECT_THAT(kinds_of(gaps_in(curve, {})), ElementsAre(Notice::no_minimum));
+}
+
+TEST(Gaps, HoldANeckBelowTheCurveThatCountsForNoMean) {
+  std::vector results{limit_of("A", 0.5, -0.2), limit_of("B", 0.3, 0.02), limit_of("C", 0.39, -0.09)};
+  results[2].left_out = "off the apex";
+  EXPECT_NEAR(CampaignSummary(results, {}, {}).certified().flc0(), 0.318, 1e-3);
+  results[2].methods[kNetwork].limit.major = 0.33;
+  results[2].methods[kLineFit] = Onset::invalid("no knee");
+  for (const CurveSet& set : CampaignSummary(results, {}, {}).sets) {
+    EXPECT_THAT(kinds_of(set.gaps()), ElementsAre(Notice::neck_below)) << set.method;
+    EXPECT_TRUE(std::isnan(set.flc0()));
+    EXPECT_EQ(set.uncounted.size(), 1);
+    EXPECT_NEAR(major_at(design_curve(set.points, set.gaps(), {}).points, -0.09), 0.33, 1e-9);
+  }
+}
+
+TEST(DesignCurve, ErrsLowWhereItWasNotMeasured) {
+  const Curve bridged = curve_through({{-0.3, 0.7}, {0.5, 0.6}});
+  EXPECT_NEAR(major_at(design_curve(bridged, gaps_in(bridged, {}), {}).points, 0), 0.4, 1e-9);
+  const Curve left_only = curve_through({{-0.3, 0.8}, {-0.2, 0.7}});
+  EXPECT_NEAR(major_at(design_curve(left_only, gaps_in(left_only, {}), {.extend_right = 0.4}).points, 0.3), 0.5,
+              1e-9);
+  Curve ending_early = curve_through({{-0.1, 0.45}, {0.05, 0.25}, {0.15, 0.4}});
+  ending_early[1].path_ratio = 0.15;
+  const Curve card = design_curve(ending_early, {}, {}).points;
+  EXPECT_NEAR(major_at(card, 0.025), 0.25, 1e-9);
+  EXPECT_NEAR(major_at(card, 0.275), 0.275, 1e-9);
+  EXPECT_THAT(what_is_lacking({bridged[0]}, {.lower = ToleranceBound()}),
+              ElementsAre(HasSubstr("two geometries"), HasSubstr("repeats")));
+  EXPECT_THAT(tested_geometries({limit_of("S30", 0.3, 0)}, {"S030-2", "S100-1", "notes.txt"}),
+              ElementsAre("S30", "S100"));
+}
+
+TEST(DesignCurve, HasEndsThatAreSafeToExtrapolate) {
+  for (const Curve& measured :
+       {curve_through({{-0.05, 0.5}, {0, 0.3}, {0.02, 0.4}}), curve_through({{-0.2, 0.25}, {0, 0.3}, {0.1, 0.2}}),
+        curve_through({{0.03, 0.3}, {0.06, 0.28}})}) {
+    const Curve card = design_curve(measured, {}, {}).points;
+    const double left = (card[0].major - card[1].major) / (card[1].minor - card[0].minor);
+    EXPECT_GE(left, 0);
+    EXPECT_LE(left, 1 + 1e-9);
+    EXPECT_LE(major_at(card, 0), std::max(measured[0].major, measured[1].major));
+    EXPECT_EQ(card.back().major, card.end()[-2].major);
+    for (const CurvePoint& point : measured) EXPECT_EQ(major_at(card, point.minor), point.major);
+  }
+}
+
+Comparison compared(const std::vector<SpecimenResult>& results, decltype(Reference::curves) curves) {
+  return CampaignSummary(results, {}, Reference{.curves = std::move(curves)}).comparison.value_or(Comparison());
+}
+
+TEST(Comparison, JudgesEachDifferenceAndTheBatch) {
+  const std::vector results{limit_of("A", 0.29, 0), limit_of("A", 0.30, 0), limit_of("A", 0.31, 0)};
+  const auto against = [&](double major, const char* method = kNetwork) {
+    return compared(results, {{"", {{method, curve_through({{0, major}})}}}});
+  };
+  EXPECT_EQ(against(0.31).verdict, Verdict::accepted);
+  EXPECT_EQ(against(0.32).verdict, Verdict::undecided);
+  EXPECT_EQ(against(0.34).verdict, Verdict::rejected);
+  EXPECT_NEAR(against(0.3 + 4.303 * 0.01 / std::sqrt(3)).differences[0].p_value, 0.05, 1e-4);
+  EXPECT_EQ(against(0.3, kLineFit).method, kLineFit);
+  EXPECT_THAT(kinds_of(against(0.3, kIso).cautions), ElementsAre(Notice::no_shared_method));
+  EXPECT_EQ(compared({results[0]}, {{"", {{"", curve_through({{0, 0.2}})}}}}).verdict, Verdict::undecided);
+}
+
+TEST(Comparison, AcceptsOnlyOnFullEvidenceOfTheSameMaterial) {
+  std::vector results{limit_of("X", 0.5, -0.2), limit_of("X", 0.51, -0.2), limit_of("Y", 0.3, 0),
+                      limit_of("Y", 0.31, 0)};
+  const Curve low = curve_through({{-0.21, 0.4}, {0.01, 0.2}}), high = curve_through({{-0.21, 0.6}, {0.01, 0.4}});
+  EXPECT_EQ(compared(results, {{"", {{"", low}}}}).verdict, Verdict::accepted);
+  for (const Curve& other :
+       {curve_through({{-0.1, 0.3}, {0.01, 0.2}}), curve_through({{-0.21, 0.4}, {0.01, 0.2}, {0.2, 0.2}})}) {
+    const Comparison comparison = compared(results, {{"", {{"", other}}}});
+    EXPECT_EQ(comparison.verdict, Verdict::undecided);
+    EXPECT_THAT(kinds_of(comparison.cautions), ElementsAre(Notice::not_compared));
+  }
+  const decltype(Reference::curves) both{{"dc04", {{"", high}}}, {"dp800", {{"", low}}}};
+  EXPECT_EQ(compared(results, both).verdict, Verdict::undecided);
+  results[0].material = "DC04";
+  EXPECT_EQ(compared(results, both).verdict, Verdict::rejected);
+}
+
+}  // namespace
+}  // namespace neckline::testing
