@@ -36,22 +36,26 @@ void FieldSequence::load(int stage) const {
       static_cast<int>(std::min<std::size_t>(window_bytes_ / (128 * recording().reference.size()), 64));
   std::vector<std::optional<StrainField>> read(
       in_order ? std::clamp(std::min(4 * readers_->size(), last_ + 1 - stage), 1, std::max(room, 1)) : 1);
+  const std::size_t stage_bytes = sizeof(io::Point) * recording().reference.size();
+  // The points of a small share of the stages would seldom be the ones that are asked for.
+  const bool keeps_points = stage_bytes * slots_.size() < 10 * point_bytes_;
   std::vector<io::Stage> points(read.size());
   readers_->for_each(static_cast<int>(read.size()), [&](int ahead, int) {
     try {
       if (!slots_[stage + ahead].field) read[ahead] = grid_.strains(points[ahead] = source_->read(stage + ahead));
+      if (!keeps_points) points[ahead] = {};
     } catch (const InputError&) {
       // A stage that was only read ahead may lie past the crack, and never be asked for.
       if (ahead == 0) throw;
     }
   });
   for (int ahead = static_cast<int>(read.size()) - 1; ahead >= 0; --ahead) {
-    std::optional<StrainField>& field = read[ahead];
+    const std::optional<StrainField>& field = read[ahead];
     if (!field) continue;
-    keep(stage + ahead, *std::move(field));
-    latest_[stage + ahead] = {.position = std::move(points[ahead].position)};
+    // A copy, since the original lies among the reader's own blocks. Their gaps would add a quarter to the memory.
+    keep(stage + ahead, *field);
+    if (keeps_points) latest_[stage + ahead] = {.position = std::move(points[ahead].position)};
   }
-  const std::size_t stage_bytes = sizeof(io::Point) * recording().reference.size();
   while (latest_.size() * stage_bytes > point_bytes_) latest_.erase(latest_.begin());
   while (bytes_ > window_bytes_ && window_.size() > 2 * kLongestGap + 2) forget(window_.back());
 }

@@ -34,12 +34,14 @@ class RowParser {
       targets_.push_back(quantity ? &table[*quantity].values : nullptr);
   }
 
-  void read(int most) {
+  void read(int most, std::size_t bytes) {
     std::string_view line;
     // GOM starts each block with a "# Name" line. Those that follow the points hold other things, such as force.
     bool other_block = false;
     while (table_.rows < most && lines_.next(line)) {
       if (!other_block && read_plain_row(line)) {
+        // Rows are about equally long, and growing by steps would copy each column twice.
+        if (table_.rows == kRowsBeforeReserving) reserve(std::min<std::size_t>(bytes / line.size() * 9 / 8, most));
         keep_row();
       } else if (is_comment(line)) {
         other_block = other_block || (table_.system == kGom && lower_case(line).find("# name") <= 1);
@@ -57,6 +59,15 @@ class RowParser {
   }
 
  private:
+  static constexpr int kRowsBeforeReserving = 128;
+
+  void reserve(std::size_t rows) {
+    for (std::vector<double>* target : targets_) {
+      if (target != nullptr) target->reserve(rows);
+    }
+    table_.lines.reserve(rows);
+  }
+
   void keep_row() {
     if (table_.rows++ == kMostPoints)
       throw numbers_.error(text("more than {} rows, which is the limit", kMostPoints));
@@ -153,7 +164,7 @@ std::optional<PointTable> parse(const Path& file, std::size_t most_bytes, int mo
   PointTable table{.file = file};
   const std::optional<RowLayout> layout = read_header(lines, table, settings);
   if (!layout) return std::nullopt;
-  RowParser(lines, *layout, settings, table, with_labels).read(most_rows);
+  RowParser(lines, *layout, settings, table, with_labels).read(most_rows, content.size());
   return table;
 }
 

@@ -119,11 +119,13 @@ bool Follower::judge() {
   state_.score = mirrored_scores(model_, {&frame, 1}).front();
   if (state_.neck_stage >= 0) return true;
 
+  // A stored test may pass with a wider filter, but only its later stages show that the onset was not delayed.
+  if (check_signal({.thickness_mm = thickness_mm_, .smoothing_mm = smoothing_.millimetres(), .noise = noise}))
+    return false;
   const DepthHistory depths(*this, neck_, thickness_mm_);
   const double onset =
       std::fmin(now - scale * (strain_since_onset(state_.score) + model_.calibration.bias), depths.deeper_from());
-  if (now - onset < scale * kSignalSinceOnset)
-    return !check_signal({.thickness_mm = thickness_mm_, .smoothing_mm = smoothing_.millimetres(), .noise = noise});
+  if (now - onset < scale * kSignalSinceOnset) return true;
   const FlankHistory flanks(*this, neck_, rule_for(thickness_mm_));
   Evidence evidence =
       evidence_of({*this, neck_, flanks, depths, thickness_mm_, smoothing_.millimetres(), TestEnd::still_running},

@@ -126,18 +126,15 @@ PixelNeck run_network(const Specimen& specimen, const DifferenceFrames& frames, 
   PixelTrace trace(std::move(core), frames.count());
   for (int end = frames.count(); end > 0; end -= kFramesPerBatch) {
     const int first = std::max(end - kFramesPerBatch, 0);
+    // Each of the `others` stands for two frames: first a random crop, then a difference over both steps.
     std::vector<nn::Frame> own, others;
-    for (int frame = first; frame < end; ++frame) {
+    for (int frame = first; frame < end; ++frame) own.push_back(frames.frame(frames.first() + frame));
+    for (int frame = end - 1; frame >= first; frame -= 2) {
       Random draws = random.fork(frame);
-      own.push_back(frames.frame(frames.first() + frame));
       const nn::Frame crop = frames.random_crop(frames.first() + frame, draws);
       others.push_back(nn::mirrored(crop, kDifferenceRecipe.side, nn::mirrored_pose(draws)));
+      others.push_back(frames.quieter_frame(frames.first() + frame));
     }
-    const auto store = [&](stats::Table& table, const std::vector<nn::Embedding>& embeddings) {
-      for (int frame = first; frame < end; ++frame)
-        table[frame].assign(embeddings[frame - first].begin(), embeddings[frame - first].end());
-    };
-    store(track.augmented, nn::embed(model.network, others));
     std::vector<nn::Embedding> embeddings;
     if (trace.has_ended()) {
       embeddings = nn::embed(model.network, own);
@@ -149,14 +146,16 @@ PixelNeck run_network(const Specimen& specimen, const DifferenceFrames& frames, 
       // A frame needs the one before it too.
       trace.follow_back_to(first > 0 ? first + 1 : 0, probabilities);
     }
-    store(track.embeddings, embeddings);
-    // Each of these spans two steps, and stands for both.
-    others.clear();
-    for (int frame = end - 1; frame >= first; frame -= 2)
-      others.push_back(frames.quieter_frame(frames.first() + frame));
-    const std::vector<nn::Embedding> quieter = nn::embed(model.network, others);
-    for (int frame = first; frame < end; ++frame) embeddings[frame - first] = quieter[(end - 1 - frame) / 2];
-    store(track.quieter, embeddings);
+    const std::vector<nn::Embedding> more = nn::embed(model.network, others);
+    const auto row_of = [](const nn::Embedding& embedding) {
+      return stats::Row(embedding.begin(), embedding.end());
+    };
+    for (int frame = first; frame < end; ++frame) {
+      const int pair = (end - 1 - frame) / 2;
+      track.embeddings[frame] = row_of(embeddings[frame - first]);
+      track.augmented[frame] = row_of(more[2 * pair]);
+      track.quieter[frame] = row_of(more[2 * pair + 1]);
+    }
   }
   return trace.neck();
 }

@@ -23,7 +23,7 @@ inline constexpr const char* kPixelLimit = "pixel";
 struct PaperTrack {
   /// Final already if `embeddings` is empty.
   Onset onset;
-  /// One per frame, and one for a random crop of each. The latter may be empty.
+  /// One per frame, and the same for random crops. The latter may be empty.
   stats::Table embeddings, augmented;
   /// One per frame, as a camera with half the noise would give it. May be empty.
   stats::Table quieter;
