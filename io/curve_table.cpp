@@ -58,8 +58,8 @@ void set_strains(const PointTable& table, const Settings& settings, std::vector<
   for (int row = 0; row < table.rows; ++row) {
     const auto [major, minor] = measure.of(table, row);
     if (!(major > 0 && major < kMostLimit && minor <= major + 0.01 && minor > -kMostLimit))
-      throw table.refusal("these are no limit strains. Is one missing, are the two swapped, or are they in %?",
-                          row);
+      throw table.refusal(
+          "these values cannot be limit strains. Is one missing, are the two swapped, or are they in %?", row);
     rows[row].major = major;
     rows[row].minor = minor;
   }

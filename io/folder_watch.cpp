@@ -108,7 +108,7 @@ std::optional<FolderWatch::File> FolderWatch::take_unreadable(bool final) {
     if (std::ranges::any_of(pending_, is_earlier_stage)) continue;
     File file{.path = path};
     try {
-      file.error = read_text_stage(path, settings_).refusal("had no header until it was too late").what();
+      file.error = read_text_stage(path, settings_).refusal("got its header too late to be used").what();
     } catch (const InputError& error) {
       file.error = error.what();
     }

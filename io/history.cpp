@@ -21,7 +21,7 @@ History read_history(const Path& file, const Settings& settings) {
   const bool timed = table.has(Quantity::time);
   if (!is_history(table) || (!timed && !table.has(Quantity::stage)))
     throw table.refusal(
-        "has strains, but neither x and y, as a stage has, nor a time or stage column, as a history has");
+        "has strains, but neither x and y (for a stage) nor a time or stage column (for a history)");
   if (table.rows > kMostStages)
     throw table.refusal(text("more than {} stages, which is the limit", kMostStages), kMostStages);
   const StrainMeasure measure = stated_measure(table, settings);
@@ -42,7 +42,7 @@ History read_history(const Path& file, const Settings& settings) {
   for (const int row : rows) {
     const auto [major, minor] = measure.of(table, row);
     if (!(std::abs(clock[row]) + std::abs(major) + std::abs(minor) < 1e15))
-      throw table.refusal("a value is out of all range", row);
+      throw table.refusal("a value is far too large", row);
     if (!moments.empty() && moments.back() == clock_factor * clock[row]) {
       // A row of zeros alone sorts to the beginning.
       if ((major == history.major.back() && minor == history.minor.back()) || (major == 0 && minor == 0)) continue;
@@ -68,10 +68,11 @@ History read_history(const Path& file, const Settings& settings) {
   recording.strain_source = text("the exported strains were used, read as {}", measure.name());
   recording.assumptions.push_back(recording.strain_source);
   if (const auto skipped = table.rows - std::ssize(taken); skipped > 0)
-    recording.assumptions.push_back(text("{} rows were left out as empty or doubled", skipped));
+    recording.assumptions.push_back(text("{} rows were left out because they are empty or duplicates", skipped));
   if (const auto count = std::ranges::count(lost, true); count > 0)
-    recording.assumptions.push_back(
-        text("the point was taken as lost in {} of the rows, for being zero, frozen or off its course", count));
+    recording.assumptions.push_back(text(
+        "the point was treated as lost in {} of the rows, where its strain is zero, frozen or far from its trend",
+        count));
   return history;
 }
 

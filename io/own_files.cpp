@@ -116,9 +116,9 @@ void require_replaceable(const Path& file, std::initializer_list<Output> kinds) 
   require_closed(file);
   if (std::filesystem::is_regular_file(file, absent) && std::filesystem::is_empty(file, absent)) return;
   if (std::ranges::count(kinds, output_kind(file)) > 0) return;
-  throw UsageError(
-      text("{}: exists, and is {}, so it is not replaced. Move it, or give another output", file.string(),
-           kinds.size() == 0 ? "perhaps the only copy of a test" : "no unchanged output of this kind"));
+  throw UsageError(text(
+      "{}: exists, and is {}, so it is not replaced. Move it, or give another output", file.string(),
+      kinds.size() == 0 ? "perhaps the only copy of a test" : "not an unchanged Neckline output of this kind"));
 }
 
 }  // namespace neckline::io

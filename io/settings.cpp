@@ -17,7 +17,7 @@ void check(const Settings& settings) {
   }
   if (settings.strain && settings.strain != kFromPositions && !read_strain_words(*settings.strain).kind)
     throw UsageError(
-        "strain must be true, engineering or green, with -percent or -permille added if need be; or positions");
+        "strain must be true, engineering or green, with -percent or -permille added for % or mm/m; or positions");
   if (settings.shear && settings.shear != "tensor" && settings.shear != "engineering")
     throw UsageError("shear must be tensor or engineering");
   if (settings.positions && settings.positions != "deformed" && settings.positions != "undeformed")

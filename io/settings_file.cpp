@@ -55,7 +55,7 @@ void take_sections(OwnSettings& own, const toml::node& tables, toml::source_inde
   constexpr double kMostShiftMm = 30;
   const auto misplaced = [] {
     return UsageError(
-        text("each section needs a table of its own, from [specimens.NAME.sections.1] to {}", kSections));
+        text("each section needs a separate table, from [specimens.NAME.sections.1] to {}", kSections));
   };
   if (!tables.is_table()) throw misplaced();
   for (const auto& [name, table] : *tables.as_table()) {
@@ -101,7 +101,7 @@ void take_certificate(Settings& settings, const toml::table& table, toml::source
 }
 
 void take_specimen(Settings& settings, const std::string& name, const toml::node& table, toml::source_index& line) {
-  if (!table.is_table()) throw UsageError("each specimen needs a table of its own, as in [specimens.S050-1]");
+  if (!table.is_table()) throw UsageError("each specimen needs a separate table, as in [specimens.S050-1]");
   OwnSettings& own = settings.specimens[name];
   for (const auto& [key, node] : *table.as_table()) {
     line = node.source().begin.line;

@@ -64,8 +64,7 @@ void StageFeed::finish() {
   if (stages_.empty()) {
     // It says best why there is none.
     const std::string format = open_source(folder_, settings_)->recording().format;
-    throw InputError(
-        text("{}: only one text table for each stage can be followed, not {}", folder_.string(), format));
+    throw InputError(text("{}: a live test needs one text table per stage, not {}", folder_.string(), format));
   }
   if (!source_ || refusals_ > 0) open(std::nullopt);
 }

@@ -28,10 +28,10 @@ std::vector<NamedColumn> named_columns(const neckline_specimen& specimen) {
     const io::Heading heading = io::read_heading(&given(column.heading, "heading"));
     given(column.values, "values");
     if (!heading.quantity)
-      throw InputError(
-          text("\"{}\" is no known heading, as x, y, z, u, v, w, major, minor and time are", column.heading));
+      throw InputError(text("\"{}\" is no known heading. Use one such as x, y, z, u, v, w, major, minor or time",
+                            column.heading));
     if (std::ranges::count(named, *heading.quantity, &NamedColumn::quantity) > 0)
-      throw InputError(text("another array means the same as \"{}\"", column.heading));
+      throw InputError(text("another array holds the same quantity as \"{}\"", column.heading));
     named.push_back({*heading.quantity, heading, column});
   }
   return named;

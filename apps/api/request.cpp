@@ -60,7 +60,7 @@ forming::Campaign Request::campaign(const job::Job& job) const {
   for (const neckline_specimen& specimen : specimens()) {
     const std::string name = &given(specimen.name, "name");
     if (name.empty() || name.find_first_of("/\\:") != std::string::npos || std::ranges::count(names, name) > 0)
-      throw UsageError(text("\"{}\": each specimen needs a name of its own, without slashes or colons", name));
+      throw UsageError(text("\"{}\": each specimen needs a unique name, without slashes or colons", name));
     names.push_back(name);
   }
   return forming::campaign_of(names, job.settings);

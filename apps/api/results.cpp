@@ -99,7 +99,7 @@ void fill_frames(api::Request& request, const job::Job& job, const forming::Camp
   require_no_output(job);
   const std::vector<std::string>& methods = job.methods.methods;
   if (methods.size() != 1 || forming::method_named(methods.front()).recipe == nullptr)
-    throw UsageError("frames are those of one method, `paper` or `network`");
+    throw UsageError("frames need exactly one method, `paper` or `network`");
   const job::Workers workers(job.common, job.methods, 1);
   const forming::Specimen specimen(request.open(campaign.specimens.front(), campaign.settings), campaign.settings,
                                    {workers.options.reading_threads});

@@ -138,7 +138,7 @@ Findings time_live(engine::Backend& backend) {
   for (const int percent : {50, 90, 99, 100}) {
     const float value = stats::percentile(milliseconds, percent);
     found.json[std::to_string(percent)] = report::rounded(value);
-    found.table += text("{:10.2f} ms is enough for {} %\n", value, percent);
+    found.table += text("{:10.2f} ms is enough for {} % of the stages\n", value, percent);
   }
   return found;
 }
@@ -193,14 +193,15 @@ void define_bench(Command command) {
   const auto options = std::make_shared<BenchOptions>();
   command.flag("--json", options->json, "Print JSON");
   command.count("--width", options->width, 0, 128,
-                "Time only a network with so many channels in its first block; 0 takes the paper's 64, the shipped "
-                "sizes and the live path");
-  command.count("--rounds", options->rounds, 1, 1000, "Timed rounds, of which the median counts");
+                "Time only a network with this many channels in its first block. 0 times the paper's 64, the "
+                "shipped sizes and the live path");
+  command.count("--rounds", options->rounds, 1, 1000, "Number of timed rounds; the median is reported");
   command.choice("--only", options->only, {"all", "inference", "training"}, "What to time");
   command.choice("--instructions", options->instructions, {"best", "avx2", "portable"},
                  "The CPU's instruction set");
-  command.option("--save", options->save,
-                 "Write the weights, inputs, outputs and gradients, as safetensors, to check a peer against");
+  command.option(
+      "--save", options->save,
+      "Write the weights, inputs, outputs and gradients, as safetensors, to compare with another implementation");
   options->common.add_to(command);
   command.action([options] { return run(*options); });
 }

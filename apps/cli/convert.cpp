@@ -27,7 +27,7 @@ Exit run(const ConvertOptions& options) {
   io::require_replaceable(options.output, {});
   const io::Settings settings = forming::open_specimen(options.input, options.settings).settings;
   if (io::is_history_file(options.input, settings))
-    throw InputError(text("{}: a history has no field to convert; evaluate it as it is", options.input));
+    throw InputError(text("{}: a history has no field to convert; evaluate it directly", options.input));
   const auto source = io::open_source(options.input, settings);
 
   // With the settings in it, the file gives the same result wherever it goes.
@@ -46,7 +46,7 @@ Exit run(const ConvertOptions& options) {
 
 void define_convert(Command command) {
   const auto options = std::make_shared<ConvertOptions>();
-  command.required("specimen", options->input, "An export of any system");
+  command.required("specimen", options->input, "An export of any DIC system");
   command.required("-o,--output", options->output, "The native file, NAME.nkseq");
   add_settings(command, options->settings);
   options->common.add_to(command);

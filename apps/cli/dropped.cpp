@@ -56,7 +56,7 @@ Exit evaluate_dropped(const std::vector<std::string>& arguments) {
 Exit explain_dropping() {
   print(
       "To evaluate a campaign or a specimen, drop its folder on this program's icon.\n"
-      "For all else, run `neckline --help` in a terminal.\n");
+      "For other tasks, run `neckline --help` in a terminal.\n");
   hold_own_window();
   return Exit::usage;
 }

@@ -88,25 +88,27 @@ void define_export(Command command) {
   forming::DesignOptions& design = card.options;
   std::vector<std::string> formats = report::card_formats();
   formats.insert(formats.end(), {"page", "paths", "png", "npy"});
-  command.required("input", options->inputs,
-                   "A result.json or its folder; several give their lower envelope. For png and npy, a specimen");
+  command.required(
+      "input", options->inputs,
+      "A result.json or its folder. Several results give their lower envelope. For png and npy, give a specimen");
   command.required("-o,--output", options->output, "The file to write; for png and npy, a new folder");
   command.choice("--format", options->format, formats,
                  "A solver's card, the curve as a table or a page, strain paths as CSV, or the neck's masks and "
-                 "probabilities. Without it, the file's ending decides");
-  command.option("--method", card.method, "Whose curve or masks; the certified method's unless given");
-  command.option("--quantile", card.quantile, "Of `paper`: 0.05, 0.25, 0.5, 0.75 or 0.95");
-  command.option("--margin", design.margin, "Taken off the true major strain");
-  command.flag("--lower", options->lower, "The lower curve instead of the means");
+                 "probabilities. By default, the file extension decides");
+  command.option("--method", card.method,
+                 "The method whose curve or masks to write; by default the certificate's method");
+  command.option("--quantile", card.quantile, "The quantile of the `paper` method: 0.05, 0.25, 0.5, 0.75 or 0.95");
+  command.option("--margin", design.margin, "Safety margin to subtract from the true major strain");
+  command.flag("--lower", options->lower, "Write the lower curve instead of the mean curve");
   command.option("--lower-share", options->settings.lower_share,
-                 "Of the specimens, that exceeds the lower curve; the result's unless given");
+                 "The share of specimens that lies above the lower curve; by default as in the result");
   command.option("--lower-confidence", options->settings.lower_confidence,
-                 "That they do; the result's unless given");
-  command.flag("--smooth", design.smooth, "In the usual shape of a line and a rising branch");
+                 "The confidence level of the lower curve; by default as in the result");
+  command.flag("--smooth", design.smooth, "Smooth the curve to the usual shape: a line and a rising branch");
   command.flag("--mid-surface", options->mid_surface,
-               "The strains in the middle of the sheet, which a shell solver compares");
+               "Write the strains in the middle of the sheet thickness, which a shell solver uses");
   command.flag("--flat-sheet", options->flat_sheet,
-               "The mid-surface, also corrected for the biaxial start on the punch");
+               "Write the mid-surface strains, also corrected for the biaxial start on the punch");
   command.flag("--mix-materials", card.mix_materials, "Allow an envelope of different materials");
   command.flag("--accept-gaps", card.accept_gaps, "Write the card although the curve has a gap");
   command.option("--fractures", card.fractures, "`omit` leaves out the specimens that cracked without a neck");
@@ -114,7 +116,8 @@ void define_export(Command command) {
                  "Continue the curve to this true minor strain, at constant thinning");
   command.option("--extend-right", design.extend_right,
                  "Continue the curve to this true minor strain, at constant major strain");
-  command.count("--id", options->id, 1, 99'999'999, "Of the curve; for OpenRadioss also of the material");
+  command.count("--id", options->id, 1, 99'999'999,
+                "The ID of the curve; for OpenRadioss also the ID of the material");
   command.list("--model", options->models, "A model to use instead of the shipped one for its method");
   add_settings(command, options->settings);
   options->common.add_to(command);

@@ -36,12 +36,11 @@ constexpr std::array kQuestions{
     Question{"thickness", "Initial thickness of the sheet, in mm:", true},
     Question{"mm_per_px", "Size of one pixel on the sheet, in mm:", true},
     Question{"png_scale", "Strain of one grey level:", true},
-    Question{"png_offset", "Strain of black:", true},
+    Question{"png_offset", "Strain of a black pixel:", true},
     Question{"encoding", "Encoding of the files, such as windows-1252 or utf-16:"},
     Question{"length_unit", "Unit of the lengths (mm, cm, m, um, in or px):"},
     Question{"positions", "Are x, y and z deformed or undeformed?"},
-    Question{"strain",
-             "Measure of the strains (true, engineering or green, with -percent if need be; or positions):"},
+    Question{"strain", "Measure of the strains (true, engineering or green, with -percent for %; or positions):"},
     Question{"shear", "Is the shear strain tensor or engineering?"}};
 
 /// Each is safe as it is in a flag and, in quotes unless it is a number, in TOML.
@@ -64,7 +63,7 @@ std::string understood(const Question& question, std::string typed) {
   typed = lower_case(typed);
   if (!question.is_number) {
     if (typed.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos)
-      throw UsageError("that is not one of the words");
+      throw UsageError("that is not one of the possible answers");
     return typed;
   }
   if (typed.ends_with("mm") && question.words.ends_with("mm:")) typed.resize(typed.size() - 2);

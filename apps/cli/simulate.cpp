@@ -24,14 +24,15 @@ constexpr std::array kSheetFlags{
     SheetFlag{"--tensile", &Sheet::tensile_mpa, "Tensile strength in MPa"},
     SheetFlag{"--n", &Sheet::n, "Hardening exponent"},
     SheetFlag{"--saturation", &Sheet::saturation,
-              "Share of Voce's saturating law in the hardening, beside Swift's"},
+              "Share of Voce's saturating law in the hardening; the rest is Swift's law"},
     SheetFlag{"--m", &Sheet::m, "Strain rate exponent"},
     SheetFlag{"--r0", &Sheet::r0, "Lankford coefficient along the shaft"},
-    SheetFlag{"--r90", &Sheet::r90, "Lankford coefficient across it"},
+    SheetFlag{"--r90", &Sheet::r90, "Lankford coefficient across the shaft"},
     SheetFlag{"--young", &Sheet::young_mpa, "Young's modulus in MPa"},
     SheetFlag{"--fracture", &Sheet::fracture_thinning, "True thinning at which the sheet cracks"},
-    SheetFlag{"--yield-exponent", &Sheet::yield_exponent, "Of the yield surface: 2 for steel, 8 for aluminium"},
-    SheetFlag{"--ageing", &Sheet::ageing, "Strength gained at rest, as a share; 0.05 gives moving bands"}};
+    SheetFlag{"--yield-exponent", &Sheet::yield_exponent,
+              "Exponent of the yield surface: 2 for steel, 8 for aluminium"},
+    SheetFlag{"--ageing", &Sheet::ageing, "Relative rise in strength by strain ageing; 0.05 gives moving bands"}};
 
 struct SimulateOptions {
   job::CommonOptions common;
@@ -74,7 +75,7 @@ forming::VirtualCampaign campaign_of(const SimulateOptions& options) {
 
 Exit run(const SimulateOptions& options) {
   if (options.random > 0 && options.campaign.raters > 0)
-    throw UsageError("--raters needs a campaign, so not --random");
+    throw UsageError("--raters needs a campaign, so it cannot be used with --random");
   ThreadPool pool(options.common.threads);
   const auto specimens = [&] {
     ProgressLine progress("Simulating", options.common.quiet);
@@ -110,39 +111,40 @@ void define_simulate(Command command) {
 
   command.required("-o,--output", options->output, "New folder for the campaign");
   command.choice("--sheet", options->sheet, sheets,
-                 "The published sheet, and its recording, that other flags change");
+                 "The published sheet and recording to start from; other flags change their values");
   command.choice("--tool", options->tool, {forming::kToolNames.begin(), forming::kToolNames.end()},
-                 "`solid` is a flat patch, by another solver");
+                 "The forming tool. `solid` is a flat patch of solid elements, with another solver");
   command.count("--random", options->random, 0, 9999,
-                "Instead of a campaign, this many tests of random sheets and tools, without a camera: for `train` "
-                "and `validate`");
+                "Instead of a campaign, simulate this many tests with random sheets and tools and no camera, for "
+                "`train` and `validate`");
   command.list("--widths", options->campaign.widths_mm,
-               "Shaft widths in mm; 160 or more is the full blank. Unless given, those that suit the sheet");
+               "Shaft widths in mm; 160 or more is the full blank. The default widths suit the sheet");
   command.count("--repeats", options->campaign.repeats, 1, 99, "Specimens per width");
   command.choice("--format", options->format, {"native", "gom"},
                  "One sequence file, or one folder of GOM CSV, per specimen");
   command.option("--material", options->material, "Name of the material");
   for (std::size_t i = 0; i < kSheetFlags.size(); ++i)
     command.option(kSheetFlags[i].name, options->sheet_values[i], kSheetFlags[i].help);
-  command.option("--roughness", test.rig.roughness, "Scatter of the initial thickness, as a share of it");
-  command.option("--friction", options->friction,
-                 "Friction coefficient on the punch: 0.015, or the one that goes with the sheet's own widths");
+  command.option("--roughness", test.rig.roughness, "Relative scatter of the initial thickness");
+  command.option(
+      "--friction", options->friction,
+      "Friction coefficient on the punch; by default 0.015, or the value that suits the sheet's default widths");
   command.option("--punch-speed", options->punch_speed_mm_s, "Punch speed in mm/s");
   command.option("--mesh", test.rig.mesh_mm, "Element size in mm");
   command.option("--averaging", test.rig.averaging, "Sets the width of a membrane's neck, in thicknesses");
   command.option("--strain-ratio", test.rig.strain_ratio,
-                 "Holds the edges of a solid patch to this minor over major strain");
+                 "Holds the edges of a solid patch to this ratio of minor to major strain");
   command.option("--stop", options->stop_mm, "Travel in mm at which to stop the test");
   command.option("--frame-rate", options->frame_rate_hz, "Stages per second");
-  command.option("--stages", options->stages, "Stages kept: the undeformed one and the last ones");
+  command.option("--stages", options->stages, "Number of stages to keep: the undeformed stage and the last stages");
   command.option("--early-step", test.camera.early_step_mm,
-                 "Also record the test before those stages, once in so many mm of travel");
+                 "Also record the test before the last stages, in steps of this many mm of travel");
   command.option("--cracked-stages", options->cracked_stages,
-                 "How many of them show the crack: 1, or 4 with --raters");
+                 "Number of stages that show the crack; by default 1, or 4 with --raters");
   command.count("--raters", options->campaign.raters, 0, 99,
-                "Simulated raters, whose labels are for `neckline stages`");
+                "Number of simulated raters, who make labels for `neckline stages`");
   command.option("--spacing", test.camera.spacing_mm, "Spacing of the measured points in mm");
-  command.option("--facet", test.camera.facet, "Side of the patch that a point averages, in spacings");
+  command.option("--facet", test.camera.facet, "Side of the facet that a point averages, in point spacings");
   command.option("--noise", test.camera.noise_mm, "Noise of a measured position in mm");
   command.option("--dropout", test.camera.dropout, "Share of the points lost in each stage");
   command.option("--outliers", test.camera.outliers, "Share of the points that are far off in each stage");

@@ -199,7 +199,7 @@ void define_stages(Command command) {
       return run(*options);
     });
   };
-  constexpr const char* kLabelsHelp = "A rater's CSV file, or a folder of them; CAMPAIGN/labels unless given";
+  constexpr const char* kLabelsHelp = "A rater's CSV file, or a folder of them; by default CAMPAIGN/labels";
   define("label", "Write the page on which raters mark the stages", run_label,
          [&](Command& sub) { sub.required("-o,--output", options->output, "The page, such as label.html"); });
   define("agreement", "Show how far the raters agree, and their majority", run_agreement, [&](Command& sub) {
@@ -209,22 +209,24 @@ void define_stages(Command command) {
   define("train", "Fit a random forest to each geometry's labels", run_stages_train, [&](Command& sub) {
     sub.required("-o,--output", options->output, "The file of forests, such as forests.safetensors");
     sub.list("--labels", options->labels, kLabelsHelp);
-    sub.option("--feature", options->feature, "As `stages crossval` names it");
-    sub.option("--area", options->area, "As `stages crossval` names it");
+    sub.option("--feature", options->feature, "The feature to use, as `stages crossval` names it");
+    sub.option("--area", options->area, "The area to use, as `stages crossval` names it");
     sub.flag("--quick", options->quick, "Search a small grid of depth and leaf size");
   });
   define("predict", "Give the three curves of a campaign by trained forests", run_predict, [&](Command& sub) {
     sub.required("-o,--output", options->output, "Folder for the results");
-    sub.required("--model", options->model, "What `stages train` wrote");
+    sub.required("--model", options->model, "The file of forests that `stages train` wrote");
     sub.list("--labels", options->labels, "A rater's CSV file, or a folder of them, to compare with");
-    sub.flag("--any-sheet", options->any_sheet, "Accept another material or thickness than was trained on");
+    sub.flag("--any-sheet", options->any_sheet,
+             "Accept a material or thickness that the forests were not trained on");
   });
   define("crossval", "Rank features and areas, with one specimen left out at a time", run_stages_crossval,
          [&](Command& sub) {
            sub.required("-o,--output", options->output, "Folder for the results");
            sub.list("--labels", options->labels, kLabelsHelp);
-           sub.list("--features", options->features, "Only these, with commas between; all unless given", true);
-           sub.list("--areas", options->areas, "Only these, with commas between; all unless given", true);
+           sub.list("--features", options->features, "The features to rank, separated by commas; by default all",
+                    true);
+           sub.list("--areas", options->areas, "The areas to rank, separated by commas; by default all", true);
            sub.flag("--quick", options->quick, "Search a small grid, and only for the best feature");
          });
 }

@@ -63,11 +63,12 @@ Exit run(const ValidateOptions& options) {
 
 void define_validate(Command command) {
   const auto options = std::make_shared<ValidateOptions>();
-  command.option("folder", options->folder, "Tests that `simulate --random` wrote, instead of fresh ones");
+  command.option("folder", options->folder,
+                 "Use these tests from `simulate --random` instead of simulating new ones");
   command.option("-o,--output", options->output, "Folder for validation.md and validation.json");
-  command.count("--specimens", options->specimens, 1, 9999, "Fresh tests to simulate");
+  command.count("--specimens", options->specimens, 1, 9999, "Number of new tests to simulate");
   command.choice("--solver", options->solver, {"membrane", "solid"},
-                 "Of the fresh tests; no model was trained on `solid`");
+                 "The solver for the new tests; no model was trained on `solid`");
   command.flag("--watch", options->watch, "Also score the live signal of `watch`");
   options->methods.add_to(command);
   options->common.add_to(command);

@@ -49,7 +49,7 @@ Json line_of(const io::StageFeed::Arrival& arrival, const forming::LiveState& st
 Exit run(const WatchOptions& options) {
   if (!(options.idle_s > 0)) throw UsageError("--idle must be more than 0 seconds");
   const io::Settings settings = forming::open_specimen(options.folder, options.settings).settings;
-  if (!settings.thickness_mm) throw UsageError("a press is not stopped on a guess: give --thickness");
+  if (!settings.thickness_mm) throw UsageError("the sheet's thickness is not known; give --thickness");
   const job::Workers workers(options.common, options.methods, 1);
   io::StageFeed feed(options.folder, settings);
   std::optional<forming::Follower> test;
@@ -86,7 +86,8 @@ Exit run(const WatchOptions& options) {
 void define_watch(Command command) {
   const auto options = std::make_shared<WatchOptions>();
   command.required("folder", options->folder, "Where the DIC system writes one text file per stage");
-  command.option("--idle", options->idle_s, "End after this many seconds without a new stage, or without a first");
+  command.option("--idle", options->idle_s,
+                 "End after this many seconds without a new stage, also before the first stage");
   command.flag("--until-neck", options->until_neck, "End as soon as the neck is seen");
   command.list("--model", options->methods.models, "A model to use instead of the shipped one");
   add_settings(command, options->settings);

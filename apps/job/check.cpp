@@ -23,14 +23,16 @@ void require_check_folder(const CheckOptions& options) {
 
 void CheckOptions::add_to(Keys& keys) {
   keys.required("part", part, "A table of major and minor strain, or a DIC export");
-  keys.required("--curve", curves, "A result of `flc`, or a table of limits. Several give their lower envelope");
+  keys.required("--curve", curves,
+                "A result of `flc`, or a table of limits. Several curves give their lower envelope");
   keys.option("--margin", limits.margin,
-              "In true major strain: a point that is closer to the limit is marginal. A fifth of the limit's "
-              "minimum unless given");
-  keys.option("--max-thinning", limits.most_thinning, "In % of the thickness: a point that thins more is over");
-  keys.option("--method", choice.method, "Whose curve; the certified method's unless given");
+              "A point is marginal if it is closer to the limit than this true major strain; by default a fifth of "
+              "the limit's minimum");
+  keys.option("--max-thinning", limits.most_thinning,
+              "A point is over the limit if it thins by more than this % of the thickness");
+  keys.option("--method", choice.method, "The method whose curve to use; by default the certificate's method");
   keys.option("--curve-strain", curve_strain,
-              "The measure of a table of limits, as for --strain, if its headings do not name it");
+              "The strain measure of a table of limits, as for --strain, if its headings do not name it");
   keys.flag("--accept-gaps", choice.accept_gaps, "Check although a curve has a gap");
   keys.flag("--mix-materials", choice.mix_materials, "Allow an envelope of different materials");
   keys.flag("-q,--quiet", quiet, "Show no table");

@@ -12,10 +12,10 @@ void CommonOptions::add_to(Keys& keys) {
   remark = keys.remark;
   keys.group("Computing");
   keys.choice("--device", device, {"auto", "cpu", "cuda"}, "Where the network runs");
-  keys.choice(
-      "--precision", precision, {engine::kPrecisionNames.begin(), engine::kPrecisionNames.end()},
-      "Of the network's products: int16 needs a CPU with AVX-512 VNNI; tf32 and bf16 use a GPU's tensor cores");
-  keys.count("--threads", threads, 0, 1024, "0 takes every core; results do not depend on it");
+  keys.choice("--precision", precision, {engine::kPrecisionNames.begin(), engine::kPrecisionNames.end()},
+              "Number format of the network's multiplications. int16 needs a CPU with AVX-512 VNNI; tf32 and bf16 "
+              "use a GPU's tensor cores");
+  keys.count("--threads", threads, 0, 1024, "Number of threads; 0 uses every core. Results do not depend on it");
   keys.option("--seed", seed, "Seed of all random numbers");
   keys.group("Options");
   keys.flag("-q,--quiet", quiet, "Show no progress and no table");
@@ -75,7 +75,7 @@ void add_settings(Keys& keys, io::Settings& settings, io::Scope scope) {
                "What a column holds, by heading or number: \"major=Phi A\", \"x [mm]=3\"");
   if (scope == io::Scope::specimen)
     keys.list("--set", settings.given_lines,
-              "A line of campaign.toml, which wins over the file: \"specimens.S050-1.exclude = true\"");
+              "A line of campaign.toml, which overrides the file: \"specimens.S050-1.exclude = true\"");
   keys.group("Options");
 }
 

@@ -24,15 +24,15 @@ void Job::add_to(Keys& keys) {
   if (with_curves) {
     keys.required("campaign", input, "Folder of specimens named GEOMETRY-REPEAT");
     keys.option("--compare", compare,
-                "An earlier result.json, or a table of major and minor strain, to lay over the curve");
+                "An earlier result.json, or a table of major and minor strain, to compare the curve with");
     keys.option("--compare-strain", compare_strain,
-                "The table's measure, as for --strain, if its headings do not name it");
+                "The strain measure of the --compare table, as for --strain, if its headings do not name it");
     add_settings(keys, settings, io::Scope::campaign);
   } else {
     keys.required("specimen", input, "Folder of an export, a .nkseq file, or a strain history");
     keys.option("--last-stage", settings.last_stage,
-                "The last stage before the crack, from 0, instead of the one found");
-    keys.list("--grad-cam", explained_stages, "Stages of which to draw the networks' Grad-CAM maps");
+                "Set the last stage before the crack by hand; stages count from 0");
+    keys.list("--grad-cam", explained_stages, "Draw the networks' Grad-CAM maps at these stages");
   }
   add_settings(keys, settings, io::Scope::specimen);
   add_settings(keys, settings);

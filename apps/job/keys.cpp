@@ -43,7 +43,7 @@ Value parsed(const std::string& word) {
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
     if (error != std::errc() || end != word.data() + word.size())
       throw UsageError(std::is_signed_v<Value> ? "it must be a whole number"
-                                               : "it must be a whole number from 0 on");
+                                               : "it must be a whole number, 0 or more");
     return number;
   } else {
     if (const std::optional<double> number = parse_number(word)) return *number;

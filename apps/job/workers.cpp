@@ -36,7 +36,7 @@ std::map<std::string, nn::Model> load_models(const std::vector<std::string>& fil
 }  // namespace
 
 void MethodOptions::add_to(Keys& keys) {
-  keys.list("--methods", methods, "Only these, with commas between; all unless given", true);
+  keys.list("--methods", methods, "The methods to run, separated by commas; by default all", true);
   keys.list("--model", models, "A model to use instead of the shipped one for its method");
 }
 

@@ -153,15 +153,15 @@ std::string card_format_for(const io::Path& file) {
   }
   if (ending.empty()) return "table";
   throw UsageError(
-      text("{}: Neckline does not write {} files. Give the ending .k, .inp, .rad or .fld for a solver, .csv for a "
-           "table or .html for a page; or give --format",
+      text("{}: Neckline does not write {} files. Use the extension .k, .inp, .rad or .fld for a solver, .csv for "
+           "a table or .html for a page; or give --format",
            file.string(), ending));
 }
 
 std::string solver_card(const std::vector<Design>& designs, const forming::Curve& curve, const std::string& format,
                         int id) {
   const auto* layout = std::ranges::find(kCardFormats, format, &CardFormat::name);
-  if (layout == kCardFormats.end()) throw UsageError(text("\"{}\" is no format of a card", format));
+  if (layout == kCardFormats.end()) throw UsageError(text("\"{}\" is not a card format", format));
   CardText card{card_title(designs), {io::marker_of(io::Output::card)}, curve, id};
   for (const Design& design : designs) {
     if (designs.size() > 1) add_remark(card.remarks, "Campaign " + design.name);

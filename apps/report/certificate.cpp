@@ -63,7 +63,7 @@ class Certificate {
     if (given_.logo)
       logo = text(R"(<img alt="" src="data:{};base64,{}">)", given_.logo_media_type(),
                   io::base64(io::read_bytes(given_.logo_file(), io::kMostLogoBytes)));
-    const std::string simulated = say_("Simulated data. This is no test of a real sheet.",
+    const std::string simulated = say_("Simulated data. No real sheet was tested.",
                                        "Simulierte Daten. Dies ist keine Prüfung eines realen Blechs.");
     return element("header",
                    element("div", element("h1", title()) + element("p", escaped(given_.lab.value_or("")))) + logo) +

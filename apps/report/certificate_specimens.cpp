@@ -22,7 +22,7 @@ const char* fault_words(forming::Fault fault, const Language& say) {
     case forming::Fault::unlike_path:
       break;
   }
-  return say("strain path unlike its geometry's", "Dehnpfad passt nicht zur Geometrie");
+  return say("strain path differs from repeats", "Dehnpfad passt nicht zur Geometrie");
 }
 
 std::string hand_settings(const io::Settings& settings, const Language& say) {

@@ -91,11 +91,12 @@ std::string margin_map(const CheckedPart& checked) {
       element("figcaption", "The margin on the part") +
           text(R"(<img alt="Map of the margin" src="data:image/png;base64,{}">)",
                io::base64(io::colour_png(width, pixels))) +
-          element(R"(p class="soft")",
-                  text("{} runs from {:.4g} to {:.4g} to the right, and {} from {:.4g} to {:.4g} upwards. Red is "
-                       "over and orange is marginal. Green is safe, and paler the larger the margin is.",
-                       "xyz"[across], low[across], low[across] + size[across], "xyz"[up], low[up],
-                       low[up] + size[up])));
+          element(
+              R"(p class="soft")",
+              text("{} runs from {:.4g} to {:.4g} to the right, and {} from {:.4g} to {:.4g} upwards. Red is over "
+                   "the limit, and orange is marginal. Green is safe; a paler green means a larger margin.",
+                   "xyz"[across], low[across], low[across] + size[across], "xyz"[up], low[up],
+                   low[up] + size[up])));
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ void complete(Design& design, const std::function<Curve()>& curve, const forming
 Design table_design(const io::Path& file, CurveChoice choice, const std::optional<std::string>& strain) {
   const forming::Reference table = read_reference(file, strain);
   if (table.curves.size() > 1)
-    throw InputError(text("{}: holds several materials; give a table of one", file.string()));
+    throw InputError(text("{}: holds several materials; give a table of one material", file.string()));
   const auto& [material, curves] = *table.curves.begin();
   std::vector<std::string> methods = choice.method.empty() ? forming::method_names() : std::vector{choice.method};
   methods.emplace_back();
@@ -145,8 +145,9 @@ Curve envelope_of(const std::vector<Design>& designs, bool mix_materials) {
     for (const Design& other : designs) {
       if (!mix_materials && !design.material.empty() && !other.material.empty() &&
           lower_case(design.material) != lower_case(other.material))
-        throw Error(text("{} is of {}, and {} is of {}. Give --mix-materials if you want one curve for both",
-                         design.name, design.material, other.name, other.material));
+        throw Error(
+            text("{} has the material {}, and {} has {}. Give --mix-materials if you want one curve for both",
+                 design.name, design.material, other.name, other.material));
     }
   }
   return forming::lower_envelope(curves);

@@ -66,7 +66,7 @@ constexpr auto kWordings = std::to_array<Wording>({
      "Die Referenz enthält mehrere Werkstoffe, und für die Charge ist keiner angegeben."},
     {other_thickness, "The thicknesses differ: {1} mm against {2} mm.",
      "Die Dicken sind verschieden: {1} mm gegenüber {2} mm."},
-    {no_shared_method, "No method has a curve in both.",
+    {no_shared_method, "The results share no method.",
      "Keine Methode hat in beiden eine Kurve."},
     {unsound_reference, "The reference follows an earlier definition of the onset, and is too high.",
      "Die Referenz folgt einer früheren Definition des Einschnürbeginns und liegt zu hoch."},

@@ -62,8 +62,8 @@ std::string ranking_tables(const stages::CrossValidation& scored) {
                       optional_figure(ranking[i].*auc, 3)});
     tables += aligned(text("The best of {} on held-out specimens, {}", ranking.size(), name), rows, 2);
   }
-  return tables + text("What follows is by {} on {}.\n\n", scored.best.descriptor.feature->name,
-                       scored.best.descriptor.area->name);
+  return tables + text("The results below use the feature {} on the area {}.\n\n",
+                       scored.best.descriptor.feature->name, scored.best.descriptor.area->name);
 }
 
 std::string confusion_tables(const stages::Confusion& confusion) {
@@ -135,17 +135,18 @@ std::vector<std::string> StagesOutcome::notices() const {
   if (model != nullptr && model->simulated_data) said.emplace_back("the forests were trained on simulated data");
   if (model != nullptr && model->simulated_raters) said.emplace_back("the forests learnt from simulated raters");
   if (model != nullptr) {
-    say_of("the forests were trained on these, so their answers are no test of them",
+    say_of("the forests were trained on these specimens, so the answers do not test the forests",
            [&](const stages::Sequence& sequence) { return model->trained_on.contains(sequence.result.sha256); });
   } else {
-    say_of("no rater has labelled these",
+    say_of("no rater has labelled these specimens",
            [](const stages::Sequence& sequence) { return sequence.ratings.empty(); });
   }
-  say_of("these are copies of one another, which flatters every score", [&](const stages::Sequence& sequence) {
-    return std::ranges::count(study.sequences, sequence.result.sha256,
-                              [](const stages::Sequence& other) { return other.result.sha256; }) > 1;
-  });
-  say_of("a class of these begins where the strain is unknown, and so counts for no curve",
+  say_of("these specimens are copies of one another, which makes every score too good",
+         [&](const stages::Sequence& sequence) {
+           return std::ranges::count(study.sequences, sequence.result.sha256,
+                                     [](const stages::Sequence& other) { return other.result.sha256; }) > 1;
+         });
+  say_of("in these specimens a class begins where the strain is unknown, so that class counts for no curve",
          [](const stages::Sequence& sequence) {
            return std::ranges::any_of(sequence.result.methods, [](const auto& entry) {
              return entry.second.status == forming::Status::invalid &&
@@ -155,7 +156,8 @@ std::vector<std::string> StagesOutcome::notices() const {
          });
   if (cross_validation != nullptr && cross_validation->ranking.size() > 1)
     said.emplace_back(
-        "the best feature and area were picked by the held-out scores, so its own are a little optimistic");
+        "the best feature and area were picked by the held-out scores, so the scores of that pair are a little "
+        "optimistic");
   return said;
 }
 

@@ -161,7 +161,7 @@ StoredResult::StoredResult(io::Path path) : file(std::move(path)) {
     }
     unevaluated_ = unevaluated_in(json);
   } catch (const Json::exception& error) {
-    throw refusal(text("is not a whole result of Neckline: {}", error.what()));
+    throw refusal(text("is not a complete result of Neckline: {}", error.what()));
   }
 }
 

@@ -170,8 +170,8 @@ void MaterialGrid::build_stencils(double finest_pitch) {
   const double columns = std::round(cloud.col(0).maxCoeff() / pitch_) + 1;
   const double rows = std::round(cloud.col(1).maxCoeff() / pitch_) + 1;
   if (!(columns * rows <= kMostNodes)) {
-    throw InputError(text("the points span {:.0f} x {:.0f} of their own spacing; the limit is {:.0f} grid nodes",
-                          columns, rows, kMostNodes));
+    throw InputError(text("the points span {:.0f} x {:.0f} point spacings; the limit is {:.0f} grid nodes", columns,
+                          rows, kMostNodes));
   }
   width_ = static_cast<int>(columns);
   height_ = static_cast<int>(rows);

@@ -32,7 +32,8 @@ void dip_at_plane_strain(DesignCurve& design) {
   if (right == curve.begin()) return;
   const double major = right[-1].major + right[-1].minor;
   if (major >= major_at(curve, 0)) return;
-  design.treatments.push_back(text("Plane strain is not measured, but has the thinning of {}", right[-1].geometry));
+  design.treatments.push_back(
+      text("Plane strain is not measured; it is given the thinning of {}", right[-1].geometry));
   curve.insert(right, {.major = major});
 }
 
@@ -60,7 +61,8 @@ void fall_to_the_right(DesignCurve& design) {
   const CurvePoint end = design.points.back();
   const double fall = std::min(end.major - lowest_point(design.points).major, (end.major - end.minor) / 2);
   if (end.minor > kNearlyEquibiaxial * end.major || fall < kWorthAPoint) return;
-  design.treatments.emplace_back("Equibiaxial strain is not measured: the right end goes on at constant thinning");
+  design.treatments.emplace_back(
+      "Equibiaxial strain is not measured: the right end continues at constant thinning");
   design.points.push_back({.major = end.major - fall, .minor = end.minor + fall});
 }
 
@@ -143,7 +145,7 @@ DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOption
   }
   if (!options.extend_right) fall_to_the_right(design);
   curve = with_margin(curve, options.margin);
-  if (options.margin > 0) design.treatments.push_back(text("Less a margin of {:g}", options.margin));
+  if (options.margin > 0) design.treatments.push_back(text("Lowered by a margin of {:g}", options.margin));
   if (options.extend_left) continue_left(curve, *options.extend_left, 1);
   if (options.extend_right) continue_right(curve, *options.extend_right);
   guard_ends(curve, options);

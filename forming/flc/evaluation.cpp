@@ -235,8 +235,9 @@ std::string thickness_of(const SpecimenResult& result) {
 void require_same(const std::string& what, const std::string& first, const std::string& second,
                   const SpecimenEntry& a, const SpecimenEntry& b) {
   if (first.empty() || second.empty() || lower_case(first) == lower_case(second)) return;
-  throw InputError(text("{} and {} differ in {} ({} and {}). A curve is for one sheet: give each its own folder",
-                        a.name, b.name, what, first, second));
+  throw InputError(
+      text("{} and {} differ in {} ({} and {}). A curve is for one sheet: put each sheet into a separate folder",
+           a.name, b.name, what, first, second));
 }
 
 }  // namespace

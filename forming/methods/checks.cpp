@@ -11,15 +11,15 @@ namespace {
 using enum Status;
 
 constexpr auto kEntries = std::to_array<CheckEntry>({
-    {"thin_sheet", invalid, true, "it is meant for sheets of at least {1} mm"},
-    {"thick_sheet", invalid, true, "it is meant for sheets of at most {1} mm"},
+    {"thin_sheet", invalid, true, "the method is meant for sheets of at least {1} mm"},
+    {"thick_sheet", invalid, true, "the method is meant for sheets of at most {1} mm"},
     {"spacing", invalid, true,
      "points {0:.2f} mm apart cannot resolve the neck; export them at most {1:.1f} mm apart"},
     {"flanks", invalid, true,
      "the measured field does not reach the sheet on both sides of the neck; measure a larger area"},
     {"growth", invalid, false, "major strain grows by only {0:.3f} during the recording; {1} is needed"},
     {"path", invalid, false,
-     "minor strain is {0:.2f} times major strain, which is unlike any test that it was trained on"},
+     "minor strain is {0:.2f} times major strain, which is unlike any test that the network was trained on"},
     {"noise", invalid, true,
      "the thinning rate scatters by {0:.2f} of the neck's rate, and the limit is {1}; reduce the noise"},
     {"lost", invalid, true,
@@ -28,8 +28,8 @@ constexpr auto kEntries = std::to_array<CheckEntry>({
     {"few_stages", invalid, true,
      "there are too few stages to tell whether the DIC system has smoothed the strains; record faster"},
     {"filter", invalid, true,
-     "the DIC system has smoothed over about {0:.1f} mm, which hides a young neck; export positions, without a "
-     "filter"},
+     "the DIC system has smoothed over about {0:.1f} mm, which hides the start of a neck; export positions, "
+     "without a filter"},
     {"coarse", invalid, false,
      "no neck is seen, but points {0:.2f} mm apart may hide one; export them closer together"},
     {"groove", invalid, false,
@@ -64,7 +64,7 @@ constexpr auto kEntries = std::to_array<CheckEntry>({
      "the recording ends without a crack while the sheet beside the thinnest place still thins at {0:.0f} % of "
      "that place's rate"},
     {"bands", invalid, false,
-     "the sheet strains in moving bands, and the test ends before this one is known to stay"},
+     "the sheet strains in moving bands, and the test ends before it is clear that this band is a neck"},
     {"onset", no_neck, false, "thinning has not localised into a neck by the last valid stage"},
 });
 static_assert(kEntries.size() == static_cast<std::size_t>(Check::onset) + 1);

@@ -44,7 +44,7 @@ std::optional<Onset> refuse_without_neck(const NeckHistory& history) {
   if (speed_up >= kLeastSpeedUp) return std::nullopt;
   if (const double step = (monotone_major.back() - monotone_major.end()[-3]) / 2; step > kFinalStrain)
     return Onset::invalid(
-        text("major strain grows by {:.3f} a stage at the end, which can hide a neck; record faster", step));
+        text("major strain grows by {:.3f} per stage at the end, which can hide a neck; record faster", step));
   return Onset::no_neck(text("at the end the point strains only {:.1f} times as fast as earlier", speed_up));
 }
 

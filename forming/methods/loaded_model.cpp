@@ -26,7 +26,7 @@ void Calibration::store_in(nn::Model& model) const {
 LoadedModel::LoadedModel(engine::Backend& backend, const nn::Model& model, const FrameRecipe& recipe)
     : network(backend, model.architecture, model.weights, false), class_centres(model.class_centres) {
   if (model.recipe != recipe.name)
-    throw InputError(text("the model takes \"{}\" frames, which are another method's", model.recipe));
+    throw InputError(text("the model takes \"{}\" frames, which belong to another method", model.recipe));
   if (model.calibration.contains("bias") && model.calibration.contains("uncertainty"))
     calibration = {model.calibration.at("bias"), model.calibration.at("uncertainty")};
   if (model.architecture.side != recipe.side) {
@@ -44,7 +44,7 @@ double LoadedModel::score(const nn::Embedding& embedding) const {
   }
   // Training pushes the centres to a distance of about 1.
   if (!(length_squared > 0.01))
-    throw NumericError("the model has not learned to tell a neck from none; train it for longer");
+    throw NumericError("the model has not learned to recognise a neck; train it for longer");
   return along / length_squared;
 }
 

@@ -49,7 +49,7 @@ void Onset::settle_at_knee(const StrainPath& path, std::span<const double> x, co
   if (x.size() < 2 * stats::kLeastPerLine) {
     reason = text("its window holds {} values; two lines need {}", x.size(), 2 * stats::kLeastPerLine);
   } else if (const double knee = stats::knee_of(x, series.at(name)); std::isnan(knee)) {
-    reason = "two lines show no knee within its window";
+    reason = "the two fitted lines show no bend within the window";
   } else {
     settle(path, stats::interpolate(series.at("stage"), stats::index_reaching(x, knee)));
   }

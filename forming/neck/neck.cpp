@@ -64,9 +64,9 @@ Neck::Neck(const Fields& fields, Image increment, NeckCore given)
 
 void Neck::require_found() const {
   if (found()) return;
-  throw InputError(
-      text("its measured field is too small, or too broken, to hold a neck of {} mm². Check the unit of length",
-           kCoreAreaMm2));
+  throw InputError(text(
+      "its measured field is too small, or has too many holes, to hold a neck of {} mm². Check the unit of length",
+      kCoreAreaMm2));
 }
 
 double share_of_peak_thinning(const Fields& fields, const Neck& neck) {

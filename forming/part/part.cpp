@@ -143,7 +143,7 @@ Part part_from(const std::shared_ptr<const io::StageSource>& source) {
   }
   std::erase_if(part.points, [](const Part::Point& node) { return std::isnan(node.major); });
   part.assumptions.emplace_back(
-      "the points are the nodes of a grid on the undeformed sheet, and have no ids of the export");
+      "the points are the nodes of a grid on the undeformed sheet, and do not have the export's ids");
   return finished(std::move(part), "the recording");
 }
 

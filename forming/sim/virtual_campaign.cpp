@@ -35,7 +35,7 @@ std::string truth_table(const std::vector<VirtualSpecimen>& specimens) {
 
 void require_empty(const io::Path& folder) {
   if (std::filesystem::exists(folder) && !io::list_folder(folder).empty())
-    throw OutputError(text("{}: is not empty. Simulated specimens need a folder of their own", folder.string()));
+    throw OutputError(text("{}: is not empty. Simulated specimens need a new or empty folder", folder.string()));
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ void add_specimens(const io::Path& folder, const std::vector<FolderContents::Fou
     if (const auto [earlier, fresh] = by_tail.emplace(given ? entry.name : reading.tail, entry.name); !fresh)
       throw InputError(
           text("{}: {} and {} differ only in their folders, which may hold two sheets or rolling directions. "
-               "Evaluate each folder on its own, or give the specimens' geometry in {}",
+               "Evaluate each folder separately, or give the specimens' geometry in {}",
                folder.string(), earlier->second, entry.name, io::kSettingsFile));
     campaign.specimens.push_back(std::move(entry));
   }

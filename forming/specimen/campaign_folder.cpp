@@ -84,7 +84,7 @@ class FolderSurvey {
       const bool group = !inner.specimens.empty() || !inner.excluded.empty();
       if (group && std::filesystem::exists(folder / io::kSettingsFile))
         return {
-            .left_out = {{name, text("it has its own {}, so evaluate it on its own", io::kSettingsFile), true}}};
+            .left_out = {{name, text("it has its own {}, so evaluate it separately", io::kSettingsFile), true}}};
       const bool written_to = named_path(folder) == output_ || std::ranges::any_of(entries, holds_output);
       if (group || written_to) return inner;
       if (stages == 0 && depth > 0) return {.left_out = {{name, "it holds no stage files that can be read"}}};

@@ -20,7 +20,8 @@ NeckHistory::NeckHistory(const io::History& history, const io::Settings& setting
   if (steps == 0) return;
   const int last_steady = static_cast<int>(rates.stage.end()[-steps]);
   jumping_stages_ = ending.last_valid_stage - last_steady;
-  assumptions.push_back(text("the strain jumps after stage {}, so the methods read no further", last_steady));
+  assumptions.push_back(
+      text("the strain jumps after stage {}, so the methods ignore the later stages", last_steady));
   // There the crack had begun, and the strain is no fracture limit.
   if (ending.cracked && !settings.last_stage) *this = steady_part();
 }

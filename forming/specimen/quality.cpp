@@ -54,15 +54,16 @@ void judge(Quality& quality, const io::Recording& recording, int last, const io:
   if (const double step = last > first ? (peak_at(last) - peak_at(first)) / (last - first) : NAN;
       step > kLongStep) {
     warn(Flaw::slow,
-         text("too slow: major strain grows by {:.3f} a stage at the end, so few stages show the neck", step));
+         text("too slow: major strain grows by {:.3f} per stage at the end, so few stages show the neck", step));
   }
   if (quality.noise > kNoisyStrain)
-    warn(Flaw::noisy, text("too noisy: major strain scatters by {:.4f}, which hides a young neck", quality.noise));
+    warn(Flaw::noisy,
+         text("too noisy: major strain scatters by {:.4f}, which hides the start of a neck", quality.noise));
   if (quality.smoothing_mm > kSmoothMm * flank_scale(settings.thickness_mm.value_or(0)))
     warn(Flaw::smoothed, text("too smooth: the DIC system has smoothed over about {:.1f} mm, which widens a neck",
                               quality.smoothing_mm));
   if (quality.lost_share > kManyLost)
-    warn(Flaw::broken, text("broken: {:.0f} % of the points are lost, on average", 100 * quality.lost_share));
+    warn(Flaw::broken, text("incomplete: {:.0f} % of the points are lost, on average", 100 * quality.lost_share));
 }
 
 double smoothing_of(const FieldSequence& fields, int last) {

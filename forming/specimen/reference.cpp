@@ -66,10 +66,10 @@ void check_reference(const MaterialGrid& grid, const std::vector<io::Point>& ref
   }
   const double curvature = curvature_of_middle(height_over_plane(grid, reference), grid.pitch());
   if (curvature > 1 / kFlattestDomeMm && !counts_from_before(start)) {
-    throw InputError(text(
-        "the stage that its strains count from is a dome already, with a radius of about {:.0f} mm, so they would "
-        "be too low. Export the flat sheet as the first stage, and make it the DIC system's reference",
-        1 / curvature));
+    throw InputError(
+        text("its reference stage is a dome already, with a radius of about {:.0f} mm, so the strains would be too "
+             "low. Export the flat sheet as the first stage, and make it the DIC system's reference",
+             1 / curvature));
   }
 }
 

@@ -61,9 +61,9 @@ void Timeline::set_clocks(const io::Recording& recording, const io::Settings& se
                           std::vector<std::string>& assumptions) {
   monotone_major = stats::isotonic(major);
   if (!(monotone_major.back() < kMostStrain)) {
-    throw InputError(
-        text("its major strain reaches {:.3g}, which no sheet does. If it is in %, add -percent to --strain",
-             monotone_major.back()));
+    throw InputError(text(
+        "its major strain reaches {:.3g}, which is impossible for a sheet. If it is in %, add -percent to --strain",
+        monotone_major.back()));
   }
   time_s = stage_times(recording, settings);
   if (!time_s.empty()) time_s.resize(major.size());
@@ -86,14 +86,14 @@ void Timeline::set_clocks(const io::Recording& recording, const io::Settings& se
   if (!pauses.empty()) running_time = without_pauses(time, monotone_major, pauses);
   for (const Pause& pause : pauses)
     assumptions.push_back(
-        text("the strain rests from stage {} to {}, which is taken for a pause", pause.first, pause.last));
+        text("the strain stops growing from stage {} to {}, which is treated as a pause", pause.first, pause.last));
   if (const auto speed = settings.punch_speed_mm_s ? settings.punch_speed_mm_s : recording.punch_speed_mm_s;
       speed && !time_s.empty() && channel.mm.empty()) {
     Travel timed = checked(timed_travel(time_axis(), *speed), {time_axis(), monotone_major, dome.mm});
     if (!timed.mm.empty()) travel = std::move(timed);
   }
   if (time_s.empty() && travel.mm.empty())
-    assumptions.emplace_back("there is no time; the stages' numbers stand in for it");
+    assumptions.emplace_back("there is no time, so the stage numbers are used instead");
 }
 
 const std::vector<double>& Timeline::time_axis() const {
@@ -131,7 +131,7 @@ void require_stages(const Ending& ending) {
   const bool cut = ending.cracked || ending.blind;
   throw InputError(text("it has {} stages{}; at least {} are needed{}", ending.last_valid_stage + 1,
                         cut ? text(" before {}", ending.sign) : "", kLeastStages,
-                        ending.cracked ? ". If that is no crack, give --last-stage" : ""));
+                        ending.cracked ? ". If that is not a crack, give --last-stage" : ""));
 }
 
 }  // namespace neckline::forming

@@ -106,8 +106,9 @@ ImageStack::ImageStack(const forming::Specimen& specimen, std::size_t most_bytes
   if (const std::size_t bytes = 2 * sizeof(float) * count * resampled.width * resampled.height;
       bytes > most_bytes) {
     throw InputError(
-        text("its {} stages need {} MiB, and its share of the limit is {}. Export only the end of the test", count,
-             bytes >> 20U, most_bytes >> 20U));
+        text("its {} stages need {} MiB, but only {} MiB are available for this specimen. Export only the end of "
+             "the test",
+             count, bytes >> 20U, most_bytes >> 20U));
   }
   const Spot neck = resampled.place_of(specimen.core.centre);
   neck_ = {std::floor(neck.x) + 0.5, std::floor(neck.y) + 0.5};

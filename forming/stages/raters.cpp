@@ -27,8 +27,8 @@ std::vector<io::Path> label_files(const std::vector<io::Path>& paths) {
       // Passing over it would drop a rater unnoticed.
       if (const std::string kind = lower_case(entry.extension().string());
           kind.starts_with(".xls") || kind == ".ods")
-        throw InputError(
-            text("{}: is a spreadsheet's own file. Save it as CSV, and keep it elsewhere", entry.string()));
+        throw InputError(text("{}: is a spreadsheet file. Save it as CSV, and move the original to another folder",
+                              entry.string()));
       if (io::is_text_file(entry)) files.push_back(entry);
     }
     if (files.size() == before) throw InputError(text("{}: holds no CSV file of labels", path.string()));
@@ -54,7 +54,7 @@ void match_specimens(io::RaterLabels& labels, const forming::Campaign& campaign)
     row.specimen = *found;
     if (const auto [earlier, fresh] = lines.emplace(row.specimen, row.line); !fresh)
       throw fault_at(labels, row,
-                     text("{} is labelled in line {} already; each rater needs a file of their own", row.specimen,
+                     text("{} is labelled in line {} already; each rater needs a separate file", row.specimen,
                           earlier->second));
   }
 }
@@ -73,8 +73,9 @@ Raters::Raters(const std::vector<io::Path>& paths, const forming::Campaign& camp
   for (const io::Path& file : label_files(paths)) {
     for (const io::RaterLabels& earlier : files_) {
       if (rater_key(earlier.file) == rater_key(file))
-        throw InputError(text("{} and {} are named for one rater, who would count twice. Keep one, or rename it",
-                              earlier.file.string(), file.string()));
+        throw InputError(
+            text("{} and {} have the name of the same rater, who would count twice. Remove or rename one of them",
+                 earlier.file.string(), file.string()));
     }
     match_specimens(files_.emplace_back(io::read_labels(file)), campaign);
   }

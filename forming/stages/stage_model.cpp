@@ -12,7 +12,7 @@ namespace {
 void require_same_sheet(const StageModel& model, const forming::SpecimenResult& result) {
   const auto refusal = [&](const auto& own, const auto& learnt) {
     return InputError(
-        text("{} is of {}, but the forests were trained on {}. Give --any-sheet to use them all the same",
+        text("{} is a sheet of {}, but the forests were trained on {}. Give --any-sheet to use them anyway",
              result.entry.name, own, learnt));
   };
   if (!model.material.empty() && !result.material.empty() &&

@@ -68,7 +68,8 @@ ExportLayout find_layout(SampleStages stages, Settings settings, Recording& reco
   auto& [first, second, later, later_stage] = stages;
   if (has_steps(settings)) {
     if (settings.strain && settings.strain != kFromPositions)
-      throw first.refusal("where displacements are steps, exported strains may be too; leave out --strain");
+      throw first.refusal(
+          "the displacements are steps, so the exported strains may be steps too; leave out --strain");
     if (!first.has_shifts())
       throw first.refusal("has no displacements u and v, which --displacements says are steps");
   }
@@ -85,7 +86,8 @@ ExportLayout find_layout(SampleStages stages, Settings settings, Recording& reco
   if (!has_steps(settings)) {
     if (matcher.resamples(later, geometry.places(later)))
       recording.assumptions.emplace_back(
-          "the rows do not keep to the same points, so they were traced by their undeformed places");
+          "the rows do not show the same points in every stage, so the points were traced by their undeformed "
+          "positions");
     strains = choose_strains(first, later, recording.stages == 1, geometry, matcher, settings);
   }
   if (strains.exported) require_ordered(later, *strains.exported);

@@ -135,7 +135,7 @@ Positions Geometry::positions_shown_by(const PointTable& first, const PointTable
   }
   if (still || !two_stages) return still ? undeformed : usual;
   throw later.refusal(
-      "its positions neither stay put nor follow its displacements, so it is unclear where points are. Give "
+      "its positions neither stay constant nor follow its displacements, so their meaning is unclear. Give "
       "--positions deformed or undeformed");
 }
 
@@ -145,7 +145,8 @@ Places Geometry::places(const PointTable& table, Positions positions) const {
     throw table.refusal("lacks the displacement columns that the first stage has");
   const auto factor_of = [&](const PointTable::Column& column) {
     const std::string& unit = column.unit.empty() ? unit_ : column.unit;
-    if (is_pixel_unit(unit) != is_pixel_unit(unit_)) throw table.refusal("mixes lengths in pixels with others");
+    if (is_pixel_unit(unit) != is_pixel_unit(unit_))
+      throw table.refusal("mixes lengths in pixels with lengths in other units");
     const std::optional<double> factor = is_pixel_unit(unit) ? mm_per_px_ : millimetres_per(unit);
     if (!factor) throw table.refusal(text("\"{}\" is not a known unit of length", unit));
     return *factor;

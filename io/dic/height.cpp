@@ -70,7 +70,7 @@ std::string sign_of_a_punch(const PointTable& later, const Places& moved) {
   const bool bare = !later.has_shifts() && !later.has(Quantity::z);
   constexpr double kEvenStrain = 0.02;
   return bare && quantile_of(majors, 0.9) - quantile_of(majors, 0.1) > kEvenStrain
-             ? "strains unevenly, as a dome seems to from above"
+             ? "strains unevenly, like a dome that is seen from above"
              : "";
 }
 
@@ -104,7 +104,7 @@ void check_height(const PointTable& later, const Places& moved, const Settings& 
         text("has no height, but the sheet {}. Export z too, or name it with --column \"z=HEADING\". {}", sign,
              kFlatRemedy));
   }
-  recording.assumptions.emplace_back("the files give no height, so the sheet was taken to stay flat");
+  recording.assumptions.emplace_back("the files give no height, so the sheet was assumed to stay flat");
 }
 
 }  // namespace neckline::io

@@ -25,7 +25,7 @@ class Handle {
 class IstraFile {
  public:
   explicit IstraFile(const Path& path) : lock_(prepared_library()), path_(path), file_(open(path)) {
-    if (file_.id < 0) throw damaged("it is not a whole HDF5 file");
+    if (file_.id < 0) throw damaged("it is not a complete HDF5 file");
   }
 
   /// Only what lies in the file itself counts: a link could lead to any other.
@@ -58,7 +58,7 @@ class IstraFile {
     if (H5Sget_simple_extent_ndims(space.id) != 2 ||
         H5Sget_simple_extent_dims(space.id, shape.data(), nullptr) < 0 ||
         H5Pget_layout(storage.id) == H5D_VIRTUAL || H5Pget_external_count(storage.id) != 0)
-      throw damaged(text("{} is not an image of its own", name));
+      throw damaged(text("{} is not a 2D array that is stored in this file", name));
     H5Pget_chunk(storage.id, 2, chunk.data());
     for (const auto& [height, width] : {shape, chunk}) {
       if (width == 0 || height > kMostPoints / width)

@@ -81,8 +81,8 @@ StageTables stack_of_channels(const NpyFile& file) {
   const auto is_channels = [&](int axis) { return shape[axis] == 2 || shape[axis] == 3; };
   if (shape.size() != 4 || is_channels(1) == is_channels(3)) {
     throw file.refusal(
-        "a lone array needs four axes: stages, rows, columns, and 2 or 3 channels of which the first two are major "
-        "and minor strain");
+        "a single array needs four axes: stages, rows, columns, and 2 or 3 channels of which the first two are "
+        "major and minor strain");
   }
   require_stages(file);
   const bool last = is_channels(3);
@@ -134,7 +134,8 @@ StageTables npy_stages(const std::vector<Path>& files, const Settings&) {
     if (!heading.quantity) {
       unnamed.push_back(file);
     } else if (std::ranges::count(arrays, *heading.quantity, &Named::quantity) > 0) {
-      throw InputError(text("{}: another array in its folder means the same; keep one of them", file.string()));
+      throw InputError(
+          text("{}: another array in its folder holds the same quantity; keep one of them", file.string()));
     } else {
       arrays.push_back({*heading.quantity, heading, NpyFile(file)});
     }

@@ -28,7 +28,7 @@ Picture read_picture(const Path& file) {
   // The signature keeps the library's other decoders out of reach.
   if (!bytes.starts_with("\x89PNG") ||
       stbi_info_from_memory(data, size, &picture.width, &picture.height, &channels) == 0)
-    throw refusal("is not a whole PNG image");
+    throw refusal("is not a complete PNG image");
   if (stbi_is_16_bit_from_memory(data, size) == 0 || channels > 2)
     throw refusal(
         "is not a 16-bit grey image. Colours and 8 bits cannot hold a strain; export the values themselves");
@@ -36,7 +36,7 @@ Picture read_picture(const Path& file) {
     throw refusal(text("has more than {} pixels, which is the limit", kMostPoints));
   const std::unique_ptr<stbi_us, void (*)(void*)> pixels(
       stbi_load_16_from_memory(data, size, &picture.width, &picture.height, &channels, 2), stbi_image_free);
-  if (!pixels) throw refusal("is not a whole PNG image");
+  if (!pixels) throw refusal("is not a complete PNG image");
   for (int i = 0; i < picture.width * picture.height; ++i)
     picture.counts.push_back(pixels.get()[2 * i + 1] == 0 ? NAN : static_cast<double>(pixels.get()[2 * i]));
   return picture;
@@ -81,9 +81,10 @@ StageTables png_stages(const std::vector<Path>& files, const Settings& settings)
     if (const auto role = role_of(file)) pairs[role->second][role->first == Quantity::major ? 0 : 1] = file;
   }
   if (pairs.empty()) {
-    throw InputError(text(
-        "{}: strain images come in pairs with \"major\" and \"minor\" in their names, or in two folders so named",
-        files.front().string()));
+    throw InputError(
+        text("{}: strain images come in pairs with \"major\" and \"minor\" in their names, or in two folders with "
+             "these names",
+             files.front().string()));
   }
   if (!settings.png_scale)
     throw InputError(

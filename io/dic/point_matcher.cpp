@@ -87,7 +87,8 @@ void PointMatcher::require_lasting_ids(const PointTable& table, const Places& pl
         distance(reference_[point], reference_[point - 1]) < kNeighbours * spacing_ &&
         distance(places.deformed[rows[point]], places.deformed[rows[point - 1]]) > kTornApart * spacing_)
       throw table.refusal(
-          "its ids only count the rows, and do not follow their points. Export ids that last, or the displacements",
+          "its ids only count the rows, and do not follow their points. Export ids that stay with their points, or "
+          "the displacements",
           rows[point]);
   }
 }

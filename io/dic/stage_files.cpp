@@ -145,7 +145,7 @@ void note_gaps(const std::vector<Candidate>& stages, Recording& recording) {
   const auto gaps = std::ranges::count_if(steps, [&](double step) { return step > usual; });
   if (gaps > 0)
     recording.assumptions.push_back(
-        text("the stages' numbers have {} gap{}; rates allow for that", gaps, gaps == 1 ? "" : "s"));
+        text("the stages' numbers have {} gap{}; the rates take that into account", gaps, gaps == 1 ? "" : "s"));
 }
 
 /// Moves to `others` what is a table of points, but no stage.

@@ -205,9 +205,9 @@ StrainChoice as_the_numbers_show(const PointTable& first, const PointTable& late
   if (fit.rival || !(are_of_one_kind(named) || comparison.singles_out(fit.best, named))) {
     if (!strained) return from_positions(comparison);
     throw first.refusal(
-        "is strained already, so positions cannot give the whole strain, and they do not show which measure the "
-        "exported strains are in. Give --strain true, engineering or green, with -percent or -permille added if "
-        "need be");
+        "is strained already, so the positions cannot give the whole strain. They also do not show which measure "
+        "the exported strains are in. Give --strain true, engineering or green, with -percent or -permille added "
+        "for % or mm/m");
   }
   const char* reason = are_of_one_kind(named) ? "as the files say" : "as the positions show";
   StrainChoice choice = exported(fit.best, reason);

@@ -80,7 +80,7 @@ InputError unknown_measure(const PointTable& table, const std::vector<StrainMeas
   const bool second_open = possible.front().second_kind != possible.back().second_kind;
   const char* second = table.has(Quantity::minor) ? "minor strain is" : "thinning is";
   return table.refusal(
-      text("does not say which measure its {} in, and no positions settle it. Give --strain true, engineering or "
+      text("does not say which measure its {} in, and no positions show it. Give --strain true, engineering or "
            "green, with -percent or -permille added for % or mm/m",
            first_open && second_open ? "strains are" : (first_open ? "major strain is" : second)));
 }
@@ -136,7 +136,7 @@ std::vector<StrainMeasure> possible_measures(const PointTable& table, const Sett
   auto kinds = known_of(said.kind, a.kind, b.kind);
   if (second == Quantity::eyy && kinds[0] != kinds[1]) {
     if (kinds[0] && kinds[1])
-      throw table.refusal("its strain columns are in different measures; export them in one");
+      throw table.refusal("its strain columns are in different measures; export them all in the same measure");
     kinds = {};
   }
   const double sign = thinning_sign_of(table);
@@ -166,7 +166,7 @@ StrainMeasure stated_measure(const PointTable& table, const Settings& settings) 
   if (!are_of_one_kind(measures)) throw unknown_measure(table, measures);
   if (!shear_share(table, settings, true))
     throw table.refusal(
-        "does not say which shear strain it holds, and no positions settle it. Give --shear tensor or engineering");
+        "does not say which shear strain it holds, and no positions show it. Give --shear tensor or engineering");
   return measures.front();
 }
 

@@ -116,8 +116,9 @@ RowLayout adopt(const Headings& headings, char separator, const Preamble& preamb
     PointTable::Column& column = table[*quantity];
     if (column.present) {
       const auto earlier = std::ranges::find(layout.cells, quantity) - layout.cells.begin();
-      throw InputError(text("{}:{}: columns {} and {} mean the same; keep one of them, or pick one with --column",
-                            table.file.string(), line, earlier + 1, i + 1));
+      throw InputError(
+          text("{}:{}: columns {} and {} hold the same quantity; keep one of them, or pick one with --column",
+               table.file.string(), line, earlier + 1, i + 1));
     }
     column = {.unit = unit.empty() ? preamble.unit_of(*quantity) : unit, .present = true};
     layout.cells[i] = quantity;

@@ -53,7 +53,7 @@ class RowParser {
         read_any_row();
         keep_row();
       } else if (line.size() < kHeadBytes && header_separator(line, settings_)) {
-        throw numbers_.error("a second block of points begins; export one surface component alone");
+        throw numbers_.error("a second block of points begins; export only one surface component");
       }
     }
   }
@@ -206,7 +206,7 @@ void take_stage_columns(PointTable& table) {
     const auto other =
         std::ranges::find_if(values, [&](double entry) { return !std::isnan(entry) && entry != values.front(); });
     if (other != values.end())
-      throw table.refusal("another stage begins; each stage needs a file of its own",
+      throw table.refusal("another stage begins; each stage needs a separate file",
                           static_cast<int>(other - values.begin()));
   };
   take(Quantity::time, seconds_in(table), table.time_s);

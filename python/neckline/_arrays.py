@@ -1,4 +1,4 @@
-"""A specimen's strain fields, and what the networks make of them."""
+"""A specimen's strain fields, and the networks' outputs for them."""
 
 import json
 from dataclasses import dataclass
@@ -19,11 +19,11 @@ class Fields:
     minor: Floats
     grid: Grid
     length_unit: str
-    """Of the grid: "mm", or "px" if the export has no scale."""
+    """The unit of the grid: "mm", or "px" if the export has no scale."""
     time: Doubles | None
     """Seconds, if the export has them."""
     assumptions: list[str]
-    """What the reader had to decide."""
+    """The assumptions that were made while reading the export."""
     simulated: bool
 
     @property
@@ -73,7 +73,7 @@ def frames(
     progress: Progress | None = None,
     **settings: Setting,
 ) -> Frames:
-    """It takes the settings of `onset`, among them `model`."""
+    """A network's inputs and outputs for one specimen. It takes the settings of `onset`, among them `model`."""
     result = run_on_specimen("frames", specimen, dict(methods=method, **settings), progress)
     return Frames(
         stage=array_of(result, "stage").astype(np.int64),

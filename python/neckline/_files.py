@@ -12,5 +12,5 @@ FilePath = str | os.PathLike[str]
 
 
 def model_file(model: FilePath) -> Path:
-    """The file of a shipped model, "network" or "paper". Any other name is taken for a path."""
+    """The file of a shipped model, "network" or "paper". Any other name is used as a path."""
     return NATIVE / "weights" / f"{model}.safetensors" if model in ("network", "paper") else Path(model)

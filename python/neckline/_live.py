@@ -14,13 +14,13 @@ from neckline._library import CGrid, CState, Floats, Grid, Handle, call, encoded
 
 @dataclass(frozen=True)
 class State:
-    """What is known after a stage. NaN for what is not."""
+    """What is known after a stage. Unknown values are NaN."""
 
     stage: int
     phase: str
     """One of "tracking", "blind", "necked" and "cracked". A sheet can crack without a neck."""
     neck_stage: int | None
-    """The stage at which the neck was first seen. Once set, it and the onset's strains stay."""
+    """The stage at which the neck was first seen. Once set, it and the onset's strains do not change."""
     onset_major: float
     onset_minor: float
     score: float
@@ -73,7 +73,7 @@ class Follower:
         )
 
     def probability(self) -> Floats:
-        """Of a neck at the last stage, [row, column]. NaN off the specimen and beyond the network's window."""
+        """The neck's probability at the last stage, [row, column]. NaN off the specimen or the network's window."""
         values = np.empty(self._shape, np.float32)
         with self._lock:
             call("test_maps", self._test, ctypes.c_void_p(values.ctypes.data), None, ctypes.c_size_t(values.size))

@@ -23,7 +23,7 @@ Specimen: TypeAlias = FilePath | Columns
 Value: TypeAlias = FilePath | float
 Setting: TypeAlias = "Value | bool | Iterable[Value] | Mapping[str, Setting] | None"
 Progress: TypeAlias = Callable[[float], object]
-"""Is told which share is done, in the caller's thread. What it raises stops the work."""
+"""Is called in the caller's thread with the share that is done. An exception from it stops the work."""
 
 
 def toml_of(setting: object) -> str:

@@ -24,9 +24,9 @@ class Result:
     data: dict[str, Any]
     """The dict of result.json."""
     svg: str
-    """The forming limit diagram. Empty if it was loaded from a folder without flc.svg."""
+    """The forming limit diagram. Empty if the result was loaded from a folder without flc.svg."""
     csv: str
-    """The curves, as in flc.csv. Empty if it was loaded from a folder without that file."""
+    """The curves, as in flc.csv. Empty if the result was loaded from a folder without that file."""
 
     def __init__(self, source: FilePath | Handle) -> None:
         if not isinstance(source, Handle):
@@ -85,7 +85,7 @@ class Result:
         return file
 
     def specimen(self, name: str | None = None) -> dict[str, Any]:
-        """Its part of `data`. The name may be left out if there is only one."""
+        """One specimen's part of `data`. The name may be left out if there is only one specimen."""
         by_name: dict[str, dict[str, Any]] = {specimen["name"]: specimen for specimen in self.data["specimens"]}
         if name is None and len(by_name) == 1:
             return by_name.popitem()[1]
@@ -94,7 +94,7 @@ class Result:
         return by_name[name]
 
     def series(self, name: str | None = None, method: str | None = None) -> dict[str, Doubles]:
-        """What a method's answer for a specimen rests on, over "stage". Empty where it had nothing to date.
+        """The values behind a method's answer for a specimen, over "stage". Empty if there was no onset to find.
 
         `paper` has the memberships "homogeneous", "transition" and "necking", the principal components "pc1" and
         "pc2", "pixel_probability", "area_mm2", "major" and "minor".

@@ -82,7 +82,7 @@ function exclusion(name) {
 function specimenTools({ name, stages, last_valid_stage: last, left_out: fault, methods }, shownStage) {
   const stageSetting = (words, key, attributes) => {
     const input = numberSetting([name, key], attributes);
-    const take = html("button", { type: "button" }, "the stage shown");
+    const take = html("button", { type: "button" }, "Use the stage shown");
     take.addEventListener("click", () => {
       input.value = shownStage();
       input.dispatchEvent(new Event("input"));
@@ -104,6 +104,6 @@ function specimenTools({ name, stages, last_valid_stage: last, left_out: fault, 
     stageSetting("Last stage before the crack", "last_stage", { min: 1, max: stages - 1, placeholder: last }),
     labelled("Reason", onInput(why, () => change([name, "reason"], why.value || undefined))),
     (fault || kept) &&
-      html("label", {}, checkbox("keep", kept, (on) => change([name, "keep"], on || undefined)), "Count it all the same"),
+      html("label", {}, checkbox("keep", kept, (on) => change([name, "keep"], on || undefined)), "Count it anyway"),
   );
 }

@@ -94,14 +94,14 @@ function sectionEditor(name, sections, index) {
     return { plot, tools: [] };
   }
 
-  const reset = html("button", { type: "button" }, "Let the program place them");
+  const reset = html("button", { type: "button" }, "Let the program place the windows");
   reset.addEventListener("click", () => {
     change(path("windows"), undefined);
     ends.splice(0, 4, ...evaluatedEnds);
     show();
   });
   const uses = new Map([
-    ["as the program judges", undefined],
+    ["as the program decides", undefined],
     ["accept", true],
     ["drop", false],
   ]);

@@ -14,7 +14,7 @@ function methodTable(specimen) {
         html(
           "span",
           specimen.disagreeing.includes(method) && isMain(method)
-            ? { class: "flag", title: "More than the two uncertainties" }
+            ? { class: "flag", title: "The difference is larger than the sum of the two uncertainties" }
             : {},
           signed(difference),
         ),
@@ -137,7 +137,7 @@ function charts(specimen, view, followers) {
     overStages("Thinning rate of the core, and each onset", timed ? "Per second" : "Per stage", [["", rates, ink]]),
     view &&
       overStages(
-        "Size of what thins at over half the core's rate",
+        "Size of the zone that thins at over half the core's rate",
         "√area and width, mm",
         [
           ["√area", pairs(view.stages, view.area_mm2.map(Math.sqrt)), ink],
@@ -160,7 +160,7 @@ function specimenSection(specimen, index) {
   const view = views[index],
     answer = specimen.methods[specimen.default_method],
     followers = [];
-  const ending = `${specimen.stages} stages; ${specimen.cracked ? "cracked after" : "not seen to crack by"} stage ${specimen.last_valid_stage}`;
+  const ending = `${specimen.stages} stages; ${specimen.cracked ? "cracked after" : "no crack seen up to"} stage ${specimen.last_valid_stage}`;
   const place = specimen.neck
     ? `; core at x = ${fixed(specimen.neck.x, 1)}, y = ${fixed(specimen.neck.y, 1)} mm`
     : "";

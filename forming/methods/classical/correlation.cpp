@@ -103,7 +103,7 @@ Onset correlation(const Timeline& timeline, const StrainPath& path, double windo
   }
   Onset onset{.window = span.basis};
   if (best.stage.empty()) {
-    onset.reason = text("its window holds under {} second derivatives", kLeastPoints);
+    onset.reason = text("its window holds fewer than {} second derivatives", kLeastPoints);
     return onset;
   }
   onset.series = {{"stage", best.stage}, {"coefficient", best.coefficient}};

@@ -33,7 +33,7 @@ class SectionFit {
     std::vector<int> points = points_within(left_end, left_start);
     const std::vector<int> right = points_within(right_start, right_end);
     if (std::min(points.size(), right.size()) < kLeastWindowPoints)
-      return objection_.empty() ? text("a fit window holds under {} points", kLeastWindowPoints) : objection_;
+      return objection_.empty() ? text("a fit window holds fewer than {} points", kLeastWindowPoints) : objection_;
     points.insert(points.end(), right.begin(), right.end());
     if (!std::ranges::all_of(points, [&](int i) { return section_.thinning[i] > 0; })) return kHardlyThinned;
     section_.major_fit = reciprocal_fit(section_.major, points);
@@ -128,7 +128,7 @@ class SectionFit {
     for (int reach = 1; reach <= width; ++reach) {
       const int i = inner + step * reach;
       if (!holds(i)) {
-        objection_ = "a fit window runs off the data";
+        objection_ = "a fit window reaches beyond the data";
         return i - step;
       }
       if (section_.major[i] < section_.major[trough]) trough = i;

@@ -176,7 +176,7 @@ TEST(Library, StopsAndRefusesWithoutAResult) {
                std::range_error);
   EXPECT_EQ(neckline_flc(nullptr, &result, nullptr), NECKLINE_BAD_ARGUMENT);
   EXPECT_THAT([] { api::flc({}); }, refuses<api::Failure>("either a path or"));
-  EXPECT_THAT([&] { api::flc({.specimens = {specimen, specimen}}); }, refuses<api::Failure>("name of its own"));
+  EXPECT_THAT([&] { api::flc({.specimens = {specimen, specimen}}); }, refuses<api::Failure>("unique name"));
   EXPECT_THAT([&] { api::frames({.specimens = {specimen}}); }, refuses<api::Failure>("one method"));
 }
 

@@ -66,7 +66,7 @@ TEST_F(Export, WritesEachSolversOrderAndMeasure) {
     EXPECT_EQ(run(text("export out -o card --fractures omit {}", wrong)), 2) << wrong;
   EXPECT_EQ(run("export out -o out/result.json --fractures omit"), 2);
   scratch_.write("out/result.json", scratch_.read("out/result.json").substr(0, 90));
-  EXPECT_THAT(card(""), HasSubstr("result.json: is not a whole result"));
+  EXPECT_THAT(card(""), HasSubstr("result.json: is not a complete result"));
 }
 
 TEST_F(Export, CardsFollowTheEndingAndSayWhatTheyAre) {
@@ -178,7 +178,7 @@ TEST_F(Export, ComparesWithAnEarlierResultOrATable) {
     return number(json_in("now/result.json")["comparison"]["differences"][0]["other"]);
   };
   ASSERT_EQ(run("flc tests -o now --methods line_fit --compare out"), 0) << errors();
-  EXPECT_THAT(scratch_.read("stdout"), HasSubstr("No method has a curve in both"));
+  EXPECT_THAT(scratch_.read("stdout"), HasSubstr("The results share no method"));
   ASSERT_EQ(run("flc tests -o both --methods network,line_fit"), 0) << errors();
   const double own = number(json_in("both/result.json")["curves"]["line_fit"][0]["major"]);
   EXPECT_EQ(other("both"), own);

@@ -261,7 +261,7 @@ TEST_F(Layouts, OfAwkwardRecordings) {
     }
     scratch_.write(text("fixed grid/{}.csv", stage.frame), content);
   }
-  expect_same("fixed grid", "VIC-3D", "traced by their undeformed places");
+  expect_same("fixed grid", "VIC-3D", "traced by their undeformed positions");
 
   stages_.erase(stages_.begin());
   expect_same(

@@ -61,7 +61,7 @@ TEST_F(Meaning, TheLengthOfTheDisplacementIsNotOfferedAsAHeight) {
     const double u = 0.05 * n.stage * n.x, v = -0.045 * n.stage * n.y;
     return std::vector{n.x, n.y, u, v, std::hypot(u, v)};
   });
-  EXPECT_THAT(open()->recording().assumptions, notes("taken to stay flat"));
+  EXPECT_THAT(open()->recording().assumptions, notes("assumed to stay flat"));
 }
 
 TEST_F(Meaning, IdsThatOnlyCountTheRowsAreRefused) {
@@ -89,7 +89,7 @@ TEST_F(Meaning, AFlatTestNeedsNoHeight) {
   write("x,y,u,v,quality", [](const Node& n) {
     return std::vector{n.x, n.y, 0.05 * n.stage * n.x, -0.02 * n.stage * n.y, Random(n.id).uniform(0.9, 1)};
   });
-  EXPECT_THAT(open()->recording().assumptions, notes("taken to stay flat"));
+  EXPECT_THAT(open()->recording().assumptions, notes("assumed to stay flat"));
   write("x,y", [](const Node& n) { return std::vector{n.x * (1 + 0.05 * n.stage), n.y}; });
   EXPECT_THAT(open()->read(2).position[0], is_at(-6.6, -5));
 }

@@ -82,7 +82,7 @@ TEST_F(BinaryExports, ACutIstraFileIsRefused) {
   ASSERT_NO_THROW(reading()());
   for (const std::size_t size : {std::size_t{0}, std::size_t{100}, whole.size() / 2, whole.size() - 1}) {
     scratch_.write("series_step_0.hdf5", whole.substr(0, size));
-    EXPECT_THAT(reading(), refuses("not a whole HDF5 file"));
+    EXPECT_THAT(reading(), refuses("not a complete HDF5 file"));
   }
 }
 

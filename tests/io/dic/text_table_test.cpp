@@ -227,9 +227,9 @@ TEST_F(Tables, BadInputNamesFileLineAndCause) {
            {"id,x,y,u,v\n1,0,5,0,0,25,0\n", "s_1.csv:2: this row has 7 cells"},
            {"id;x;y;u;v\n1;0.5;0;1,234;0\n", "s_1.csv:2: \"1,234\" is ambiguous"},
            {"id,x,y,u,v\n1,0.5,0,0,0\n1,0.5,0,1,0\n", "s_1.csv:3: this point is on line 2 too"},
-           {"id,x,X,y,u,v\n", "s_1.csv:1: columns 2 and 3 mean the same"},
+           {"id,x,X,y,u,v\n", "s_1.csv:1: columns 2 and 3 hold the same quantity"},
            {"id,x [ft],y,u,v\n1,0.5,0,0,0\n", "not a known unit"},
-           {"id,x,y,u,v\n1,9.5,3,0.25,0\n", "neither stay put nor follow"},
+           {"id,x,y,u,v\n1,9.5,3,0.25,0\n", "neither stay constant nor follow"},
            {"time,id,x,y,u,v\n1,1,0.5,0,0,0\n2,1,0.5,0,0,0\n", "s_1.csv:3: another stage begins"},
            {gom(1, 1, "id;x;y\n1;0;0\n# Name : Other\nid;x;y\n"), "s_1.csv:9: a second block"},
            {"", "s_1.csv:1: no header row"}}) {

@@ -6,13 +6,13 @@ const classes = [
     name: "diffuse",
     words: "Diffuse necking",
     colour: "#e69f00",
-    guide: "Strain grows uneven, still over a wide area.",
+    guide: "Strain becomes uneven, but still grows over a wide area.",
   },
   {
     name: "local",
     words: "Local necking",
     colour: "#882255",
-    guide: "A band about as wide as the sheet is thick thins.",
+    guide: "Thinning concentrates in a band about one sheet thickness wide.",
   },
   { name: "crack", words: "Crack", colour: "#222222", guide: "The surface breaks, and points are lost." },
 ];

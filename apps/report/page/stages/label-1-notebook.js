@@ -58,7 +58,7 @@ class Notebook {
 
   toggleHomogeneous(specimen) {
     const marks = this.marksOf(specimen);
-    if (marks && Object.keys(marks).length > 0) return "Take this specimen's marks back first.";
+    if (marks && Object.keys(marks).length > 0) return "Remove this specimen's marks first.";
     this.put(specimen, marks ? null : {});
     return "";
   }

@@ -71,7 +71,7 @@ function diagram() {
       html(
         "p",
         { class: "soft" },
-        "Means of a geometry's specimens, in the zone of line_fit, or without a neck in the core. The crack's strain is that of the stage before it.",
+        "Each value is the mean of a geometry's specimens. Strain is read in the zone of line_fit, or in the core if there is no neck. For the crack, it is read one stage earlier.",
       ),
     ),
   ]);
@@ -237,7 +237,7 @@ fill(byId("specimens"), {}, [
     { class: "keys" },
     classes.map((kind) => html("span", {}, swatch(kind), kind.words)),
     result.confusion && html("span", {}, "Dashed: the majority's marks."),
-    html("span", {}, "Figures: the first stage of each later class."),
+    html("span", {}, "Numbers: the first stage of each later class."),
   ),
   html(
     "div",

@@ -39,7 +39,7 @@ TEST(Iso, RecoversTheInverseParabolaUnderANeck) {
   EXPECT_NEAR(1 / section.thinning_fit.at(section.crack_mm), 0.21, 0.005);
   EXPECT_EQ(section.windows_mm[3] - section.windows_mm[2], 7);
   EXPECT_THAT(section.doubts, ::testing::IsEmpty());
-  EXPECT_THAT(bell([](double) { return 0; }, 8).refusal, HasSubstr("runs off"));
+  EXPECT_THAT(bell([](double) { return 0; }, 8).refusal, HasSubstr("reaches beyond"));
 }
 
 TEST(Iso, TakesTheFilteredShoulderWhereARippleMisleads) {
@@ -70,7 +70,8 @@ TEST(Iso, TakesWindowsAndVerdictsFromAPerson) {
   // Clear of the neck's foot, the parabola is exact.
   EXPECT_NEAR(bell(flat, 25, {.windows_mm = {{-15, -5, 6, 16}}}).limit_major(), 0.3, 1e-4);
   EXPECT_THAT(bell(flat, 25, {.windows_mm = {{2, 5, 6, 16}}}).refusal, HasSubstr("not between"));
-  EXPECT_THAT(bell(flat, 25, {.windows_mm = {{-6, -5, 6, 16}}, .use = true}).refusal, HasSubstr("under 3 points"));
+  EXPECT_THAT(bell(flat, 25, {.windows_mm = {{-6, -5, 6, 16}}, .use = true}).refusal,
+              HasSubstr("fewer than 3 points"));
   EXPECT_EQ(bell(flat, 25, {.use = false}).refusal, "dropped by hand");
   const Section accepted = bell(flat, 8, {.use = true});
   EXPECT_EQ(accepted.refusal, "");
