@@ -47,7 +47,7 @@ Ending find_crack(const io::History& history, std::optional<int> last_stage) {
   for (std::size_t stage = 1; stage < major.size(); ++stage) {
     const double before = major[stage - 1], step = major[stage] - before, duration = time[stage] - time[stage - 1];
     if (stage >= kFirstJudgedStep) {
-      // A single false value is no crack, and neither is the step back from it.
+      // A single false value is not a crack, and neither is the step back from it.
       const auto [lowest, highest] =
           std::ranges::minmax(major.subspan(stage, std::min(kLastingStages, major.size() - stage)));
       const double earlier = major[stage - 2];

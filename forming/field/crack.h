@@ -13,8 +13,8 @@ namespace neckline::forming {
 /// if there is no such stage.
 Ending find_crack(FieldSequence& fields, std::optional<int> last_stage = {});
 
-/// A history has only one point. It has cracked where its major strain jumps by the tracker's rule, or falls back,
-/// and stays there.
+/// A history has only one point. It has cracked where its major strain jumps (by the tracker's rule) or falls back,
+/// and does not return.
 Ending find_crack(const io::History& history, std::optional<int> last_stage = {});
 
 }  // namespace neckline::forming

@@ -21,7 +21,7 @@ std::size_t bytes_of(const StrainField& field) {
 
 FieldSequence::FieldSequence(std::shared_ptr<const io::StageSource> source, const Resources& resources)
     : source_(std::move(source)),
-      // A lone stage has no neck to find, and may well be a detail of a few millimetres.
+      // A single stage has no neck to find, and may be a detail of a few millimetres. So it is not averaged.
       grid_(recording().reference, recording().in_pixels || recording().stages == 1 ? 0 : kFinestPitchMm),
       last_(recording().stages - 1),
       window_bytes_(resources.window_bytes),
@@ -30,14 +30,14 @@ FieldSequence::FieldSequence(std::shared_ptr<const io::StageSource> source, cons
       slots_(recording().stages) {}
 
 void FieldSequence::load(int stage) const {
-  // Whoever has the stage before this one is going through them in order.
+  // If the previous stage is in memory, the caller is probably reading in order, so it pays to read ahead.
   const bool in_order = stage > 0 && slots_[stage - 1].field && readers_->size() > 1;
   const int room =
       static_cast<int>(std::min<std::size_t>(window_bytes_ / (128 * recording().reference.size()), 64));
   std::vector<std::optional<StrainField>> read(
       in_order ? std::clamp(std::min(4 * readers_->size(), last_ + 1 - stage), 1, std::max(room, 1)) : 1);
   const std::size_t stage_bytes = sizeof(io::Point) * recording().reference.size();
-  // The points of a small share of the stages would seldom be the ones that are asked for.
+  // If only a small share of the stages fits, the kept points would seldom be the ones that are needed.
   const bool keeps_points = stage_bytes * slots_.size() < 10 * point_bytes_;
   std::vector<io::Stage> points(read.size());
   readers_->for_each(static_cast<int>(read.size()), [&](int ahead, int) {
@@ -52,7 +52,8 @@ void FieldSequence::load(int stage) const {
   for (int ahead = static_cast<int>(read.size()) - 1; ahead >= 0; --ahead) {
     const std::optional<StrainField>& field = read[ahead];
     if (!field) continue;
-    // A copy, since the original lies among the reader's own blocks. Their gaps would add a quarter to the memory.
+    // The field is copied, because the original lies among the reader's freed blocks. Keeping it there would add a
+    // quarter to the memory.
     keep(stage + ahead, *field);
     if (keeps_points) latest_[stage + ahead] = {.position = std::move(points[ahead].position)};
   }
@@ -88,7 +89,7 @@ void FieldSequence::distrust(int stage, const Region& nodes) {
 }
 
 void FieldSequence::cut_after(int stage) {
-  // What was filled for a later cut has looked too far ahead.
+  // Stages that were filled before this call may have used stages beyond the new cut.
   for (int any = 0; any < std::ssize(slots_); ++any) {
     if (slots_[any].filled) forget(any);
   }
@@ -97,9 +98,9 @@ void FieldSequence::cut_after(int stage) {
   disturbed_from_.assign(grid_.width() * grid_.height(), last_ + 1);
   for (Region earlier; const int now : std::views::iota(0, last_ + 1)) {
     const Field field = measured(now);
-    Region mended;
-    std::ranges::set_difference(earlier, field->disturbed, std::back_inserter(mended));
-    for (const int node : mended) {
+    Region recovered;
+    std::ranges::set_difference(earlier, field->disturbed, std::back_inserter(recovered));
+    for (const int node : recovered) {
       const int from = std::exchange(disturbed_from_[node], last_ + 1);
       if (from > 0 && now - from > kLongestGap) long_gaps_[node].push_back({from - 1, now});
     }
@@ -149,8 +150,8 @@ FieldSequence::Field FieldSequence::filled(int stage) const {
   const std::vector<double>& time = recording().time_s;
   const auto time_of = [&](int index) { return time.empty() ? index : time[index]; };
 
-  // A node that lost a point is fitted to the others, but that shifts its value where strain varies steeply, and a
-  // shift looks like a burst of strain rate. So its own history is preferred.
+  // A node that lost a point is fitted to its other points. Where strain varies steeply that shifts its value,
+  // which looks like a burst of strain rate. So interpolation in time is preferred.
   auto result = std::make_shared<StrainField>(*field);
   for (const int node : field->disturbed) {
     const std::optional<Gap> gap = gap_around(stage, node, !std::isnan(field->major[node]));

@@ -16,17 +16,17 @@ namespace neckline::forming {
 /// For one thread at a time.
 class FieldSequence final : public Fields {
  public:
-  /// A node that lacks a point for up to so many stages is interpolated in time. For longer, only one that has no
-  /// value at all is.
+  /// A node that lacks a point for up to this many stages is interpolated in time. In a longer gap, it is
+  /// interpolated only if it has no value at all.
   static constexpr int kLongestGap = 5;
   static constexpr std::size_t kWindowBytes = std::size_t{1} << 30U;
 
-  /// None changes any result.
+  /// These settings change no result.
   struct Resources {
-    /// That read the stages ahead.
+    /// The threads that read stages ahead.
     int threads = 1;
     std::size_t window_bytes = kWindowBytes;
-    /// For the points of the latest stages, if many of their `positions` will be asked for.
+    /// Memory for the points of the latest stages. It helps if many of their `positions` will be needed.
     std::size_t point_bytes = 0;
   };
 
@@ -38,11 +38,11 @@ class FieldSequence final : public Fields {
   [[nodiscard]] const MaterialGrid& grid() const override { return grid_; }
   /// The last stage that counts.
   [[nodiscard]] int last() const override { return last_; }
-  /// From now on, later stages fill no gaps, and a stage that was filled stays so.
+  /// From now on, stages after `stage` are not used to fill gaps, and a filled stage is kept filled.
   void cut_after(int stage);
   /// From now on these nodes of that stage count as lost.
   void distrust(int stage, const Region& nodes);
-  /// After `cut_after`: the stage from which a node has lacked a point to the end. Past the end if it does not.
+  /// After `cut_after`: the stage from which a node lacks a point until the end. Past the end if there is none.
   [[nodiscard]] int disturbed_from(int node) const { return disturbed_from_[node]; }
 
   /// Remembered for every stage that was read, also after it has left the window.
@@ -52,10 +52,10 @@ class FieldSequence final : public Fields {
   };
   [[nodiscard]] Summary summary(int stage) const;
 
-  /// With its gaps, until `cut_after`.
+  /// The stage as it was measured. It has its gaps until `cut_after` is called.
   [[nodiscard]] Field measured(int stage) const;
-  /// Gaps interpolated in time, and what then remains of small holes filled from the neighbours.
-  /// `disturbed` still lists the nodes that needed it.
+  /// The stage with its gaps interpolated in time. Small holes that remain are filled from the neighbours.
+  /// `disturbed` still lists the filled nodes.
   [[nodiscard]] Field filled(int stage) const override;
   /// x, y and z of each node. Reads the stage again, unless it is among the latest.
   [[nodiscard]] std::array<Image, 3> positions(int stage) const;
@@ -68,7 +68,7 @@ class FieldSequence final : public Fields {
     Region distrusted;
     bool filled = false;
   };
-  /// The sound stages on either side of a node's gap.
+  /// The valid stages on either side of a node's gap.
   struct Gap {
     int before, after;
   };

@@ -22,8 +22,8 @@ namespace {
 /// Points lie closest together there, so that is where their noise gives the largest strains.
 double final_noise(const Fields& fields, const Image& thinning) {
   const float least = stats::percentile(thinning.values, 75);
-  // A neck is as sharp as noise on a coarse grid, but drops out of the second difference in time. That has three
-  // times an increment's variance.
+  // On a coarse grid a neck is as sharp as noise, but it drops out of the second difference in time. That
+  // difference has three times the variance of an increment.
   Image bend = thinning;
   add_scaled(bend, fields.thinning_at(fields.last() - 1), -2);
   add_scaled(bend, fields.thinning_at(fields.last() - 2), 1);

@@ -25,10 +25,10 @@ class Fields {
   [[nodiscard]] Image thinning_at(double stage) const;
 };
 
-/// Far above the noise, and yet soon before the crack.
+/// This much thinning is far above the noise, but takes only the last stages before the crack.
 inline constexpr double kFinalThinning = 0.04;
 
-/// The thinning over the last stages in which it reaches `peak_thinning` somewhere, and stands clear of the noise.
+/// The thinning over the last stages. The span is long enough to reach `peak_thinning` and exceed the noise.
 Image last_increment(const Fields& fields, double peak_thinning = kFinalThinning);
 
 /// A test as it stood at an earlier stage.

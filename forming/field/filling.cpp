@@ -10,8 +10,8 @@ namespace {
 
 constexpr int kMostLayers = 3;
 
-/// Images that lack the same pixels, inside a rim of missing ones, so that each of their own has eight neighbours.
-/// A pixel holds their values and a 1, or else zeros: adding up neighbours gives the sums and their count at once.
+/// Images that lack the same pixels, padded with missing pixels so that every pixel has eight neighbours. A pixel
+/// holds their values and a 1, or else zeros. So adding up neighbours gives both the sums and their count.
 class Layers {
  public:
   explicit Layers(std::span<Image> images)
@@ -31,7 +31,7 @@ class Layers {
   }
 
   [[nodiscard]] std::size_t size() const { return pixels_.size(); }
-  /// The places of those that had no value at first.
+  /// The pixels that had no value at first.
   [[nodiscard]] const Region& missing() const { return missing_; }
   [[nodiscard]] std::array<int, 8> steps() const {
     return {-row_ - 1, -row_, -row_ + 1, -1, 1, row_ - 1, row_, row_ + 1};
@@ -71,7 +71,7 @@ bool lacks_any(const Image& image) {
   return std::ranges::any_of(image.values, [](float value) { return std::isnan(value); });
 }
 
-/// How many pixels just one of them lacks. Counting, unlike searching, takes several at once.
+/// Counts the pixels that only one image lacks. Counting can be vectorised, and searching cannot.
 int pixels_lacked_by_one(const Image& a, const Image& b) {
   int count = 0;
   for (int pixel = 0; pixel < a.size(); ++pixel) count += std::isnan(a[pixel]) != std::isnan(b[pixel]) ? 1 : 0;

@@ -8,8 +8,8 @@
 namespace neckline::forming {
 namespace {
 
-/// Gives each pixel whose 3 x 3 patch has all its values `of(top_left)`, and the others NaN. Without branches, so
-/// that the compiler takes several pixels at once.
+/// Sets each pixel whose 3 x 3 patch is complete to `of(top_left)`, and the others to NaN. It has no branches, so
+/// that the compiler can vectorise it.
 template <class Of>
 Image for_whole_patches(const Image& image, const Of& of) {
   Image result(image.width, image.height);
@@ -33,7 +33,7 @@ Image blur_along(const Image& image, const std::vector<float>& weights, int step
   const int reach = static_cast<int>(weights.size()) - 1, width = image.width;
   Image blurred(width, image.height, 0);
   std::vector<float> totals(width);
-  // Whole rows and no branches, so that the compiler takes several pixels at once.
+  // This works on whole rows without branches, so that the compiler can vectorise it.
   for (int y = 0; y < image.height; ++y) {
     float* __restrict sum = &blurred.values[y * width];
     float* __restrict total = totals.data();
@@ -100,7 +100,7 @@ Image Spots::sample(const Image& image) const {
   return result;
 }
 
-/// The median of nine is the middle one of the columns' highest least, middle middle and least highest.
+/// The median of nine is the median of the columns' highest minimum, middle median and lowest maximum.
 Image inner_medians(const Image& image) {
   return for_whole_patches(image, [width = image.width](const float* patch) {
     const auto sorted = [&](int at) {

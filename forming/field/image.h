@@ -84,7 +84,7 @@ class Spots {
 
 /// The median of each 3 x 3 patch, which removes single outliers and keeps a band two pixels wide.
 Image median_filter(const Image& image);
-/// The same without the pixels that touch a missing one or the border, which take most of the time.
+/// The same, but without the pixels that touch a missing one or the border. Those take most of the time.
 Image inner_medians(const Image& image);
 /// Gaussian blur over the pixels that have a value.
 Image blur(const Image& image, double sigma_px);
@@ -92,7 +92,7 @@ Image blur(const Image& image, double sigma_px);
 Image blur(const Image& image, double sigma_x_px, double sigma_y_px);
 /// Drops pixels that touch a missing one or the border.
 Image without_rim(const Image& image);
-/// All three in turn, so that its highest pixel is neither an outlier nor on an edge.
+/// Applies the median, the blur and `without_rim`, so that the highest pixel is not an outlier or on an edge.
 Image despeckled(const Image& image, double sigma_px = 0.7);
 
 }  // namespace neckline::forming

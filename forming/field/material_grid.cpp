@@ -22,7 +22,7 @@ constexpr double kValueSigma = 0.33;
 constexpr double kFarthestFromPoint = 0.8;
 /// Variance of a stencil's points in its narrowest direction: below this they lie nearly on a line.
 constexpr double kLeastSpread = 0.1;
-/// 1 for points on a square lattice, and 0 for strewn ones.
+/// Regularity is 1 for points on a square lattice, and 0 for scattered points.
 constexpr double kLeastRegularity = 0.7;
 
 using Vector = Eigen::Vector3d;
@@ -55,7 +55,7 @@ void interpolate_strains(std::span<const Stencil> stencils, const io::Stage& sta
 
 void derive_strains(std::span<const Stencil> stencils, const std::vector<io::Point>& positions, int first,
                     StrainField& field) {
-  // Step by step, since a node's divisions, root and logarithms would each wait for the one before.
+  // Each step runs over all nodes. Node by node, the divisions, root and logarithms would wait for each other.
   std::vector<io::Gram> grams(stencils.size());
   find_grams(stencils, positions, grams);
   const std::span major = std::span(field.major.values).subspan(first, grams.size()),
@@ -134,7 +134,7 @@ void MaterialGrid::follow_lattice() {
   const Cloud cloud = Eigen::Map<const Cloud>(in_plane_.front().data(), std::ssize(in_plane_), 2);
   const Tree tree(2, std::cref(cloud));
   std::vector<float> distances;
-  // Four times the direction to a neighbour is the same for all four of them on a square lattice.
+  // On a square lattice, four times the angle to a neighbour is the same for all four neighbours.
   std::complex<double> direction;
   for (const auto& point : in_plane_) {
     std::array<Eigen::Index, 1 + OutlierTest::kNeighbours> found{};
@@ -262,7 +262,7 @@ StrainField MaterialGrid::strains(const io::Stage& stage) const {
                     .dome_height = dome_height(stage)};
   field.outliers = outlier_test_.drop(stage.position, spacing_, valid);
 
-  // A lost point makes NaN of all its nodes, which are then fitted to the points that they have left.
+  // A lost point makes all its nodes NaN. They are then fitted again to their remaining points.
   io::Stage marked = stage;
   for (std::size_t point = 0; point < valid.size(); ++point) {
     if (valid[point] == 0) (exported ? marked.major[point] : marked.position[point][0]) = NAN;

@@ -23,7 +23,7 @@ struct StrainField {
   Image major, minor;
   /// Nodes that lack one of their points, or have no value at all, though they lie on the specimen.
   Region disturbed;
-  /// Those that were measured, and those among them that were dropped as outliers.
+  /// The points that were measured, and those among them that were dropped as outliers.
   int valid_points = 0, outliers = 0;
   /// How far the highest part of the sheet has left its undeformed plane.
   double dome_height = 0;
@@ -46,7 +46,7 @@ class MaterialGrid {
   [[nodiscard]] const std::array<double, 3>& normal() const { return normal_; }
   /// In the input's own undeformed axes.
   [[nodiscard]] std::array<double, 3> position_of(Spot spot) const;
-  /// The same from the first node.
+  /// The same position, relative to the first node.
   [[nodiscard]] std::array<double, 3> offset_of(Spot spot) const;
 
   [[nodiscard]] StrainField strains(const io::Stage& stage) const;
@@ -55,8 +55,7 @@ class MaterialGrid {
 
  private:
   void fit_plane();
-  /// Finds the spacing and each point's neighbours, and turns the axes along the rows that the points lie in, if
-  /// they do.
+  /// Finds the spacing and each point's neighbours. If the points lie in rows, it turns the axes along them.
   void follow_lattice();
   void project();
   void build_stencils(double finest_pitch);

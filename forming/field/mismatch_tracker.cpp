@@ -10,7 +10,7 @@
 namespace neckline::forming {
 namespace {
 
-/// A node that loses or regains a point shifts towards its neighbours' strain. It counts only beyond that.
+/// A node that loses or regains a point shifts towards its neighbours' strain. Only a larger change counts.
 Image valid_thinning(const StrainField& before, const StrainField& after) {
   const Image earlier = before.thinning();
   Image thinning = after.thinning() - earlier;
@@ -101,7 +101,7 @@ void MismatchTracker::add_places(const Step& step, double sudden_rate, Image& th
   for (int node = 0; node < thinning.size(); ++node) {
     const float size =
         thinning[node] - (std::isnan(rate_[node]) ? 0 : rate_[node] * static_cast<float>(step.duration));
-    // A neck that merely slows down falls short of its rate too.
+    // A neck that only slows down also differs from its earlier rate, but that is not a jump.
     if (!(std::abs(size) > least_jump && size * thinning[node] > 0)) continue;
     excess[node] = size;
     jumped.push_back(node);

@@ -16,7 +16,7 @@ namespace neckline::forming {
 struct Step {
   const StrainField &before, &after;
   double duration;
-  /// The most that any place was expected to strain in it. Infinite for a step that is not to be judged.
+  /// The largest strain that was expected anywhere in this step. Infinite if the step should not be checked.
   double expected;
 };
 
@@ -26,20 +26,20 @@ class MismatchTracker {
 
   /// Forgets the places that have jumped back, or that have turned out to be real. Call it first for each step.
   void release(const Step& step);
-  /// Adds those that jump in `step`. `is_neck(node, size)` may say that a sudden thinning is real.
-  /// Returns whether points have slipped; a place that only thins may still turn out to be real.
+  /// Adds the places that jump in `step`. `is_neck(node, size)` may say that a sudden thinning is real. Returns
+  /// whether points have slipped. A place that only thins may still turn out to be real.
   bool find_new(const Step& step, const std::function<bool(int, double)>& is_neck);
   /// The thinning in that step. NaN where a lost point may explain it, and at `recent_nodes`.
   [[nodiscard]] Image thinning_in(const Step& step) const;
 
   /// Where strain is false now, in rising order.
   [[nodiscard]] Region nodes() const;
-  /// Where it was false in the stage before.
+  /// The nodes whose strain was false in the previous stage.
   [[nodiscard]] const Region& recent_nodes() const { return recent_; }
   [[nodiscard]] int places_found() const { return places_found_; }
 
  private:
-  /// Of a node's thinning: the false step, the true one then, and the value when it last had all its points.
+  /// A jump in a node's thinning: the false step, the true step, and the last value measured with all its points.
   struct Jump {
     int node;
     float size, usual_step, thinning;
@@ -47,21 +47,21 @@ class MismatchTracker {
   struct Place {
     Region nodes;
     std::vector<Jump> jumps;
-    /// For one step, if nothing thickened beside it. A neck or a moving band would go on at about this rate.
+    /// Is set for one step, if nothing thickened nearby. A neck or a moving band would continue at about this rate.
     double sudden_rate;
   };
 
-  /// The node that thins most, of those that do so suddenly; or -1.
+  /// Among the nodes that thin suddenly, the one that thins most; or -1.
   [[nodiscard]] int most_sudden(const Image& thinning, double duration) const;
-  /// Wherever `thinning` leaves its earlier rate. It becomes NaN there.
+  /// Adds the places where `thinning` jumps away from its earlier rate, and sets it to NaN there.
   void add_places(const Step& step, double sudden_rate, Image& thinning);
 
   double pitch_mm_;
-  /// The greatest thickening in the recent steps, by noise or wrinkles.
+  /// The greatest thickening in the recent steps, which comes from noise or wrinkles.
   double noise_ = 0;
   std::vector<Place> places_;
   Region recent_;
-  /// Of thinning, in the step before.
+  /// The thinning rate in the previous step.
   Image rate_;
   int places_found_ = 0;
 };

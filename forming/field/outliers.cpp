@@ -7,7 +7,7 @@
 namespace neckline::forming {
 namespace {
 
-/// Squared.
+/// The squared distance of `point` from the midpoint of `a` and `b`.
 float off_midpoint(const io::Point& point, const io::Point& a, const io::Point& b) {
   float sum = 0;
   for (int axis = 0; axis < 3; ++axis) {
@@ -20,7 +20,7 @@ float off_midpoint(const io::Point& point, const io::Point& a, const io::Point& 
 }  // namespace
 
 void OutlierTest::add_point(std::span<const io::Point> undeformed, std::span<const int, kNeighbours> neighbours) {
-  // Of the distance to a neighbour. Stretched threefold, it must still lie under what counts as an outlier.
+  // A share of the distance to a neighbour. Even when stretched threefold, it must stay below the outlier limit.
   constexpr float kMostOff = 0.025F;
   const io::Point& point = undeformed[pairs_.size()];
   Pairs& pairs = pairs_.emplace_back();

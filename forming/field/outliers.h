@@ -17,10 +17,10 @@ class OutlierTest {
  public:
   static constexpr int kNeighbours = 8;
 
-  /// For each point in turn, with its nearest neighbours.
+  /// Call this for each point in turn, with its nearest neighbours.
   void add_point(std::span<const io::Point> undeformed, std::span<const int, kNeighbours> neighbours);
 
-  /// Marks the outliers as not `valid`, and counts them. A point on the rim has too few pairs to be one.
+  /// Marks the outliers as not `valid`, and counts them. A point on the rim has too few pairs to be tested.
   int drop(std::span<const io::Point> positions, double spacing, std::vector<char>& valid) const;
 
  private:

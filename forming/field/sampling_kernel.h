@@ -7,7 +7,7 @@
 
 namespace neckline::forming {
 
-/// `sample` at many spots, to the bit.
+/// Does `sample` at many spots, with bit-identical results.
 using SamplingKernel = void(const Image& image, std::span<const double> xs, std::span<const double> ys,
                             std::span<float> values);
 

@@ -43,7 +43,7 @@ class SomePoints final : public io::StageSource {
   std::vector<bool> left_out_;
 };
 
-/// Those that lie beyond the bulk of the points by more than half of its size.
+/// Finds the points that lie outside the bulk of the points by more than half of its size.
 std::vector<bool> strays_among(const std::vector<io::Point>& points) {
   io::Point low{}, high{};
   float size = 0;
@@ -63,8 +63,8 @@ std::vector<bool> strays_among(const std::vector<io::Point>& points) {
   return strays;
 }
 
-/// Those that have hardly moved. The middle of a specimen that is pulled both ways does that too, but it is small,
-/// and has more points around it that move a little.
+/// Finds the points that have hardly moved. The middle of a specimen that is pulled both ways also hardly moves.
+/// But that area is small, and is surrounded by points that move a little.
 std::vector<bool> wall_in(const std::vector<io::Point>& start, const std::vector<io::Point>& later) {
   std::vector<bool> still(start.size());
   std::vector<float> ways(start.size());
@@ -85,7 +85,7 @@ std::vector<bool> wall_in(const io::StageSource& source) {
   try {
     return wall_in(recording.reference, source.read(recording.stages / 2).position);
   } catch (const InputError&) {
-    // That stage may lie past the crack. If not, it is refused in its turn.
+    // That stage may lie after the crack. If it does not, the error is raised when the stage is read again.
     return std::vector<bool>(recording.reference.size());
   }
 }

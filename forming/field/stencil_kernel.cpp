@@ -16,7 +16,7 @@ void find_grams(std::span<const Stencil> stencils, std::span<const io::Point> po
                 std::span<io::Gram> grams) {
   const hn::CappedTag<double, 4> doubles;
   const hn::Rebind<float, hn::CappedTag<double, 4>> floats;
-  // The fourth lane takes what follows a point, and nothing follows the last.
+  // The fourth lane loads the float after a point. The last point has none, so it is copied with padding.
   const std::array<float, 4> last{positions.back()[0], positions.back()[1], positions.back()[2]};
   for (std::size_t node = 0; node < stencils.size(); ++node) {
     const std::vector<Stencil::Tap>& taps = stencils[node].taps;
@@ -32,7 +32,7 @@ void find_grams(std::span<const Stencil> stencils, std::span<const io::Point> po
                                                                                    : positions[tap.point].data()) +
                                            axis));
       };
-      // Differences from one of the points keep the digits that a far origin would cost.
+      // Differences from one of the points avoid losing digits when the origin is far away.
       const auto base = place_of(taps.front());
       auto along_x = hn::Zero(doubles), along_y = along_x;
       for (const Stencil::Tap& tap : taps) {

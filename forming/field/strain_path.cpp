@@ -38,7 +38,8 @@ StraightPart straight_part(const StrainPath& path, double limit_major) {
   }
   const stats::Line line = stats::fit_line(major, minor);
   if (monotone_major[1] <= kFrom * limit_major) return {line.slope, line.intercept};
-  // A later part has begun to turn. The straight one lay between it and the line from the origin.
+  // In a later part the path has begun to turn. So the straight part's slope lies between this slope and that of
+  // the line from the origin.
   return {
       std::lerp(line.slope, minor.back() / to, std::min((from / limit_major - kFrom) / (kTo - kFrom), 1.0) / 2)};
 }
@@ -77,7 +78,7 @@ StrainPath strain_path(const Fields& fields, const Image& weights) {
     const Fields::Field field = stage < fields.last() ? std::exchange(next, fields.filled(stage + 1)) : next;
     double major = 0, minor = 0, total = 0;
     for (const int node : nodes) {
-      // A few nodes of each stage are no pattern that the processor would foresee.
+      // The processor cannot predict reads of a few nodes from each stage, so they are prefetched.
       __builtin_prefetch(&next->major.values[node]);
       __builtin_prefetch(&next->minor.values[node]);
       if (std::isnan(field->major[node])) continue;

@@ -16,17 +16,17 @@ struct StrainPath {
 /// The line through a path from 30 to 70 % of its limit: after a punch has stretched the sheet both ways, and
 /// before a neck turns the path towards plane strain.
 struct StraightPart {
-  /// Minor over major strain along it. A recording that begins late gives it from a later part.
+  /// Minor over major strain along the line. If the recording begins late, it is estimated from a later part.
   double ratio = NAN;
   /// The minor strain at which it meets zero major strain. NaN unless that whole part was recorded.
   double biaxial_start = NAN;
 };
 StraightPart straight_part(const StrainPath& path, double limit_major);
 
-/// Puts a straight line in the place of each run of NaN, and a level one at either end.
+/// Interpolates each run of NaN linearly. At either end, the nearest value is repeated.
 void bridge_gaps(std::vector<double>& values);
 
-/// What each node counts for in the mean of bilinear samples at `spots`.
+/// The weight of each node in the mean of bilinear samples at `spots`.
 Image weights_at(const Image& like, const std::vector<Spot>& spots);
 
 /// Up to `fields.last()`. A stage in which half of the region is lost is interpolated.

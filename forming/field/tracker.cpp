@@ -11,7 +11,7 @@
 namespace neckline::forming {
 namespace {
 
-/// At those of the `nodes` that have a value in both images.
+/// The growth at those `nodes` that have a value in both images.
 std::vector<float> growth_at(const Region& nodes, const Image& before, const Image& after) {
   std::vector<float> growth;
   for (const int node : nodes) {
@@ -122,7 +122,7 @@ bool Tracker::follow(PossibleCrack& crack, const Moment& now) {
   std::vector<float> in_site = growth_at(crack.site, crack.before.field->major, now.field->major);
   if (2 * in_site.size() > crack.site.size()) {
     const double opening = std::reduce(in_site.begin(), in_site.end()) / static_cast<double>(in_site.size());
-    // Points that return with the strain that the sheet could have reached meanwhile were only hidden.
+    // Points were only hidden if they return with a strain that the sheet could have reached in that time.
     const double possible =
         std::max(kCrackJump, kSuddenFactor * crack.recent_rate * (now.time - crack.before.time));
     if (std::isnan(crack.opening) ? opening < possible : opening < crack.opening / 2) return false;
@@ -133,7 +133,7 @@ bool Tracker::follow(PossibleCrack& crack, const Moment& now) {
   const double expected = crack.steady_rate * (now.time - crack.first.time);
   crack.loaded_stages = around > kLoadedStrain ? crack.loaded_stages + 1 : 0;
   crack.proved = expected > 2 * kLoadedStrain && around < std::min(kLoadedStrain, expected / 10);
-  // One stage alone may be false.
+  // A single stage may be false, so two are needed to disprove a crack.
   return crack.loaded_stages < 2;
 }
 
@@ -189,7 +189,7 @@ bool Tracker::field_jumps(const Step& step) {
   median_rate_ = std::fmax(median_rate_, major / step.duration);
   // No sheet thickens everywhere.
   if (major + minor < -kFalseStep / 2) return true;
-  // A test may start at any rate. Later both strains jump alike, and the sheet's own step comes on top.
+  // A test may start at any rate. A later jump of the field changes both strains alike, on top of the real step.
   return newer_.time > older_.time && std::abs(major) > std::max(kFieldJump, kSuddenFactor * usual) &&
          minor / major > 1.0 / 2;
 }

@@ -18,13 +18,13 @@ namespace neckline::forming {
 
 struct Ending {
   int last_valid_stage = 0;
-  /// False if the recording ends with the sheet whole, as far as it shows.
+  /// False if the recording shows no crack up to its end.
   bool cracked = false;
   /// What showed the crack.
   std::string sign;
-  /// Whether it ends since the neck is no longer measured, while the test goes on.
+  /// True if the valid stages end because the neck is no longer measured, while the test goes on.
   bool blind = false;
-  /// Where strain jumped without a crack, and was left out.
+  /// The number of places where strain jumped without a crack. They were left out.
   int false_places = 0;
 };
 
@@ -44,7 +44,7 @@ class RecentRate {
   void add(double step, double duration);
   /// Infinite until it has had enough steps.
   [[nodiscard]] double value() const;
-  /// Whether this step is too large and too sudden for a sheet that is whole.
+  /// Whether this step is too large and too sudden for a sheet without a crack.
   [[nodiscard]] bool jumps(double step, double duration) const;
 
  private:
@@ -63,8 +63,8 @@ class Tracker {
   /// Takes each further stage in turn, and returns the nodes whose strain is false in it, in rising order.
   Region push(const Fields::Field& field, double time);
   [[nodiscard]] SheetState state() const;
-  /// For a recording that ends here. A possible crack then counts as one, unless it was disproved or the caller
-  /// knows that the sheet is whole.
+  /// The ending if the recording stops here. A possible crack then counts as a crack, unless it was disproved or
+  /// the caller knows that the sheet has not cracked.
   [[nodiscard]] Ending ending(bool known_whole = false) const;
 
  private:
@@ -76,23 +76,23 @@ class Tracker {
     Ending ending;
     /// The site is empty if most points have vanished.
     Region site, around;
-    /// The last valid stage, and the one that showed this.
+    /// The last valid stage, and the first stage that showed the possible crack.
     Moment before, first;
-    /// Of the fastest place before it: in the last steps, and over a span that is long enough to be free of noise.
+    /// The rate of the fastest place before the crack: in the last steps, and over a longer span with less noise.
     double recent_rate, steady_rate;
     /// The site's major strain since `before`, once it is measured.
     double opening;
-    /// For how many stages in a row the sheet around has shown load.
+    /// For how many stages in a row the sheet around the site has kept straining.
     int loaded_stages = 0;
     bool proved = false;
   };
-  /// Of the trusted nodes.
+  /// The thinning of the trusted nodes.
   struct Thinning {
     Image image;
     double time;
   };
 
-  /// Returns whether it is still possible.
+  /// Updates `crack` with this stage, and returns whether it is still possible.
   static bool follow(PossibleCrack& crack, const Moment& now);
   void suspect(Region site, double opening, const char* sign, const Moment& now);
   /// `major` is the step's strain without single outliers.
@@ -107,7 +107,7 @@ class Tracker {
   MismatchTracker mismatches_;
   std::vector<PossibleCrack> cracks_;
   RecentRate peak_rate_;
-  /// The highest so far, of the field's median major strain.
+  /// The highest rate so far of the field's median major strain.
   double median_rate_ = 0;
   std::optional<Ending> displaced_;
   /// Now, and at two earlier stages between which the peak thinning grew by `kFinalThinning`.

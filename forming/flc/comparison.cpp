@@ -10,10 +10,10 @@ namespace {
 
 constexpr double kUsualTolerance = 0.03, kConfidence = 0.95;
 
-/// In minor strain: a curve's end stands for places this close to it, and a point for another's this close.
+/// Distances in minor strain. A curve's end is valid this far beyond it, and two points this close can be matched.
 constexpr double kEndReach = 0.02, kPointReach = 0.06;
 
-/// Between two points it is taken to be as unsure as the one with fewer specimens.
+/// Between two reference points, the value is as uncertain as the point with fewer specimens.
 CurvePoint counterpart(const CurvePoint& point, const Curve& reference) {
   if (const CurvePoint* same = point_of(reference, point.geometry)) return *same;
   const bool within =
@@ -46,7 +46,7 @@ std::vector<Difference> differences(const Curve& own, const Curve& reference, do
   return rows;
 }
 
-/// The rows of the batch's material. Failing those, any rows are shown, with a caution.
+/// The reference's curve for the batch's material. If there is none, another is shown with a caution.
 Curve reference_for(const std::string& method, const SpecimenResult& sheet, const Reference& reference,
                     Notices& cautions) {
   constexpr double kSameThickness = 0.1;
@@ -64,8 +64,8 @@ Curve reference_for(const std::string& method, const SpecimenResult& sheet, cons
   return curve == rows->second.end() ? Curve() : curve->second;
 }
 
-/// Each point of the reference needs one of the batch to itself: of its geometry, or else nearby. A reference of
-/// very many points is a drawn line, of which only the ends do.
+/// Each reference point needs a separate point of the batch: of the same geometry, or else nearby. A reference with
+/// very many points is a drawn line, so only its ends need a match.
 std::vector<std::string> unmatched_in(const Curve& reference, Curve own) {
   constexpr std::size_t kMostMeasuredPoints = 12;
   Curve wanted = reference;

@@ -18,14 +18,13 @@ struct Reference {
   [[nodiscard]] bool has_curve_by(const std::string& method) const;
 };
 
-/// Whether the batch reaches the reference, less the tolerance. From best to worst.
+/// Whether the batch reaches the reference minus the tolerance. The order is from best to worst.
 enum class Verdict : std::uint8_t { accepted, undecided, rejected };
 std::string_view name_of(Verdict verdict);
 
 struct Difference {
   std::string geometry;
-  /// The second is at the same geometry if the reference has it, else at the same minor strain; NaN beyond its
-  /// ends.
+  /// `other` is the reference at the same geometry, or else at the same minor strain. It is NaN beyond the ends.
   double major = NAN, other = NAN;
   /// Two-sided, by Welch's test. NaN if the batch has no repeats.
   double p_value = NAN;
@@ -45,7 +44,7 @@ struct Comparison {
   Verdict verdict = Verdict::undecided;
 };
 
-/// `sheet` speaks for the batch's material and thickness.
+/// `sheet` gives the batch's material and thickness.
 Comparison compare(const CurveSet& own, const SpecimenResult& sheet, const Reference& reference,
                    std::optional<double> tolerance);
 

@@ -15,7 +15,7 @@ bool has_curvature(const SpecimenResult& result) {
   return std::isfinite(result.curvature.major + result.curvature.minor + result.thickness_mm);
 }
 
-/// A fibre half a thickness further in is shorter by that over the radius.
+/// A fibre half a thickness below the surface is shorter, by half the thickness over the radius.
 Limit on_mid_surface(const Limit& outer, const SpecimenResult& result) {
   if (!has_curvature(result))
     throw InputError(
@@ -27,9 +27,9 @@ Limit on_mid_surface(const Limit& outer, const SpecimenResult& result) {
           outer.minor + std::log1p(-depth_mm * result.curvature.minor)};
 }
 
-/// A punch first stretches the sheet both ways, which moves the whole path to the right. This takes that start off,
-/// and needs no material model. Without positions the curvature is not known, and the outer surface stands for the
-/// middle.
+/// A punch first stretches the sheet both ways, which moves the whole path to the right. This subtracts that
+/// biaxial start, and needs no material model. Without positions the curvature is not known, so the outer surface
+/// is used instead of the middle.
 Limit on_flat_sheet(const Limit& outer, const SpecimenResult& result) {
   constexpr double kFlattestDomeMm = 250;
   const double start = straight_part(result.core_path, outer.major).biaxial_start;
@@ -41,7 +41,7 @@ Limit on_flat_sheet(const Limit& outer, const SpecimenResult& result) {
   return limit;
 }
 
-/// As if their specimens had been averaged together.
+/// Merges two points as if their specimens had been averaged together.
 CurvePoint merged(CurvePoint point, const CurvePoint& other) {
   const auto squares = [](const CurvePoint& part) {
     return part.specimens > 1 ? (part.specimens - 1) * std::pow(part.major_deviation, 2) : 0;

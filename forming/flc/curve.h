@@ -15,7 +15,7 @@ struct CurvePoint {
   double major_deviation = NAN;
   /// Half the width of the mean's 95 % confidence interval, by the scatter of the whole curve.
   double confidence = NAN;
-  /// Root mean square of the specimens' own.
+  /// The root mean square of the specimens' uncertainties.
   double uncertainty = NAN;
   int specimens = 0;
   /// How many of them cracked without a neck, and count with their last strain.
@@ -27,16 +27,16 @@ struct CurvePoint {
 /// By ascending minor strain.
 using Curve = std::vector<CurvePoint>;
 
-/// The cameras see the outer one. A shell solver compares its limit with the middle. `flat` is the middle of a
-/// sheet that no punch has stretched both ways at first.
+/// The cameras see the `outer` surface. A shell solver checks the `mid` surface against its limit. `flat` is the
+/// mid-surface of a sheet without the biaxial start that a punch causes.
 enum class Surface : std::uint8_t { outer, mid, flat };
 
-/// From the valid specimens that `method` found necked. `reading` picks one of its `other_limits` instead of its
-/// own. Throws `InputError` for a surface that a specimen's recording does not give.
+/// The means of the valid specimens in which `method` found a neck. `reading` picks one of the method's
+/// `other_limits` instead. Throws `InputError` if a specimen's recording cannot give that surface.
 Curve limit_curve(const std::vector<SpecimenResult>& results, const std::string& method,
                   const std::string& reading = {}, Surface surface = Surface::outer);
 
-/// The last strain of a specimen that cracked although `method` found no neck. It is no necking limit.
+/// The last strain of a specimen that cracked although `method` found no neck. It is not a necking limit.
 std::optional<Limit> fracture_limit(const SpecimenResult& result, const std::string& method);
 Curve fracture_points(const std::vector<SpecimenResult>& results, const std::string& method,
                       Surface surface = Surface::outer);
@@ -53,13 +53,13 @@ Curve whole_curve(const std::vector<SpecimenResult>& results, const std::string&
 /// Whether every specimen that counts has what the mid-surface needs.
 bool knows_mid_surface(const std::vector<SpecimenResult>& results);
 
-/// Those that count, but whose strain path was not recorded from early enough for the flat sheet.
+/// The specimens that count, but whose strain path was recorded too late for the flat-sheet curve.
 std::vector<std::string> without_whole_path(const std::vector<SpecimenResult>& results, const std::string& method);
 
-/// In its place, or into the mean of its geometry's point if there is one.
+/// Inserts the point in order. If its geometry has a point already, the two are merged.
 void add_point(Curve& curve, CurvePoint point);
 
-/// Needs a point.
+/// The curve must not be empty.
 const CurvePoint& lowest_point(const Curve& curve);
 int specimens_in(const Curve& curve);
 /// Null if the curve has none of that geometry, however it is spelt.
@@ -68,7 +68,7 @@ const CurvePoint* point_of(const Curve& curve, const std::string& geometry);
 /// On the straight lines between the points. NaN beyond them.
 double major_at(const Curve& curve, double minor);
 
-/// The same, but level beyond the ends. Needs a point.
+/// The same, but constant beyond the ends. The curve must not be empty.
 double major_at_or_end(const Curve& curve, double minor);
 
 /// Keeler and Brazier's estimate for a steel, in true strain: constant thinning on the left, and on the right 0.6

@@ -7,7 +7,7 @@
 namespace neckline::forming {
 namespace {
 
-/// What a specimen without a limit by the curve's method has still shown: a neck by the default method, or a crack.
+/// The failure of a specimen that has no limit by the curve's method: a neck by the default method, or a crack.
 std::optional<Limit> failure_seen(const SpecimenResult& result) {
   const std::optional<Limit> limit = limit_by(result, result.default_method);
   return limit || !result.ending.cracked ? limit : limit_at(result.core_path, result.ending.last_valid_stage);
@@ -29,8 +29,8 @@ CurveSet::CurveSet(std::string name, Curve limits, Curve cracks, const std::vect
     const CurvePoint point{result.entry.name, limit->major, limit->minor};
     const bool counts = own && result.left_out.empty();
     (counts ? counted : uncounted).push_back(point);
-    // Methods differ as a matter of course, so another's limit tells against this curve only if it does against its
-    // own.
+    // Methods always differ somewhat. So another method's limit shows a gap here only if it also lies below that
+    // method's curve.
     const Curve others = own ? Curve() : whole_curve(results, result.default_method);
     if (!counts &&
         (others.empty() || std::ranges::count(gaps_in(others, {point}), Notice::neck_below, &Notice::kind) > 0))

@@ -17,14 +17,14 @@ struct CurveSet {
   [[nodiscard]] double flc0() const { return gaps().empty() ? major_at(points, 0) : NAN; }
 
   std::string method;
-  /// Of the outer surface. `points` is the curve itself, and holds both of the others.
+  /// All are for the outer surface. `points` is the curve itself, and combines `means` and `fractures`.
   Curve means, fractures, points;
-  /// Single specimens, with their names as geometries: those in the means, and those that count for none.
+  /// Single specimens, with their names in `geometry`: those that count in the means, and those that do not.
   Curve counted, uncounted;
   /// The most serious first.
   Notices notices;
-  /// Set by `CampaignSummary`, the last two only if the settings ask for them. With both, the smooth one is of the
-  /// mid-surface.
+  /// `CampaignSummary` sets these, the last two only if the settings ask for them. If they ask for both, the smooth
+  /// curve is for the mid-surface.
   Curve lower, flat_sheet, mid_surface, smooth;
 };
 

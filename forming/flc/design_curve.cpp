@@ -11,7 +11,7 @@
 namespace neckline::forming {
 namespace {
 
-/// A solver needs minor strains that still rise as they are printed.
+/// A solver needs minor strains that still rise after they are rounded for printing.
 constexpr double kLeastMinorStep = 2e-5;
 /// The length, in minor strain, of a segment that only gives an end its slope.
 constexpr double kGuardStep = 0.05;
@@ -24,8 +24,8 @@ void check(const DesignOptions& options) {
   }
 }
 
-/// A straight line across plane strain, or a level one towards it, would allow far too much there. A sheet's left
-/// branch falls about at constant thinning, so the curve follows that down from its last point on the left.
+/// A straight line across plane strain, or a horizontal one towards it, would be far too high there. A sheet's left
+/// branch falls at about constant thinning, so the curve is continued that way from its last point on the left.
 void dip_at_plane_strain(DesignCurve& design) {
   Curve& curve = design.points;
   const auto right = std::ranges::lower_bound(curve, -kLeastMinorStep, {}, &CurvePoint::minor);
@@ -37,8 +37,8 @@ void dip_at_plane_strain(DesignCurve& design) {
   curve.insert(right, {.major = major});
 }
 
-/// Where even the nearest point lies beside the weakest path, the curve goes on to that path: level from the right,
-/// and at constant thinning from the left.
+/// If even the nearest point is off the weakest strain path, the curve is continued to that path: horizontally from
+/// the right, and at constant thinning from the left.
 void lead_to_minimum(DesignCurve& design) {
   constexpr double kNearEnough = 0.06, kWorthAPoint = 0.005;
   const auto distance = [](const CurvePoint& point) {
@@ -54,8 +54,8 @@ void lead_to_minimum(DesignCurve& design) {
   add_point(design.points, weakest);
 }
 
-/// Towards equibiaxial strain a sheet may crack before it necks, at about the thinning that it has borne so far. So
-/// a right branch that ends early goes on at that thinning, down to the height of its minimum.
+/// Towards equibiaxial strain a sheet may crack before it necks, at about the thinning that it has reached so far.
+/// So a right branch that ends early is continued at that thinning, down to the height of the curve's minimum.
 void fall_to_the_right(DesignCurve& design) {
   constexpr double kNearlyEquibiaxial = 0.7, kWorthAPoint = 0.02;
   const CurvePoint end = design.points.back();
@@ -66,7 +66,7 @@ void fall_to_the_right(DesignCurve& design) {
   design.points.push_back({.major = end.major - fall, .minor = end.minor + fall});
 }
 
-/// Takes off the margin, and of points too close to tell apart keeps the lower.
+/// Subtracts the margin. Where two points are too close to distinguish, it keeps the lower one.
 Curve with_margin(const Curve& points, double margin) {
   Curve curve;
   for (CurvePoint point : points) {
@@ -81,7 +81,7 @@ Curve with_margin(const Curve& points, double margin) {
   return curve;
 }
 
-/// Level as far as plane strain, and from there rising at this slope.
+/// Continues the curve horizontally as far as plane strain, and from there rising at this slope.
 void continue_left(Curve& curve, double minor, double slope) {
   if (minor > curve.front().minor - kLeastMinorStep) return;
   if (slope > 0 && minor < -kLeastMinorStep && curve.front().minor > kLeastMinorStep)
@@ -95,8 +95,8 @@ void continue_right(Curve& curve, double minor) {
   if (minor > curve.back().minor + kLeastMinorStep) curve.push_back({.major = curve.back().major, .minor = minor});
 }
 
-/// Solvers extrapolate the end segments. So the right one is level, and the left one never falls. A left branch
-/// flattens towards uniaxial tension, so one that ends steeply goes on at half of constant thinning's slope.
+/// Solvers extrapolate the end segments. So the right one is horizontal, and the left one never falls. A left
+/// branch flattens towards uniaxial tension, so a steep end is continued at half the slope of constant thinning.
 void guard_ends(Curve& curve, const DesignOptions& options) {
   constexpr double kSteep = 0.8, kGuardSlope = 0.5, kRounding = 1e-9;
   const double slope = (curve[0].major - curve[1].major) / (curve[1].minor - curve[0].minor);

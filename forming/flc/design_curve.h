@@ -8,14 +8,14 @@
 namespace neckline::forming {
 
 struct DesignOptions {
-  /// Taken off the true major strain.
+  /// This is subtracted from the true major strain.
   double margin = 0;
   /// The lower curve instead of the means.
   std::optional<ToleranceBound> lower;
   bool smooth = false;
   /// True minor strains to continue the curve to.
   std::optional<double> extend_left, extend_right;
-  /// Whether the left end may go on rising, as a solver would have it.
+  /// Whether the left end may keep rising when a solver extrapolates it.
   bool rises_to_the_left = true;
 };
 
@@ -29,10 +29,10 @@ struct DesignCurve {
 /// What keeps `design_curve` from using that curve, in whole sentences.
 std::vector<std::string> what_is_lacking(const Curve& curve, const DesignOptions& options);
 
-/// Across `gaps`, which the user has accepted, it errs low. Throws `UsageError` for options that make no sense.
+/// Across `gaps`, which the user has accepted, the curve is kept low. Throws `UsageError` for invalid options.
 DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOptions& options);
 
-/// At each minor strain the lowest of them. Each is level beyond its ends, and so is the envelope.
+/// The lowest of the curves at each minor strain. Each curve, and the envelope, is constant beyond its ends.
 Curve lower_envelope(const std::vector<Curve>& curves);
 
 }  // namespace neckline::forming

@@ -14,7 +14,7 @@
 namespace neckline::forming {
 namespace {
 
-/// By method: those that wait for the other specimens of their geometry.
+/// By method: the answers that wait for the other specimens of their geometry.
 using PendingOnsets = std::map<std::string, PendingOnset>;
 
 void describe(const Specimen& specimen, SpecimenResult& result) {
@@ -54,15 +54,15 @@ void judge_validity(Fault fault, const std::string& words, SpecimenResult& resul
   }
 }
 
-/// A neck that only a long last step shows may be the crack itself. Empty if the default method's is not one.
+/// A neck that shows only in a long last step may be the crack itself. Returns that reason, or an empty string.
 std::string too_few_stages_in(const SpecimenResult& result) {
   const Onset& onset = result.answer();
   const std::vector<double>& major = result.core_path.major;
   const bool only_the_last = onset.status == Status::necked &&
                              onset.limit.stage > result.ending.last_valid_stage - 1 &&
                              major.back() - major.end()[-2] > kRatioHalfSpan;
-  const bool dated = onset.set_by_hand || method_named(result.default_method).dates_onset;
-  return only_the_last && dated ? "only its last stage shows the neck; record faster" : "";
+  const bool has_onset = onset.set_by_hand || method_named(result.default_method).dates_onset;
+  return only_the_last && has_onset ? "only its last stage shows the neck; record faster" : "";
 }
 
 void note_section(int number, const io::SectionSettings& section, std::vector<std::string>& notes) {
@@ -87,7 +87,7 @@ void note_hand_settings(SpecimenResult& result) {
         text("its onset is set to stage {}, but must lie between 0 and {}", stage, result.ending.last_valid_stage));
 }
 
-/// Puts the onset that the user has set in the place of the default method's, and of the certified one's.
+/// Replaces the onset of the default method, and of the certified method, by the one that the user has set.
 void apply_hand_onset(SpecimenResult& result) {
   const std::string certified = certified_method(result, result.default_method, result.settings);
   for (const std::string& method : std::set{result.default_method, certified}) {
@@ -101,7 +101,7 @@ void apply_hand_onset(SpecimenResult& result) {
                    : std::string(name_of(own.status))));
     Onset& onset = result.methods[method] = {.set_by_hand = true, .series = own.series, .area = own.area};
     onset.settle(result.core_path, *result.settings.onset_stage);
-    // A person sees the same images as the program, and is no surer.
+    // A person sees the same images as the program, so the uncertainty is no smaller.
     onset.uncertainty = std::fmax(onset.uncertainty, own.uncertainty);
     onset.widen_for({own});
   }
@@ -109,8 +109,8 @@ void apply_hand_onset(SpecimenResult& result) {
     result.set_by_hand.push_back("the reason is: " + *result.settings.reason);
 }
 
-/// Whether the fault lies with the machine or the command, so that other specimens would fare no better. All that a
-/// command can still get wrong here is `--grad-cam`; any other setting that is out of range is a native file's own.
+/// Whether the error comes from the machine or the command, so that all other specimens would fail too. The only
+/// flag that can still be wrong here is `--grad-cam`. Any other bad setting comes from a native file.
 bool ends_the_campaign(const std::exception& error, const EvaluationOptions& options) {
   if (dynamic_cast<const UsageError*>(&error) != nullptr) return !options.explained_stages.empty();
   return dynamic_cast<const DeviceError*>(&error) != nullptr ||
@@ -189,7 +189,7 @@ PendingOnsets evaluate_field(const Specimen& specimen, const Models& models, con
   return pending;
 }
 
-/// Runs `work`, which fills in `result`. If that fails on this specimen's data, the result says only that.
+/// Runs `work`, which fills in `result`. If this specimen's data makes it fail, the result holds only the error.
 template <class Work>
 PendingOnsets or_refused(const EvaluationOptions& options, SpecimenResult& result, const Work& work) {
   result.default_method = options.methods.front();
@@ -203,7 +203,7 @@ PendingOnsets or_refused(const EvaluationOptions& options, SpecimenResult& resul
   }
 }
 
-/// `members` are the repeats of one geometry. Only then are their answers final, and can be judged.
+/// `members` are the repeats of one geometry. Their answers are final, and can be judged, only after this step.
 void finish_together(const std::vector<std::size_t>& members, const EvaluationOptions& options,
                      std::span<PendingOnsets> pending, std::span<SpecimenResult> results) {
   for (const Method& method : all_methods()) {
@@ -314,7 +314,7 @@ std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector
     }
   }
   check_repeats(results);
-  // By geometry, and by name too for those that are no repeat.
+  // Specimens are grouped by geometry. One that is not a real repeat gets a group by its name.
   std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> groups;
   for (std::size_t i = 0; i < results.size(); ++i)
     groups[{results[i].entry.geometry, results[i].no_repeat() ? results[i].entry.name : ""}].push_back(i);

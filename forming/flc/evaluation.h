@@ -23,7 +23,7 @@ struct SpecimenResult {
   /// Why it could not be evaluated. All its methods are then `invalid`, and the rest below is unset.
   std::string error;
   std::map<std::string, Onset> methods;
-  /// The first of them that suits its kind of data.
+  /// The first chosen method that suits this kind of data.
   std::string default_method = kNetwork;
   /// Why no curve counts it, although it was evaluated.
   std::string left_out;
@@ -34,7 +34,7 @@ struct SpecimenResult {
   io::Settings settings;
 
   std::string format, material;
-  /// False for a history, which has no neck's place, picture, pitch or depth, and needs no thickness.
+  /// False for a history. A history has no neck position, picture, pitch or depth, and needs no thickness.
   bool has_field = false;
   bool simulated = false;
   int stages = 0;
@@ -60,7 +60,7 @@ struct SpecimenResult {
   /// At `EvaluationOptions::explained_stages`, with the networks' maps.
   std::vector<StageView> explained;
   Film film;
-  /// Those that `iso` has cut.
+  /// The cross sections that `iso` has cut.
   std::vector<Section> sections;
   std::string sha256;
   /// What the user has decided instead of the program.
@@ -78,26 +78,26 @@ using SourceOpener =
 
 struct EvaluationOptions {
   std::uint64_t seed = 1;
-  /// That read stages ahead, for each specimen.
+  /// The threads that read stages ahead, for each specimen.
   int reading_threads = 1;
   /// As `chosen_methods` orders them. `network` and `paper` need their models.
   std::vector<std::string> methods = method_names();
   std::vector<int> explained_stages;
   /// Also make each specimen's film and digest.
   bool for_report = false;
-  /// False where the default method's answer is only shown, so that it decides no specimen's validity.
+  /// False if the default method's answer is only displayed, and must not decide whether a specimen is valid.
   bool judges_onset = true;
-  /// Called last for each specimen that has a field, while it is open, from its worker. May throw `InputError`.
+  /// The worker calls this last for each specimen with a field, while it is still open. May throw `InputError`.
   std::function<void(const Specimen&, SpecimenResult&)> also;
-  /// Opens the fields in the place of `io::open_source`. An entry without a path needs it.
+  /// Opens the fields instead of `io::open_source`. An entry without a path needs it.
   SourceOpener open;
 };
 
-/// That of the specimens with a field, if there are any.
+/// The default method of the specimens with a field, if there are any.
 std::string default_method(const std::vector<SpecimenResult>& results);
-/// The one that the settings ask for, if `any` result has it; or else `usual`.
+/// The method that the settings ask for, if the result `any` has it. Otherwise `usual`.
 std::string certified_method(const SpecimenResult& any, const std::string& usual, const io::Settings& settings);
-/// Null if none could be. It speaks for the campaign's material and thickness.
+/// Null if no specimen could be evaluated. The result gives the campaign's material and thickness.
 const SpecimenResult* first_evaluated(const std::vector<SpecimenResult>& results);
 /// In the usual order.
 std::vector<std::string> methods_in(const SpecimenResult& result);

@@ -11,7 +11,7 @@ constexpr double kClearlyLower = 0.035;
 /// -1 left of where the minimum must be, 0 close enough to it, and 1 right of it.
 int side_of_minimum(const CurvePoint& point) {
   constexpr double kMostToTheLeft = 0.1, kMostRatio = 0.16;
-  // Without its path, a point may also lie further right by the punch's biaxial start.
+  // Without a path, the end point's ratio is used. The biaxial start moves that further to the right.
   constexpr double kMostEndRatio = 0.2;
   const bool has_path = !std::isnan(point.path_ratio);
   const double ratio = has_path ? point.path_ratio : point.minor / point.major;

@@ -28,7 +28,7 @@ void note_specimens(const std::string& method, const std::vector<SpecimenResult>
   for (const auto& [kind, list] : names) add_notice(notices, kind, list);
 }
 
-/// The methods that are not main ones find other events, and differ as a matter of course.
+/// Only main methods are compared. The others find other events, so they are expected to differ.
 void note_other_methods(const Curve& curve, const std::string& method, const std::vector<SpecimenResult>& results,
                         Notices& notices) {
   constexpr double kLargeDifference = 0.05;

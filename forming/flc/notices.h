@@ -11,14 +11,14 @@ inline constexpr int kLeastGeometries = 5, kLeastRepeats = 3;
 struct Notice {
   /// From the most to the least serious.
   enum Kind : std::uint8_t {
-    // Gaps: the curve may allow more than the sheet bears.
+    // Gaps: the curve may be too high there.
     no_minimum,
     hidden_dip,
     neck_below,
-    // Of a stored result.
+    // These apply only to a stored result.
     earlier_rule,
     deep_groove,
-    // What bears on the numbers, and is handed over with them. The first five are in the order of `Flaw`.
+    // These affect the numbers, and go to the customer with them. The first five are in the order of `Flaw`.
     coarse,
     slow,
     noisy,
@@ -36,7 +36,7 @@ struct Notice {
     far_from_iso,
     method_missing,
     no_mid_surface,
-    // What keeps a batch from being accepted.
+    // These keep a batch from being accepted.
     other_material,
     several_materials,
     other_thickness,
@@ -45,7 +45,7 @@ struct Notice {
     not_compared,
     less_evidence,
     batch_has_gaps,
-    // For the lab alone.
+    // These are only for the lab.
     no_flat_sheet,
     methods_differ,
     doubtful_sections,
@@ -53,7 +53,7 @@ struct Notice {
   };
 
   Kind kind;
-  /// Of specimens or geometries, with commas between.
+  /// The names of specimens or geometries, separated by commas.
   std::string names;
   double value = NAN, other = NAN;
   /// Where a gap lies, in minor strain.
@@ -67,14 +67,14 @@ using Notices = std::vector<Notice>;
 
 /// With commas between.
 std::string listed(const std::vector<std::string>& names);
-/// Unless there are no names.
+/// Adds nothing if there are no names.
 void add_notice(Notices& notices, Notice::Kind kind, const std::vector<std::string>& names, double value = NAN);
 
-/// Those of the specimens, and of the `unevaluated` names that are a specimen's.
+/// The geometries of the specimens, and of those `unevaluated` names that name a specimen.
 std::vector<std::string> tested_geometries(const std::vector<SpecimenResult>& results,
                                            const std::vector<std::string>& unevaluated = {});
 
-/// All but the gaps, about one method's whole `curve`.
+/// All notices about one method's whole `curve`, except the gaps.
 Notices notices_about(const Curve& curve, const std::string& method, const std::vector<SpecimenResult>& results,
                       const std::vector<std::string>& unevaluated);
 

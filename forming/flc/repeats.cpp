@@ -23,8 +23,8 @@ void mark_no_repeat(SpecimenResult& result, Fault fault, std::string reason) {
   result.left_out = std::move(reason);
 }
 
-/// Two tests never agree at every stage to within an export's rounding. So it also finds a copy that was
-/// converted, exported again or cut short.
+/// Two real tests never agree at every stage to within an export's rounding. This tolerance also finds a copy that
+/// was converted, exported again or cut short.
 bool same_recording(const StrainPath& a, const StrainPath& b) {
   constexpr double kRounding = 6e-5, kLeastStrain = 0.02;
   const std::size_t stages = std::min(a.major.size(), b.major.size());
@@ -37,7 +37,7 @@ bool same_recording(const StrainPath& a, const StrainPath& b) {
 
 void mark_copies(Members members) {
   std::erase_if(members, [](const SpecimenResult* result) { return result->no_repeat(); });
-  // The whole recording stays, and of equal ones that whose name has no " - Copy".
+  // The longest recording is kept. Among equal ones the shortest name is kept, which has no " - Copy".
   std::ranges::stable_sort(members, {}, [](const SpecimenResult* result) {
     return std::pair(-result->stages, result->entry.name.size());
   });
@@ -53,7 +53,7 @@ void mark_copies(Members members) {
 }
 
 struct Heading {
-  /// From the axis of major strain.
+  /// The angle from the axis of major strain.
   double angle;
   SpecimenResult* result;
 };
@@ -72,7 +72,7 @@ std::vector<Heading> headings_of(const Members& members) {
   return headings;
 }
 
-/// The most that are alike, and of several such sets the closest. Empty unless they are more than half.
+/// The largest set of similar paths; among equal sets, the tightest. Empty unless it holds more than half.
 std::span<const Heading> like_majority(std::span<const Heading> headings) {
   const auto spread = [](std::span<const Heading> some) { return some.back().angle - some.front().angle; };
   for (std::size_t count = headings.size(); 2 * count > headings.size(); --count) {
@@ -85,7 +85,7 @@ std::span<const Heading> like_majority(std::span<const Heading> headings) {
 }
 
 void mark_unlike(Members members) {
-  // The others give no limit, and the path of a test that stopped early says little.
+  // Only tests that count and ran to failure are compared. The path of a test that stopped early says little.
   std::erase_if(members, [](const SpecimenResult* result) { return !result->failed || !result->left_out.empty(); });
   const std::vector<Heading> headings = headings_of(members);
   const std::span<const Heading> like = like_majority(headings);
@@ -112,8 +112,8 @@ void check_repeats(std::vector<SpecimenResult>& results) {
     evaluated.push_back(&result);
     geometries[result.entry.geometry].push_back(&result);
   }
-  // A copy has no vote on its geometry's path. One that is named as another geometry fails that vote, and so the
-  // original is the one to stay.
+  // Copies are marked first, so that they do not vote on their geometry's path. A copy that is named as another
+  // geometry loses that vote, so the original is kept.
   for (const auto& [geometry, members] : geometries) {
     mark_copies(members);
     mark_unlike(members);

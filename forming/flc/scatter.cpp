@@ -7,7 +7,7 @@
 namespace neckline::forming {
 
 Scatter::Scatter(const Curve& curve) {
-  // Fracture limits may scatter far less than necking limits, and must not flatter those.
+  // Fracture limits may scatter far less than necking limits, and must not make the pooled scatter too small.
   const bool has_necks =
       std::ranges::any_of(curve, [](const CurvePoint& point) { return point.specimens - point.cracked > 1; });
   double squares = 0;

@@ -7,18 +7,18 @@
 
 namespace neckline::forming {
 
-/// Of major strain between repeats.
+/// The scatter of major strain between repeats.
 class Scatter {
  public:
   explicit Scatter(const Curve& curve);
 
   /// 0 if no geometry has a repeat.
   [[nodiscard]] int freedom() const { return freedom_; }
-  /// The pooled one, or the geometry's own if that is larger: pooling must not hide a geometry that scatters.
+  /// The pooled standard deviation, or the geometry's if that is larger: pooling must not hide a large scatter.
   [[nodiscard]] double deviation_at(const CurvePoint& point) const {
     return std::fmax(pooled_, point.major_deviation);
   }
-  /// Of the point's mean.
+  /// The standard error of the point's mean.
   [[nodiscard]] double error_at(const CurvePoint& point) const {
     return deviation_at(point) / std::sqrt(point.specimens);
   }

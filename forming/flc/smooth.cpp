@@ -6,15 +6,15 @@
 namespace neckline::forming {
 namespace {
 
-/// A limit that is very uncertain is no reason to allow more.
+/// A very uncertain limit must not let the smooth curve rise much higher.
 constexpr double kMostAllowance = 0.02;
 
 struct Shape {
   /// The minimum.
   double minor, major;
-  /// The line's fall, and the right branch's rise at its start, for a unit of minor strain.
+  /// The downward slope of the line, and the upward slope at the start of the right branch.
   double fall, rise;
-  /// The minor strain within which that rise dies down to 1 / e.
+  /// The range of minor strain over which that slope decays to 1 / e.
   double reach;
 
   [[nodiscard]] double left_part(double at) const { return std::max(minor - at, 0.0); }
@@ -76,7 +76,7 @@ double fit_branches(const Curve& curve, Shape& shape) {
 
 Shape best_shape(const Curve& curve) {
   constexpr int kPlaces = 6;
-  // Few points fit many shapes equally well. Of those, the minimum stays nearest to the measured one.
+  // With few points, many shapes fit equally well. The one whose minimum is nearest to the measured one wins.
   constexpr double kPull = 0.01;
   const auto lowest = curve.begin() + (&lowest_point(curve) - curve.data());
   const double left = (lowest == curve.begin() ? lowest : lowest - 1)->minor,

@@ -31,12 +31,12 @@ Onset widened(Onset onset, double doubt) {
   return onset;
 }
 
-/// What our own rule has against a published method's answer for a cracked specimen.
+/// Checks a published method's answer for a cracked specimen against Neckline's rule.
 struct SecondOpinion {
   explicit SecondOpinion(const Specimen& specimen)
       : refusal(refuse_without_neck(specimen)), last(limit_at(specimen.core_path, specimen.last())) {}
 
-  /// The method's own answer, but never above the last strain. Where it has none, the rule says why.
+  /// Returns the method's answer, but never above the last strain. If there is none, the rule gives the reason.
   [[nodiscard]] Onset on(Onset onset) const {
     if (onset.status != Status::necked) {
       if (!refusal || refusal->status != Status::no_neck) return onset;
@@ -54,8 +54,8 @@ struct SecondOpinion {
   Limit last;
 };
 
-/// The published methods take a neck for granted. That is their own definition for a test that ran to the crack,
-/// but lines and parabolas can be fitted to one that was stopped early too.
+/// The published methods assume that there is a neck. That is their definition for a test that ran to the crack.
+/// But lines and parabolas also fit a test that was stopped early, so the rule decides there.
 template <Onset (*Answer)(const Specimen&)>
 Onset as_published(const Specimen& specimen) {
   const SecondOpinion opinion(specimen);

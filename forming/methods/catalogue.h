@@ -21,23 +21,23 @@ inline constexpr const char* kRuleSeesNoNeck = "Neckline's own rule sees no neck
 /// A method's answer for one specimen, before it has seen the others of that geometry.
 struct PendingOnset {
   Onset onset;
-  /// What its `finish` needs.
+  /// The data that the method's `finish` needs.
   std::any kept;
 };
 
-/// Answers include the uncertainty of the window, and `no_neck` where there is none to date.
+/// Answers include the uncertainty of the window. They are `no_neck` if there is no onset to find.
 struct Method {
   const char* name;
   PendingOnset (*on_field)(const Specimen&, const Models&, Random);
   /// Null if it needs a field.
   Onset (*on_history)(const NeckHistory&) = nullptr;
-  /// Completes the pending of one geometry together. Null if each is final as it is.
+  /// Completes the pending answers of one geometry together. Null if each answer is final already.
   void (*finish)(std::span<PendingOnset>) = nullptr;
-  /// Of its model's frames. Null if it has no model.
+  /// The recipe of its model's frames. Null if it has no model.
   const FrameRecipe* recipe = nullptr;
-  /// False if it reads its limit off the last stage.
+  /// False if the method finds no moment of onset, but reads its limit from the last stage.
   bool dates_onset = true;
-  /// Whether reports show it first. The others are for those who ask.
+  /// Whether reports show it first. The other methods are folded away.
   bool main = false;
 };
 
@@ -48,7 +48,7 @@ const Method& method_named(std::string_view name);
 
 std::vector<std::string> method_names();
 
-/// `wanted`, in that order; all for none. Throws `UsageError` for an unknown name.
+/// The `wanted` methods in that order, or all if it is empty. Throws `UsageError` for an unknown name.
 std::vector<std::string> chosen_methods(const std::vector<std::string>& wanted);
 
 }  // namespace neckline::forming

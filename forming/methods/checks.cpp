@@ -86,7 +86,7 @@ CheckResult first_of(std::initializer_list<CheckResult> results) {
   return failed == results.end() ? std::nullopt : *failed;
 }
 
-/// Without any proof that a neck would have been seen.
+/// Applies only the rule. It does not check whether a neck would have been visible.
 CheckResult rule_sees_a_neck(const Evidence& seen) {
   const double percent = 100 * seen.final_ratio;
   return first_of(
@@ -116,10 +116,10 @@ CheckResult a_neck_would_be_seen(const Evidence& seen) {
 }
 
 CheckResult onset_can_be_placed(const Evidence& seen) {
-  // A filter carries the core's rate out to the flanks. The slower their share falls, the later that makes the
+  // A filter spreads the core's rate to the flanks. The more slowly their share falls, the more this delays the
   // onset.
   const double mm = seen.smoothing_mm / flank_scale(seen.thickness_mm);
-  // Wide facets blur by up to half a spacing, and are no filter.
+  // Wide facets blur by up to half a spacing. That does not count as a filter.
   const bool filtered = !(seen.smoothing_mm < std::max(seen.pitch_mm, kSmoothestMm) / 2);
   return first_of(
       {at_most(Check::gap, seen.step_at_onset, kLongestStepAtOnset),
@@ -161,7 +161,7 @@ CheckResult check_onset(const Evidence& seen) { return first_of({check_neck(seen
 CheckResult check_network(const Evidence& seen) {
   const CheckResult no_neck = rule_sees_a_neck(seen);
   const bool by_rule = !no_neck, by_network = seen.since_onset > 0;
-  // Without a neck the last strain would be the limit, so there the measured flanks may differ less.
+  // If the network finds no neck, the last strain becomes the limit. So less disagreement is allowed then.
   const double disagreement = std::abs(seen.since_onset - std::fmax(seen.since_rule, 0));
   return first_of({check_setup(seen.thickness_mm, seen.pitch_mm), at_least(Check::flanks, seen.flanks_in_view, 2),
                    only_if(by_rule, at_least(Check::growth, seen.growth, kLeastGrowth)),

@@ -11,7 +11,7 @@ struct FrameSeries {
   struct Item {
     int stage = 0;
     nn::Frame frame;
-    /// What training would take for the neck, if the frame were labelled as necked.
+    /// The pixels that training would treat as the neck, if the frame were labelled as necked.
     std::vector<std::uint8_t> mask;
     nn::Embedding embedding;
     /// The second is the paper's mean over 3 x 3 pixels and 3 stages. Both are 0 off the specimen.
@@ -23,7 +23,7 @@ struct FrameSeries {
   std::vector<Item> items;
 };
 
-/// By the first of `models`.
+/// Uses the first of `models`.
 FrameSeries frame_series(const Specimen& specimen, const Models& models, const Progress& progress);
 
 }  // namespace neckline::forming

@@ -8,7 +8,7 @@ namespace {
 
 constexpr double kFinalStrain = kRatioHalfSpan;
 
-/// Over the last `kFinalStrain`, but without its fastest step, since one slip of the point is no neck.
+/// The rate over the last `kFinalStrain`. The fastest step is left out, since one slip of the point is not a neck.
 double final_rate(const Timeline& timeline) {
   constexpr int kLeastSteps = 3;
   const std::vector<double>&monotone_major = timeline.monotone_major, &time = timeline.time_axis();

@@ -4,7 +4,7 @@
 
 namespace neckline::forming {
 
-/// The answer if a history shows no neck to date.
+/// Returns the method's answer if a history shows no neck, and otherwise nothing.
 std::optional<Onset> refuse_without_neck(const NeckHistory& history);
 
 }  // namespace neckline::forming

@@ -6,14 +6,14 @@
 
 namespace neckline::forming {
 
-/// Refuses, by the file's name, a model whose frames this version does not make.
+/// Refuses a model whose frames this version cannot make. The message names the file.
 nn::Model read_model(const io::Path& file);
 
 /// How far a model of `network` was off, in major strain, on simulated tests that it was not trained on.
 struct Calibration {
   /// By how much its onset is too late.
   double bias = 0;
-  /// What is left then. The default is for a model whose training had too few necks to spare.
+  /// The error that remains after the bias. The default is for a model with too few necks for calibration.
   double uncertainty = 0.03;
 
   void store_in(nn::Model& model) const;
@@ -28,7 +28,7 @@ struct LoadedModel {
   std::array<nn::Embedding, 2> class_centres;
   Calibration calibration;
 
-  /// Where an embedding lies between the class centres: 0 at that without a neck, 1 at that with one.
+  /// Where an embedding lies between the class centres: 0 at the centre without a neck, and 1 at the other.
   [[nodiscard]] double score(const nn::Embedding& embedding) const;
 };
 

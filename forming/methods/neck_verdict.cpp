@@ -9,9 +9,9 @@
 namespace neckline::forming {
 namespace {
 
-/// By how much the core has strained from the last valid stage to the crack, as the sheet around it shows. A
-/// cracked sheet does not strain, so all that the first cracked stage adds came before. NaN if no such stage is
-/// seen.
+/// How much the core has strained between the last valid stage and the crack, measured on the sheet around it. A
+/// cracked sheet does not strain, so all strain in the first cracked stage came before the crack. NaN if no cracked
+/// stage is seen.
 double strain_before_crack(const Specimen& specimen) {
   const FieldSequence& fields = specimen.fields;
   for (int stage = specimen.last() + 1; stage < fields.recording().stages; ++stage) {
@@ -37,7 +37,7 @@ Evidence evidence_of(const Observation& seen, double half_span, std::optional<do
   const double deep_from = seen.depths.deeper_from(), by_rule = std::fmin(crossing.onset, deep_from),
                start = onset.value_or(by_rule), end = flanks.monotone_major().back();
   const auto ratio_at = [&](double now) { return flanks.ratio(now - kRatioHalfSpan, now + kRatioHalfSpan); };
-  // Without an onset, the checks of one look at the end of the test.
+  // If there is no onset, the checks that need one use the end of the test.
   const double place = std::fmin(start, end);
   return {.end = seen.end,
           .thickness_mm = seen.thickness_mm,
@@ -71,7 +71,7 @@ Evidence evidence_of(const Specimen& specimen, double half_span, std::optional<d
 }
 
 void settle_by_rule(Onset& onset, const Specimen& specimen, double by_flanks) {
-  // How well a depth is measured. Where a groove deepens slowly, that is a long way in strain.
+  // The error of a measured depth. If a groove deepens slowly, it means a large error in strain.
   constexpr double kDepthErrorPercent = 0.25;
   const double by_depth = specimen.depths.deeper_from(), start = std::fmin(by_flanks, by_depth);
   onset.settle(specimen.core_path, stats::index_reaching(specimen.monotone_major, start));

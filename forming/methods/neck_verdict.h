@@ -6,7 +6,7 @@
 
 namespace neckline::forming {
 
-/// A test as far as it has come, stored or live.
+/// A stored or live test, up to its latest stage.
 struct Observation {
   const Fields& fields;
   const Neck& neck;
@@ -16,16 +16,16 @@ struct Observation {
   TestEnd end;
 };
 
-/// All but the noise, for a method whose onset lies at this major strain of the core. The rule's own onset stands
-/// in for it if none is given. The flanks' rates are taken over `half_span` either way.
+/// All evidence except the noise. `onset` is the core's major strain at the method's onset; without it, the rule's
+/// onset is used. The flanks' rates are taken over `half_span` either way.
 Evidence evidence_of(const Observation& seen, double half_span, std::optional<double> onset);
-/// With what only the end of a stored test shows.
+/// The same, plus the evidence that only the end of a stored test gives.
 Evidence evidence_of(const Specimen& specimen, double half_span, std::optional<double> onset = {});
 
-/// Settles on the earlier of the two halves of the rule. `by_flanks` is the method's own reading of the first.
+/// Sets the onset to the earlier of the rule's two criteria. `by_flanks` is the method's onset by the flanks.
 void settle_by_rule(Onset& onset, const Specimen& specimen, double by_flanks);
 
-/// The answer if there is no neck, or none is seen.
+/// Returns the method's answer if there is no neck or none can be seen, and otherwise nothing.
 std::optional<Onset> refuse_without_neck(const Specimen& specimen);
 
 }  // namespace neckline::forming

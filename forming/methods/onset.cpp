@@ -12,7 +12,7 @@ namespace {
 constexpr double kWidestGap = 0.15;
 /// A limit that cannot be found again after a small change counts as having moved by this share.
 constexpr double kMovedIfLost = 0.2;
-/// No DIC system measures a neck's strain more surely, however many stages it records.
+/// No DIC system measures a neck's strain more accurately, however many stages it records.
 constexpr double kLeastUncertainty = 0.002;
 
 }  // namespace
@@ -32,7 +32,7 @@ void Onset::settle(const StrainPath& path, double stage) {
   if (gap <= kWidestGap) {
     status = Status::necked;
     limit = limit_at(path, stage);
-    // The deviation of a moment that may be anywhere within one step.
+    // The standard deviation of a moment that may lie anywhere within one step.
     const auto step_around =
         stats::interpolate(path.major, stage + 0.5) - stats::interpolate(path.major, stage - 0.5);
     uncertainty = std::abs(step_around) / std::sqrt(12);

@@ -28,10 +28,10 @@ Limit limit_at(const StrainPath& path, double stage);
 /// One method's answer for one specimen.
 struct Onset {
   Status status = Status::invalid;
-  /// Why, unless it necked.
+  /// Why there is no limit. Empty if the specimen necked.
   std::string reason;
   Limit limit;
-  /// Of the limit's major strain, from the spacing of the stages and the choice of the window.
+  /// The uncertainty of the limit's major strain, from the spacing of the stages and the choice of the window.
   double uncertainty = NAN;
   bool set_by_hand = false;
   /// Only for the methods that follow the onset's rule.
@@ -42,7 +42,7 @@ struct Onset {
   std::string window;
   /// Other readings by the same method, by name.
   std::map<std::string, Limit> other_limits;
-  /// What the answer rests on: lists of one length, among them "stage".
+  /// The values behind the answer: lists of equal length, among them "stage".
   std::map<std::string, std::vector<double>> series;
   /// The grid nodes that the method takes for the neck.
   Region area;
@@ -50,16 +50,16 @@ struct Onset {
   static Onset no_neck(std::string reason) { return {.status = Status::no_neck, .reason = std::move(reason)}; }
   static Onset invalid(std::string reason) { return {.status = Status::invalid, .reason = std::move(reason)}; }
 
-  /// Settles on `stage`, unless the recording has so wide a gap there that the strain would be a guess.
+  /// Sets the onset to `stage`, unless the recording has so wide a gap there that the strain would be a guess.
   void settle(const StrainPath& path, double stage);
-  /// The same where two lines through the series `name` over `x` meet.
+  /// The same at the intersection of two lines that are fitted to the series `name` over `x`.
   void settle_at_knee(const StrainPath& path, std::span<const double> x, const std::string& name);
-  /// Adds the distance to the farthest of the `variants`, which are this answer with something changed, to the
-  /// uncertainty. One that has no limit counts as far away.
+  /// Adds the distance to the farthest of the `variants` to the uncertainty. A variant is this answer with one
+  /// thing changed. A variant without a limit counts as far away.
   void widen_for(std::initializer_list<Onset> variants);
 };
 
-/// `method(1)`, with the larger change that `method(0.5)` and `method(2)` bring added to its uncertainty.
+/// Returns `method(1)`. The larger change from `method(0.5)` and `method(2)` is added to its uncertainty.
 Onset with_window_uncertainty(const std::function<Onset(double window_scale)>& method);
 
 /// Where the final unbroken run of `values` at or above `level` begins, as a fractional index.

@@ -13,7 +13,7 @@ struct NetworkInput {
   nn::Frame frame;
 };
 
-/// For each of `models` that there is, `network` first.
+/// One input for each of `models` that is present, `network` first.
 std::vector<NetworkInput> inputs_at(const Specimen& specimen, double stage, const Models& models);
 
 /// Where in a frame the evidence for a neck lies, from 0 to 1.
@@ -27,11 +27,11 @@ struct StageView {
   Image rate;
   /// By method: the probability of a neck at each node, and Grad-CAM. Only within the network's window.
   std::map<std::string, Image> probability, grad_cam;
-  /// Of what thins at over half the core's rate and touches it: undeformed, and across the neck.
+  /// The zone around the core that thins at over half its rate: undeformed area, and width across the neck.
   double area_mm2 = NAN, width_mm = NAN;
 };
 
-/// With the probabilities of those `models` that there are.
+/// The view includes the probabilities of those `models` that are present.
 StageView view_at(const Specimen& specimen, double stage, const Models& models = {});
 /// The same with Grad-CAM.
 StageView explained_view_at(const Specimen& specimen, double stage, const Models& models);

@@ -47,8 +47,8 @@ int core_node_count(double pitch_mm) {
 }
 
 NeckCore find_core(const Image& increment, double pitch_mm) {
-  // The median that keeps outliers from being seeds also lowers a neck most where it is sharpest, so the highest
-  // seed need not grow into the fastest patch.
+  // The median filter keeps outliers from being seeds, but also lowers a neck where it is sharpest. So the highest
+  // seed may not grow into the fastest patch, and several are tried.
   constexpr int kMostSeeds = 24;
   constexpr double kSeedsApartMm = 2;
   constexpr float kLeastShareOfHighest = 0.6F;
@@ -59,7 +59,7 @@ NeckCore find_core(const Image& increment, double pitch_mm) {
   const float least = kLeastShareOfHighest * seeds[seed];
   const int count = core_node_count(pitch_mm);
   Region fastest = grow_region(smooth, seed, count);
-  // A patch that is not whole loses to any that is.
+  // A patch with too few nodes loses to any complete patch.
   const auto rate_of = [&](const Region& nodes) {
     return std::ssize(nodes) == count ? mean_over(smooth, nodes) : -HUGE_VAL;
   };

@@ -17,7 +17,7 @@ struct NeckCore {
   /// Direction of the band on the grid.
   double angle_rad = 0;
 
-  /// From the centre, in nodes.
+  /// The spot at these distances from the centre, in nodes.
   [[nodiscard]] Spot beside(double along, double across) const {
     const double cosine = std::cos(angle_rad), sine = std::sin(angle_rad);
     return {centre.x + along * cosine - across * sine, centre.y + along * sine + across * cosine};
@@ -35,16 +35,16 @@ struct NeckCore {
 /// Nodes that make up the core's area on a grid of this pitch.
 int core_node_count(double pitch_mm);
 
-/// The connected `kCoreAreaMm2` that thin most in `increment`. Single outliers and the rim, where DIC is least
-/// reliable, cannot start it. It has no nodes if the image has no inside.
+/// The connected `kCoreAreaMm2` that thin most in `increment`. The search does not start at single outliers or on
+/// the rim, where DIC is least reliable. The core has no nodes if the image is all rim.
 NeckCore find_core(const Image& increment, double pitch_mm);
-/// Slack sheet wrinkles, and sheet bends as it meets the punch. For a moment either looks like faster thinning than
-/// a neck's. So the core must start in the field's thinnest quarter, with at least half its greatest `thinning`.
+/// Loose sheet wrinkles, and sheet bends at the punch. For a moment, both look like faster thinning than a neck's.
+/// So the core must start in the field's thinnest quarter, with at least half its greatest `thinning`.
 NeckCore find_thinned_core(const Image& increment, const Image& thinning, double pitch_mm);
 /// A false match can give one increment any direction. So a core that lies across a deep groove in `thinning` is
 /// turned along it.
 NeckCore along_its_groove(NeckCore core, const Image& thinning, double pitch_mm);
-/// The fastest among those that hold the node `seed`.
+/// The fastest core that contains the node `seed`.
 NeckCore core_from(int seed, const Image& increment, double pitch_mm);
 
 }  // namespace neckline::forming

@@ -5,8 +5,8 @@
 namespace neckline::forming {
 namespace {
 
-/// Walks from the centre line to one side until `reach_mm` of deformed sheet lie behind, and gives the thinning
-/// there. A line across a neck stretches by the major strain.
+/// The thinning at `reach_mm` of deformed sheet to one side of the centre line. A line across a neck stretches by
+/// the major strain.
 double thinning_beside(const StrainField& field, const NeckCore& core, double along, double reach_mm,
                        double pitch_mm) {
   constexpr int kSteps = 15;

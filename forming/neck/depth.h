@@ -1,6 +1,6 @@
 #pragma once
 
-// How deep a groove the sheet has at a limit. It needs no truth, so it compares methods on measured tests too.
+// How deep the groove is at a limit. This needs no true onset, so it also compares methods on measured tests.
 
 #include "forming/neck/neck.h"
 #include "forming/neck/rule.h"
@@ -9,7 +9,7 @@ namespace neckline::forming {
 
 /// By how much the core is thinner than the sheet beside it. NaN if that sheet is not in view.
 struct NeckDepth {
-  /// Of that sheet's present thickness.
+  /// The depth as a percentage of that sheet's current thickness.
   double percent = NAN;
   double micrometres = NAN;
 };
@@ -25,8 +25,8 @@ class DepthHistory {
 
   /// The core's major strain from which the neck is deeper than this. NaN if it never is.
   [[nodiscard]] double deeper_from(double percent = OnsetRule().depth_percent) const;
-  /// At each stage; empty if the sheet beside the core is never in view. A groove does not heal, so this is the
-  /// nearest series that never falls, which also takes out most of the noise.
+  /// The depth at each stage; empty if the sheet beside the core is never in view. A groove cannot get shallower,
+  /// so this is the nearest series that never falls. That also removes most of the noise.
   [[nodiscard]] const std::vector<double>& percent() const { return percent_; }
 
  private:

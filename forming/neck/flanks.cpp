@@ -53,7 +53,7 @@ FlankHistory::FlankHistory(const Fields& fields, const Neck& neck, const OnsetRu
   for (const int side : {-1, 1}) {
     std::vector<Spot> spots = flank_spots(neck, rule, pitch_mm, side);
     const std::size_t whole = spots.size();
-    // Only places that last to the end count, or one that drops out would look like a change of strain.
+    // Only places that are measured to the end count. One that drops out would look like a change of strain.
     std::erase_if(spots, [&](Spot spot) { return std::isnan(sample(neck.final_increment, spot)); });
     flank_places += static_cast<double>(spots.size());
     sides_in_view_ += 2 * spots.size() > whole && reaches_beyond(fields, neck, rule, side) ? 1 : 0;

@@ -14,7 +14,7 @@ std::vector<Region> holes_hiding(const Neck& neck, const Fields& fields, const O
   Region lost = last->disturbed;
   std::erase_if(lost, [&](int node) { return !std::isnan(last->major[node]); });
   if (lost.size() < least_hole_nodes(pitch_mm)) return {};
-  // The outline wears away in most tests, and hides no neck that the rest does not show.
+  // Most tests lose points along the outline. That hides no neck that the rest of the field does not show.
   Image inside = fields.filled(0)->major;
   for (int ring = 0; ring * pitch_mm < kOutlineMm; ++ring) inside = without_rim(inside);
   std::erase_if(lost, [&](int node) { return std::isnan(inside[node]); });

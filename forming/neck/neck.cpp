@@ -15,7 +15,7 @@ Image no_finer_than_reference(const Image& field, double pitch_mm) {
   return pitch_mm < kReferencePitchMm ? at_reference_resolution(field, pitch_mm) : field;
 }
 
-/// Empty if the core is not whole.
+/// Empty if the core has too few nodes.
 StrainPath path_of(const Neck& neck, const Fields& fields) {
   const double pitch_mm = fields.grid().pitch();
   if (std::ssize(neck.core.nodes) < core_node_count(pitch_mm)) return {};
@@ -31,7 +31,7 @@ Image at_reference_resolution(const Image& field, double pitch_mm) {
   const double excess = kBlurVariance * (1 - std::pow(kReferencePitchMm / pitch_mm, 2));
   if (constexpr double kMostForThreeTaps = -0.3; excess < kMostForThreeTaps) return blur(field, std::sqrt(-excess));
   Image result = field;
-  // Whole rows and no branches, so that the compiler takes several pixels at once.
+  // This works on whole rows without branches, so that the compiler can vectorise it.
   const auto sharpen = [&, weight = static_cast<float>(excess / 2)](int first, int end, int step) {
     const float* __restrict from = field.values.data();
     float* __restrict to = result.values.data();
@@ -50,7 +50,8 @@ Neck::Neck(const Fields& fields) : final_increment(last_increment(fields)) {
   const double pitch_mm = fields.grid().pitch();
   const Image thinning = median_filter(fields.thinning_at(fields.last()));
   core = find_thinned_core(no_finer_than_reference(final_increment, pitch_mm), thinning, pitch_mm);
-  // A young neck may have taken the lead only just now. A shorter span is noisier, so it must show that clearly.
+  // A new neck may have become the fastest place only just now. The shorter span is noisier, so the neck must be
+  // clearly faster there.
   const Image latest = no_finer_than_reference(last_increment(fields, kFinalThinning / 2), pitch_mm);
   if (NeckCore young = find_thinned_core(latest, thinning, pitch_mm);
       mean_over(latest, young.nodes) > kClearlyFaster * mean_over(latest, core.nodes))

@@ -6,7 +6,7 @@ namespace neckline::forming {
 
 /// Where a test thins fastest at its end, and how that place has strained.
 struct Neck {
-  /// The rest is unset unless `found()`.
+  /// The other members are unset unless `found()`.
   explicit Neck(const Fields& fields);
   /// With a core that was found otherwise.
   Neck(const Fields& fields, Image increment, NeckCore given);
@@ -18,7 +18,7 @@ struct Neck {
   /// At the reference resolution, so that it does not depend on the spacing of the points.
   StrainPath core_path;
 
-  /// False if the field is too small or too broken to hold a core.
+  /// False if the field is too small, or has too many holes, to hold a core.
   [[nodiscard]] bool found() const { return !core_path.major.empty(); }
   /// Throws `InputError` unless `found()`.
   void require_found() const;
@@ -29,8 +29,8 @@ struct Neck {
 /// The core's thinning at the end, as a share of the greatest in the field.
 double share_of_peak_thinning(const Fields& fields, const Neck& neck);
 
-/// A strain field about as points `kReferencePitchMm` apart would have shown it. A finer one is blurred. A coarser
-/// one is sharpened, which undoes its extra blur to second order.
+/// Approximates the strain field that points `kReferencePitchMm` apart would have shown. A finer field is blurred.
+/// A coarser field is sharpened, which undoes its extra blur to second order.
 Image at_reference_resolution(const Image& field, double pitch_mm);
 
 }  // namespace neckline::forming

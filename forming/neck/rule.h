@@ -8,10 +8,10 @@
 
 namespace neckline::forming {
 
-/// Onset is the earlier of two moments: from which the flanks, `near_mm` to `far_mm` to either side of the core's
-/// centre line, thin at under `ratio` of the core's rate; or from which the neck is over `depth_percent` deep. The
-/// second matters on a full blank, where the flanks hold the next groove and never slow down. Distances are
-/// undeformed.
+/// The onset is the earlier of two moments. From the first, the flanks thin at less than `ratio` of the core's
+/// rate. They lie `near_mm` to `far_mm` (undeformed) to either side of the core's centre line. From the second, the
+/// neck is more than `depth_percent` deep. The second matters on a full blank, where the flanks hold the next
+/// groove and never slow down.
 struct OnsetRule {
   double near_mm = 2, far_mm = 3, ratio = 1.0 / 3, depth_percent = 6;
 
@@ -21,7 +21,7 @@ struct OnsetRule {
   }
 };
 
-/// The half of the rule that was met first.
+/// The criterion of the rule that was met first.
 enum class Criterion : std::uint8_t { flanks, depth };
 constexpr const char* name_of(Criterion criterion) { return criterion == Criterion::depth ? "depth" : "flanks"; }
 
@@ -29,8 +29,8 @@ constexpr const char* name_of(Criterion criterion) { return criterion == Criteri
 constexpr double flank_scale(double thickness_mm) { return std::max(thickness_mm / OnsetRule().near_mm, 1.0); }
 constexpr OnsetRule rule_for(double thickness_mm) { return OnsetRule().widened(flank_scale(thickness_mm)); }
 
-/// A notch, or a diffuse neck, can meet the rule too. So it is a neck only if it goes on to the crack, or until the
-/// flanks rest: until they thin at under this share of the core's rate.
+/// A notch or a diffuse neck can meet the rule too. So a neck counts only if it continues to the crack, or until
+/// the flanks almost stop: until they thin at less than this share of the core's rate.
 inline constexpr double kRestingRatio = 0.1;
 
 /// Stored with results and true onsets, since those of another rule mean something else. The first rule, a tenth at

@@ -18,7 +18,7 @@ constexpr double kProfileStepMm = 0.5, kDomeFromMm = 3, kProfileReachMm = 7;
 constexpr double kLineGapMm = 1;
 
 Position position_at(const Positions& positions, Spot spot) {
-  // Unlike a strain, a position cannot be taken from one side.
+  // Unlike a strain, a position cannot be interpolated from one side only.
   const auto x = static_cast<int>(std::floor(spot.x)), y = static_cast<int>(std::floor(spot.y));
   const Image& any = positions[0];
   if (std::isnan(any.at(x, y) + any.at(x + 1, y) + any.at(x, y + 1) + any.at(x + 1, y + 1)))

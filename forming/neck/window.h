@@ -17,7 +17,7 @@ class Window {
 
   [[nodiscard]] int side() const { return side_; }
 
-  /// NaN where the window hangs over the specimen.
+  /// NaN where the window reaches beyond the specimen.
   [[nodiscard]] Image crop(const Image& field) const;
   /// The other way: an image of the window on the grid of `field`. NaN where either has no value.
   [[nodiscard]] Image paste(const Image& window, const Image& field) const;

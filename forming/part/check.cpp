@@ -13,7 +13,7 @@ double CheckLimits::marginal_below() const {
 }
 
 PartCheck::PartCheck(const Part& part, const CheckLimits& limits) {
-  // About twice what the biaxial start of a Nakajima test bends its own path by.
+  // This is about twice the bend that the biaxial start gives the path of a Nakajima test.
   constexpr double kFarFromStraight = 0.04;
   constexpr std::size_t kWorstPoints = 20;
   const double marginal = limits.marginal_below(), percent = limits.most_thinning.value_or(100);

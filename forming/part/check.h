@@ -11,7 +11,7 @@ enum class Safety : std::uint8_t { safe, marginal, over };
 inline constexpr auto kSafetyNames = std::to_array({"safe", "marginal", "over"});
 
 struct CheckLimits {
-  /// Level beyond its ends.
+  /// The curve is constant beyond its ends.
   Curve curve;
   /// The range of minor strain in which it was measured.
   double measured_from = 0, measured_to = 0;
@@ -29,14 +29,14 @@ struct PartCheck {
   PartCheck(const Part& part, const CheckLimits& limits);
 
   struct Point {
-    /// The curve's major strain at its minor strain, less its own.
+    /// The curve's major strain at the point's minor strain, minus the point's major strain.
     float margin;
     Safety safety;
     /// Whether its minor strain lies outside the measured range, its path is far from straight, and it thins too
     /// much.
     bool beyond, bent, too_thin;
   };
-  /// In the order of the part's.
+  /// In the same order as the part's points.
   std::vector<Point> points;
   /// The worst few, the worst first.
   std::vector<int> worst;

@@ -24,7 +24,7 @@ void add_to_path(Part::Point& end, float major, float minor) {
   end.bend = std::fmax(end.bend, std::hypot(major - along * end.major, minor - along * end.minor));
 }
 
-/// `stage` holds the same points at an earlier stage than any so far.
+/// The strains are those of the same points, at an earlier stage than any so far.
 void add_earlier(std::vector<Part::Point>& points, const std::vector<float>& major, const std::vector<float>& minor,
                  const std::function<io::Point(std::size_t)>& position_of) {
   for (std::size_t i = 0; i < major.size(); ++i) {
@@ -38,15 +38,15 @@ void add_earlier(std::vector<Part::Point>& points, const std::vector<float>& maj
 }
 
 /// Keeps the last row of each id.
-void join_histories(std::vector<Part::Point>& rows, const std::vector<double>& monotone_major) {
+void join_histories(std::vector<Part::Point>& rows, const std::vector<double>& moments) {
   std::vector<int> order(rows.size());
   std::iota(order.begin(), order.end(), 0);
-  std::erase_if(order, [&](int row) { return std::isnan(rows[row].major + monotone_major[row]); });
-  std::ranges::stable_sort(order, {}, [&](int row) { return std::pair(rows[row].id, -monotone_major[row]); });
+  std::erase_if(order, [&](int row) { return std::isnan(rows[row].major + moments[row]); });
+  std::ranges::stable_sort(order, {}, [&](int row) { return std::pair(rows[row].id, -moments[row]); });
   std::vector<Part::Point> points;
   int end = -1;
   for (const int row : order) {
-    if (end >= 0 && rows[row].id == rows[end].id && monotone_major[row] < monotone_major[end]) {
+    if (end >= 0 && rows[row].id == rows[end].id && moments[row] < moments[end]) {
       add_to_path(points.back(), rows[row].major, rows[row].minor);
     } else {
       points.push_back(rows[end = row]);
@@ -58,7 +58,7 @@ void join_histories(std::vector<Part::Point>& rows, const std::vector<double>& m
 Part finished(Part part, const std::string& name) {
   part.without_strain += static_cast<int>(
       std::erase_if(part.points, [](const Part::Point& point) { return std::isnan(point.major); }));
-  // Positions alone, or the undeformed stage, must not pass for a safe part.
+  // A file with only positions, or only the undeformed stage, must not be reported as a safe part.
   constexpr float kLeastStrain = 1e-3F;
   if (std::ranges::none_of(part.points, [](const Part::Point& point) {
         return std::abs(point.major) + std::abs(point.minor) > kLeastStrain;
@@ -85,7 +85,7 @@ Part part_from(io::PointTable table, const io::Settings& settings) {
     if (is_new) part.labels.push_back(label);
     table[Quantity::id].values[row] = entry->second;
   }
-  // The system's own mark of a failed match. Zeros are sheet at rest here.
+  // Only the system's mark of a failed match counts as lost. In a part, zeros are sheet that has not strained.
   const auto is_lost = [&](int row) {
     return std::ranges::any_of(std::array{Quantity::sigma, Quantity::match},
                                [&](Quantity mark) { return table.has(mark) && table[mark].values[row] < 0; });
@@ -107,9 +107,9 @@ Part part_from(io::PointTable table, const io::Settings& settings) {
          {static_cast<float>(value_of(Quantity::x, row, NAN)), static_cast<float>(value_of(Quantity::y, row, NAN)),
           static_cast<float>(value_of(Quantity::z, row, 0))}});
   }
-  if (const Quantity monotone_major = table.has(Quantity::time) ? Quantity::time : Quantity::stage;
-      table.has(monotone_major) && table.has(Quantity::id))
-    join_histories(part.points, table[monotone_major].values);
+  if (const Quantity moment = table.has(Quantity::time) ? Quantity::time : Quantity::stage;
+      table.has(moment) && table.has(Quantity::id))
+    join_histories(part.points, table[moment].values);
   return finished(std::move(part), table.file.string());
 }
 
@@ -151,7 +151,7 @@ Part read_part(const io::Path& path, const io::Settings& settings) {
   io::check(settings);
   if (io::is_text_file(path) && settings.strain != io::kFromPositions) {
     io::PointTable table = io::read_text_table(path, settings, true);
-    // Displacements can settle what the headings leave open.
+    // If the headings do not name the strain measure, displacements can show it.
     if (!table.has_shifts() || (table.has_principals() && are_of_one_kind(possible_measures(table, settings))))
       return part_from(std::move(table), settings);
   }

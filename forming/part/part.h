@@ -8,14 +8,14 @@ namespace neckline::forming {
 /// The strains of a formed part, from a solver, a grid analysis or DIC.
 struct Part {
   struct Point {
-    /// The input's own, or else the point's number from 1. For an id in words, minus one less its place in
+    /// The id from the input, or else the point's number from 1. An id that is text is -1 minus its index in
     /// `labels`.
     double id;
     /// True strains at the end.
     float major, minor;
     /// NaN if unknown.
     io::Point position = io::kLostPoint;
-    /// How far its strain path strays from a straight line to its end. NaN without a history.
+    /// How far its strain path is from the straight line to its end. NaN without a history.
     float bend = NAN;
   };
 

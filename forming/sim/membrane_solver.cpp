@@ -91,8 +91,8 @@ void add_cell(Membrane& membrane, const Blank& blank, int cell, double thickness
   }
 }
 
-/// A membrane has no length of its own, so the mesh would set the neck's width. Carrying the load on a thickness
-/// that is averaged along the deformed sheet, by a Gaussian in proportion to the initial thickness, gives it one.
+/// A membrane has no natural length, so the mesh would set the neck's width. To give it one, the load is carried on
+/// a thickness that is averaged along the deformed sheet, by a Gaussian in proportion to the initial thickness.
 void set_up_averaging(Membrane& membrane, double sigma_mm, double mesh_mm) {
   constexpr float kStableShare = 0.2F;
   const double variance = sigma_mm * sigma_mm;
@@ -106,7 +106,7 @@ void set_up_averaging(Membrane& membrane, double sigma_mm, double mesh_mm) {
         const auto centre = [&](int of) { return (axis[of] + axis[of + membrane.columns + 1]) / 2; };
         distance_squared += std::pow(centre(cell + stride) - centre(cell), 2);
       }
-      // Cells that have contracted count as they were: following them would take many more passes.
+      // Cells that have contracted count with their original size. Their real size would need many more passes.
       share[cell] = static_cast<float>(variance / (2 * std::max(distance_squared, mesh_mm * mesh_mm)));
       largest = std::max(largest, share[cell]);
     }

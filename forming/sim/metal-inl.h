@@ -53,7 +53,7 @@ HWY_INLINE void store(const V3& value, Vectors& values, int at) {
   store(value.z, values[2], at);
 }
 
-/// A step moves a node by few units in the last place, so `lost_digits` carries what rounding drops.
+/// A step changes only the last digits of a position, so `lost_digits` keeps what rounding drops.
 HWY_INLINE void advance(Vectors& positions, Vectors& lost_digits, int node, const V3& velocity) {
   const V3 position = load(positions, node), step = velocity + load(lost_digits, node), moved = position + step;
   store(step - (moved - position), lost_digits, node);

@@ -14,7 +14,7 @@ class DamagedRecording final : public io::StageSource {
       : clean_(std::move(clean)), mishap_(mishap) {
     recording_ = clean_->recording();
     const TrueOnset truth = stored_truth(recording_).value_or(TrueOnset());
-    // Half of them strike near the neck, and most come late, where they do harm.
+    // Half of the mishaps happen near the neck, and most happen late, where they do harm.
     const double distance_mm = random.uniform(0, random.chance(0.5) ? 3 : 15),
                  angle = random.uniform(0, 2 * std::numbers::pi);
     first_ = valid_stages - 1 - static_cast<int>((valid_stages - 3) * std::pow(random.uniform(), 2));
@@ -60,7 +60,7 @@ class DamagedRecording final : public io::StageSource {
   std::shared_ptr<const io::StageSource> clean_;
   Mishap mishap_;
   std::vector<std::size_t> points_;
-  /// The stages that it strikes.
+  /// The stages that the mishap affects.
   int first_, end_;
   io::Point offset_mm_{};
   float scale_ = 1;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What goes wrong on a bad day in the lab, at a random place, size and time. docs/simulation.md lists the ranges.
+// Faults of a recording, at a random place, size and time. docs/simulation.md lists the ranges.
 
 #include "forming/sim/virtual_dic.h"
 
@@ -13,7 +13,7 @@ inline constexpr auto kMishapNames = std::to_array(
 /// One, or in a quarter of the draws two different ones.
 std::vector<Mishap> draw_mishaps(Random& random);
 
-/// What `VirtualDic(surface, camera, noise)` records, but for the mishaps.
+/// What `VirtualDic(surface, camera, noise)` records, with the mishaps added.
 std::shared_ptr<const io::StageSource> damaged_recording(const std::shared_ptr<const io::StageSource>& surface,
                                                          Camera camera, Random noise,
                                                          const std::vector<Mishap>& mishaps, Random random);

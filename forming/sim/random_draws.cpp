@@ -98,7 +98,7 @@ Camera draw_camera(const io::Recording& surface, Random random) {
   camera.stages = stages_for(surface, camera.frame_rate_hz);
   camera.angle_rad = random.chance(0.5) ? random.uniform(0, std::numbers::pi / 2) : 0;
   camera.origin = {random.uniform(-1, 1), random.uniform(-1, 1)};
-  // A finer camera sees less.
+  // A camera with a finer spacing has a smaller field of view.
   const double least = std::max(7.0, 4.5 * thickness_mm), most = std::max(least, 50 * camera.spacing_mm);
   const Place neck{truth.x_mm, truth.y_mm};
   for (int axis = 0; axis < 2; ++axis) {

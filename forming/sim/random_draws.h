@@ -1,6 +1,6 @@
 #pragma once
 
-// What labs might bring, drawn at random. docs/simulation.md lists the ranges.
+// Random sheets, tools and cameras, like those that labs use. docs/simulation.md lists the ranges.
 
 #include "forming/sim/simulation.h"
 #include "forming/sim/true_onset.h"

@@ -23,7 +23,7 @@ struct Sheet {
   double fracture_thinning = 0.6;
   /// Of Barlat and Lian's yield surface: 2 makes it Hill's of 1948, and 8 suits aluminium.
   double yield_exponent = 2;
-  /// How much stronger the sheet gets while it rests, as a share. From about 0.03 on it strains in moving bands.
+  /// The relative rise in strength by ageing. From about 0.03 on, the sheet strains in moving bands.
   double ageing = 0;
   /// The share of Voce's law, which saturates, beside Swift's.
   double saturation = 0;
@@ -32,7 +32,7 @@ struct Sheet {
 inline constexpr double kPoisson = 0.3;
 
 /// Each of the two laws meets the sheet's yield strength, and its tensile strength at the same strain. So
-/// `saturation` changes little but what follows the highest load. Refuses parameters outside the solvers' range.
+/// `saturation` mainly changes what follows the highest load. Refuses parameters outside the solvers' range.
 Hardening hardening_of(const Sheet& sheet);
 
 /// A sheet of Jaremenko et al., Table 1, with the way it was recorded, Table 2.
@@ -41,7 +41,7 @@ struct PublishedSheet {
   Sheet sheet;
   int stages;
   double frame_rate_hz, punch_speed_mm_s;
-  /// Ours: widths and a friction with which its Nakajima tests give both branches of the curve.
+  /// These are not from the paper: widths and a friction with which the tests give both branches of the curve.
   std::vector<int> widths_mm;
   double friction;
 };

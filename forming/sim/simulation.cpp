@@ -23,7 +23,7 @@ class Surfaces final : public io::StageSource {
   Surfaces(const Solver& solver, const VirtualTest& test) {
     const double camera_step_mm = test.rig.speed_mm_s / test.camera.frame_rate_hz;
     step_mm_ = std::clamp(camera_step_mm, kFinestStepMm, kTruthStepMm);
-    // A test that is stopped may be so at any travel.
+    // A test may be stopped at any travel, so all of its surfaces are kept.
     kept_ = std::max({kLeastKeptMm, camera_step_mm * test.camera.stages,
                       std::isinf(test.camera.stop_mm) ? 0 : kLongestTravelMm}) /
             step_mm_;
@@ -65,7 +65,7 @@ class Surfaces final : public io::StageSource {
   std::deque<std::vector<io::Point>> early_, latest_;
 };
 
-/// Finds the travel at the tool's highest force. An explicit solution rings, so forces are averaged over a span.
+/// Finds the travel at the tool's highest force. An explicit solution vibrates, so forces are averaged over a span.
 class ForcePeak {
  public:
   void watch(const Solver& solver) {

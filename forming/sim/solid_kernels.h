@@ -10,7 +10,7 @@ namespace neckline::forming {
 
 struct Solid {
   int columns = 0, rows = 0, nodes = 0, cells = 0;
-  /// Of an undeformed cell.
+  /// The size of an undeformed cell.
   std::array<float, 3> size_mm{};
   float bulk_modulus = 0, shear_modulus = 0;
   Hardening hardening{};

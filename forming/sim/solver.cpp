@@ -11,8 +11,8 @@ constexpr double kStrainPerStep = 4e-5;
 constexpr double kSlowestShare = 0.2;
 /// Steps over which the tool takes up a new speed.
 constexpr double kSpeedLag = 400;
-/// Steps over which it may speed up again by a factor of e. A tool that answers every lull at once drives a strip's
-/// own vibration, until the neck strains in fits.
+/// Steps over which the tool may speed up again by a factor of e. If it reacted at once to every drop in strain
+/// rate, it would excite the strip's vibration, and the neck would strain in bursts.
 constexpr double kRecoverySteps = 10'000;
 constexpr int kSurveyInterval = 32;
 constexpr int kMassInterval = 256;

@@ -18,12 +18,12 @@ using Place = std::array<double, 2>;
 enum class Tool : std::uint8_t { nakajima, marciniak, tensile, solid };
 inline constexpr auto kToolNames = std::to_array({"nakajima", "marciniak", "tensile", "solid"});
 
-/// All of a virtual test but its sheet and its camera.
+/// Everything about a virtual test except its sheet and its camera.
 struct Rig {
   Tool tool = Tool::nakajima;
   double width_mm = 50;
   double mesh_mm = 0.8;
-  /// Of the punch, or of the grips away from each other. Their way is the "travel".
+  /// The speed of the punch, or of the grips away from each other. The distance that they move is the "travel".
   double speed_mm_s = 1;
   double friction = 0.015;
   /// Standard deviation of the initial thickness, or in a solid of the strength, as a share. Necks start from it.
@@ -57,7 +57,7 @@ class Solver {
   virtual void step() = 0;
   /// The nodes of the outer face that the cameras can see, row by row, at a travel within the last step.
   [[nodiscard]] virtual std::vector<io::Point> surface_at(double travel_mm) const = 0;
-  /// Of the punch, or on one grip, in N. NaN if the solver does not know it.
+  /// The force of the punch, or on one grip, in N. NaN if the solver does not know it.
   [[nodiscard]] virtual double tool_force() const { return NAN; }
 
   [[nodiscard]] int surface_columns() const { return surface_columns_; }

@@ -13,24 +13,24 @@ namespace neckline::forming {
 /// When local necking begins in a simulated test, by `OnsetRule`.
 struct TrueOnset {
   static constexpr double kNeverMm = 1e6;
-  /// An onset that leads the end by less travel is a close call.
+  /// An onset with less travel than this before the end is too close to the end to be scored.
   static constexpr double kClearLeadMm = 0.15;
 
-  /// False if the rule is not met by the end, or that is no neck.
+  /// False if the rule is not met by the end, or if what meets it is not a neck.
   bool necked = false;
   Criterion decided_by = Criterion::flanks;
   /// At the onset. If the sheet cracks before it, at the last moment before the crack.
   double travel_mm = 0, major = 0, minor = 0;
   /// Travel from then to the last stage before the crack or the stop.
   double lead_mm = 0;
-  /// Travel from then until the flanks rest; longer than any test if they never do.
+  /// Travel from then until the flanks stop thinning; longer than any test if they never do.
   double to_rest_mm = kNeverMm;
   /// The core, undeformed.
   double x_mm = 0, y_mm = 0;
 
-  /// A close call counts neither for nor against a method.
+  /// An onset very close to the end counts neither for nor against a method.
   [[nodiscard]] bool scored() const { return !necked || lead_mm >= kClearLeadMm; }
-  /// For a recording whose last sound stage is at this travel.
+  /// For a recording whose last valid stage is at this travel.
   void end_at(double last_travel_mm, TestEnd end);
 };
 
@@ -60,11 +60,11 @@ class TruthFinder {
   Neck neck_;
 };
 
-/// A solver's surface with its true onset, which is found anew unless it holds one by the present rule. Any other
-/// recording as it is.
+/// Adds the true onset to a solver's surface, unless it has one by the current rule. Any other recording is
+/// returned unchanged.
 std::shared_ptr<const io::StageSource> with_true_onset(std::shared_ptr<const io::StageSource> source);
 
-/// To and from `io::Recording::simulation`. A truth by another rule counts as none.
+/// These convert to and from `io::Recording::simulation`. A true onset by another rule is ignored.
 void store_truth(const TrueOnset& truth, std::map<std::string, double>& simulation);
 std::optional<TrueOnset> stored_truth(const std::map<std::string, double>& simulation);
 inline std::optional<TrueOnset> stored_truth(const io::Recording& recording) {

@@ -70,7 +70,7 @@ std::vector<VirtualSpecimen> simulate_campaign(const VirtualCampaign& campaign, 
       campaign.raters, {.simulated = true, .rows = std::vector<io::RaterLabels::Row>(specimens.size())});
   std::mutex progress_mutex;
   pool.for_each(static_cast<int>(specimens.size()), [&](int item, int) {
-    // Repeat by repeat, so that narrow and wide blanks alternate and the time left can be told early.
+    // Running repeat by repeat alternates narrow and wide blanks, so the time left can be estimated early.
     const int geometry = item % static_cast<int>(widths.size()), repeat = item / static_cast<int>(widths.size());
     const auto report = [&](double share) {
       const std::scoped_lock lock(progress_mutex);
@@ -90,7 +90,7 @@ std::vector<VirtualSpecimen> simulate_campaign(const VirtualCampaign& campaign, 
       }
       specimen.truth = stored_truth(source->recording());
       for (int rater = 0; rater < campaign.raters; ++rater) {
-        // No width is 0, and the test itself takes the streams 0 and 1.
+        // Stream 0 of the seed is free, since no width is 0. The test itself uses the streams 0 and 1 of `random`.
         raters[rater].rows[index] = {
             specimen.name, simulated_marks(source->recording(), source->valid_stages(),
                                            Random(campaign.seed).fork(0).fork(rater), random.fork(2 + rater))};

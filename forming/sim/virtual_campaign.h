@@ -13,7 +13,7 @@
 namespace neckline::forming {
 
 struct VirtualCampaign {
-  /// All but the width.
+  /// All settings except the width.
   VirtualTest test;
   std::vector<int> widths_mm;
   int repeats = 3;

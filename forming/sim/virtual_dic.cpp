@@ -66,7 +66,7 @@ double blurred_deviation(double sigma_px) {
 }
 
 io::Point mean_position(const std::vector<VirtualDic::Share>& shares, const std::vector<io::Point>& nodes) {
-  // Offsets from one node keep the digits that the rounding of the weights would cost.
+  // Offsets from one node avoid losing digits when the weights are rounded.
   const io::Point& base = nodes[shares.front().node];
   io::Point sum{};
   for (const auto [node, weight] : shares) {

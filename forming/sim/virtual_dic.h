@@ -23,11 +23,11 @@ struct Camera {
   /// Shares of the points that, in one stage, are lost, or off by up to 0.03 mm.
   double dropout = 0.0002, outliers = 0;
   double frame_rate_hz = 40;
-  /// The undeformed sheet, the last ones before the crack or the stop, and the cracked sheet.
+  /// The number of stages: the undeformed sheet, the last ones before the crack or the stop, and the cracked sheet.
   int stages = 160;
   /// The travel at which the test is stopped, if it has not cracked by then.
   double stop_mm = HUGE_VAL;
-  /// Of the rows of facets against the rolling direction, and where one facet lies.
+  /// The angle of the rows of facets to the rolling direction, and the position of one facet.
   double angle_rad = 0;
   Place origin{};
   /// The field of view.
@@ -73,7 +73,7 @@ class VirtualDic final : public io::StageSource {
   std::shared_ptr<const io::StageSource> surface_;
   Camera camera_;
   Random random_;
-  /// Of the lattice of facets.
+  /// The size of the lattice of facets.
   int columns_ = 0, rows_ = 0;
   std::vector<Facet> facets_;
   int valid_stages_ = 0;

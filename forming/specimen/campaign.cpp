@@ -52,7 +52,7 @@ void add_specimens(const io::Path& folder, const std::vector<FolderContents::Fou
       continue;
     }
     const std::string geometry = given.value_or(reading.geometry);
-    // A name whose geometry had to be given is not trusted with the material either, unless it has the usual form.
+    // If the geometry had to be given, the material is taken from the name only if the name has the usual form.
     const bool has_material = !given || (reading.has_repeat && !campaign.settings.material);
     SpecimenEntry entry{.path = found[i].path,
                         .name = names[i],

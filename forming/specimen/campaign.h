@@ -14,7 +14,7 @@ struct SpecimenEntry {
   /// Empty if the name has none.
   std::string material;
 
-  /// The name without slashes, for files of its own.
+  /// The name without slashes, for use in file names.
   [[nodiscard]] std::string file_stem() const;
 };
 
@@ -23,7 +23,7 @@ SpecimenEntry entry_for(const io::Path& path);
 struct Campaign {
   io::Settings settings;
   std::vector<SpecimenEntry> specimens;
-  /// All else in its folder, but for what was excluded by hand.
+  /// Everything else in its folder, except what was excluded by hand.
   std::vector<LeftOut> left_out;
 
   /// The names of what was excluded by hand, or left out although it looks like a test.

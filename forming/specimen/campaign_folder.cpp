@@ -15,9 +15,9 @@
 namespace neckline::forming {
 namespace {
 
-/// It also ends a link that leads back into the campaign.
+/// This limit also stops at a link that leads back into the campaign.
 constexpr int kMostFolderDepth = 4;
-/// Fewer files than any test has stages are notes and pictures, where specimens lie beside them.
+/// Every test has at least this many stages. Fewer files beside specimens are notes or pictures.
 constexpr int kLeastStageFiles = 8;
 
 bool has_extension(const io::Path& file, const std::set<std::string>& extensions) {
@@ -95,7 +95,7 @@ class FolderSurvey {
     return one_specimen;
   }
 
-  /// Up to `kLeastStageFiles`.
+  /// Counts only up to `kLeastStageFiles`.
   [[nodiscard]] int stage_files_among(const std::vector<io::Path>& entries) const {
     int count = 0;
     for (const io::Path& entry : entries) {

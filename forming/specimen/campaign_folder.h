@@ -26,11 +26,11 @@ struct FolderContents {
   std::vector<std::string> excluded;
 };
 
-/// Accounts for all that is in `folder` and the folders below it, but for system litter, settings, labels and this
+/// Classifies everything in `folder` and the folders below it, except system files, settings, labels and this
 /// program's outputs. The results will go to `output`.
 FolderContents survey_folder(const io::Path& folder, const io::Settings& settings, const io::Path& output);
 
-/// Whether it is a specimen, and no campaign.
+/// Whether the path is a specimen, and not a campaign.
 bool is_one_specimen(const io::Path& path, const io::Settings& settings);
 
 /// Without "." or a closing slash, so that it ends in its own name.

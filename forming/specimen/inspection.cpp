@@ -14,7 +14,7 @@ Inspection::Summary summary_of(const io::StageSource& source, const FieldSequenc
   if (!stage.major.empty()) {
     summary.max_major = stats::percentile(stage.major, 100);
   } else if (source.recording().stages > 1 || stage.position != source.recording().reference) {
-    // A lone stage of bare positions has nothing to be compared with.
+    // A single stage with only positions has no reference, so it has no strain.
     summary.max_major = stats::percentile(without_rim(fields.measured(index)->major).values, 100);
   }
   return summary;

@@ -10,14 +10,14 @@ struct Inspection {
   Quality quality;
   io::Recording recording;
   Ending ending;
-  /// Of the last stage of all, and of the last before the crack.
+  /// There is one summary for the very last stage, and one for the last stage before the crack.
   struct Summary {
     int valid_points = 0;
     double max_major = NAN;
   } last, last_valid;
 };
 
-/// Of a specimen, a history, or one stage's file.
+/// `path` is a specimen, a history, or one stage's file.
 Inspection inspect(const io::Path& path, const io::Settings& settings, int threads = 1);
 
 }  // namespace neckline::forming

@@ -22,7 +22,7 @@ NeckHistory::NeckHistory(const io::History& history, const io::Settings& setting
   jumping_stages_ = ending.last_valid_stage - last_steady;
   assumptions.push_back(
       text("the strain jumps after stage {}, so the methods ignore the later stages", last_steady));
-  // There the crack had begun, and the strain is no fracture limit.
+  // The crack had begun in the stages that jump, so their strain is not a fracture limit.
   if (ending.cracked && !settings.last_stage) *this = steady_part();
 }
 

@@ -11,7 +11,7 @@ struct NeckHistory : Timeline {
   /// Throws `InputError` if no method could use it.
   NeckHistory(const io::History& history, const io::Settings& settings);
 
-  /// What the methods are given: all but the stages that jump at its end.
+  /// The history that the methods are given, without the stages that jump at its end.
   [[nodiscard]] NeckHistory steady_part() const { return without_last(jumping_stages_); }
   [[nodiscard]] NeckHistory without_last(int stages) const;
 

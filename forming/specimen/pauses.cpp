@@ -8,19 +8,19 @@
 namespace neckline::forming {
 namespace {
 
-/// A pause runs at under this share of the pace around it.
+/// In a pause, strain grows at less than this share of the rate before and after it.
 constexpr double kRestingShare = 1.0 / 3;
-/// It counts if the test would have gained this much strain meanwhile.
+/// A pause counts if the running test would have strained by this much in that time.
 constexpr double kLeastLostStrain = 0.008;
-/// And if it gains no more than this while the cameras run.
+/// In a pause, strain must also grow by no more than this while the cameras run.
 constexpr double kMostCreep = 0.015;
-/// Without a punch to watch, more rests than these are the sheet's own: serrated flow strains a point in steps.
+/// If the punch is not measured, more stops than this are not pauses: serrated flow strains a point in steps.
 constexpr std::size_t kMostUnwitnessedPauses = 4;
-/// Enough that a point which slips by 0.02 sets no pace; fewer afterwards, where little of the test may be left.
+/// With this many spans, a slip of 0.02 does not set the rate. After a pause, less of the test may be left.
 constexpr int kSpansBefore = 9, kSpansAfter = 5;
 
-/// The median rate over small spans of strain from `level` on; downwards if `spans` is negative. A pause takes up
-/// time but no strain, so it spoils one of them at most. NaN if they leave the recording.
+/// The median rate over small spans of strain from `level` on; downwards if `spans` is negative. A pause takes time
+/// but no strain, so it affects at most one span. NaN if the spans leave the recording.
 double pace_from(double level, int spans, std::span<const double> time, std::span<const double> monotone_major) {
   const double span_strain = std::copysign(0.005, spans), end = level + span_strain * std::abs(spans);
   if (end < monotone_major.front() || end > monotone_major.back()) return NAN;
@@ -53,7 +53,7 @@ std::vector<Pause> find_pauses(std::span<const double> time, std::span<const dou
     const auto behind = [&](int stage, double rate) {
       return rate * (time[stage] - time[first]) - (monotone_major[stage] - monotone_major[first]);
     };
-    // It ends where the strain is farthest behind a resting test's, so that noise does not break it up.
+    // The pause ends where the strain lags most behind the slowest running test, so that noise does not split it.
     int end = first;
     for (int stage = first + 1; stage <= last && behind(stage, kRestingShare * pace) > 0; ++stage) {
       if (behind(stage, kRestingShare * pace) > behind(end, kRestingShare * pace)) end = stage;

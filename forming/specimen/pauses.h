@@ -5,16 +5,16 @@
 
 namespace neckline::forming {
 
-/// A stretch in which the press stood, whether the cameras ran on or not.
+/// A period in which the press stood still, whether the cameras kept running or not.
 struct Pause {
-  /// Stages.
+  /// The first and the last stage of the pause.
   int first, last;
-  /// Of the strain clock, while the test ran.
+  /// The rate of `monotone_major` while the test ran.
   double rate;
 };
 
-/// Where `monotone_major` falls far behind its pace over `time`, and then takes it up again or ends. `punch_mm` is
-/// any measure of the punch's place, which must rest too; it may be empty.
+/// Finds where `monotone_major` grows far more slowly over `time` than before, and then resumes or ends. `punch_mm`
+/// is any measure of the punch's position, which must stand still too. It may be empty.
 std::vector<Pause> find_pauses(std::span<const double> time, std::span<const double> monotone_major,
                                std::span<const double> punch_mm);
 

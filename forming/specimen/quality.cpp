@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kFinalStages = 10;
 
-/// From how far a stage lies off the line through the two beside it, which takes out the steady growth.
+/// The noise is how far a stage lies off the line through its two neighbours, which removes the steady growth.
 /// `major_at(stage)` gives the same places in each stage.
 template <class MajorAt>
 double noise_of(const std::vector<double>& time, int last, int most_stages, const MajorAt& major_at) {

@@ -13,9 +13,9 @@ inline constexpr auto kFlawNames = std::to_array({"coarse", "slow", "noisy", "sm
 struct Quality {
   /// In mm, or pixels if the recording is.
   double point_spacing = NAN;
-  /// From the median time step: of all, and of the last ten before the crack.
+  /// From the median time step: over all stages, and over the last ten before the crack.
   double frame_rate_hz = NAN, final_frame_rate_hz = NAN;
-  /// Of the points, over the stages before the crack.
+  /// The share of lost points, over the stages before the crack.
   double lost_share = NAN;
   /// Standard deviation of major strain from one stage to the next.
   double noise = NAN;

@@ -14,7 +14,7 @@ namespace {
 
 /// The punch touches the middle of the field first.
 constexpr double kMiddleMm = 12;
-/// Over less, the noise of the height would pass for curvature.
+/// Over a shorter chord, the noise of the height would look like curvature.
 constexpr double kChordMm = 2;
 
 Image height_over_plane(const MaterialGrid& grid, const std::vector<io::Point>& reference) {
@@ -34,8 +34,8 @@ Spot middle_of_field(const Image& image) {
   return columns.empty() ? Spot() : Spot{stats::median(std::move(columns)), stats::median(std::move(rows))};
 }
 
-/// In 1/mm, along the grid's axis that has more of it. Medians with their sign, so that neither noise nor the step
-/// to a wall behind the specimen adds to it.
+/// The curvature in 1/mm, along the grid axis where it is larger. It uses signed medians, so that neither noise nor
+/// the step to a wall behind the specimen adds to it.
 double curvature_of_middle(const Image& height, double pitch_mm) {
   const int step = std::max(static_cast<int>(std::lround(kChordMm / pitch_mm)), 1);
   std::vector<float> along_x, along_y;
@@ -48,7 +48,7 @@ double curvature_of_middle(const Image& height, double pitch_mm) {
          std::pow(step * pitch_mm, 2);
 }
 
-/// Whether the stage lies on the reference, and yet has strains: the system's own, from an earlier stage.
+/// Whether the stage lies on the reference but has strains. The DIC system then counts them from an earlier stage.
 bool counts_from_before(const StrainField& start) {
   constexpr double kMostLiftMm = 1e-3;
   return start.dome_height < kMostLiftMm && stats::median(start.major.values) > kUnstrained;

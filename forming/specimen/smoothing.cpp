@@ -34,7 +34,7 @@ bool SmoothingEstimate::add(Fields::Field field) {
   latest_.push_back(std::move(field));
   if (latest_.size() > kStagesPerSample) latest_.pop_front();
   if (++stages_ < std::max(kStagesPerSample, next_sample_)) return true;
-  // Samples thin out, so that they cover a short recording and a long one alike.
+  // Samples get rarer as the test goes on, so that they cover both short and long recordings.
   next_sample_ = stages_ + 1 + stages_ / kStagesPerSample;
   // The fourth difference in time leaves little but the noise.
   const auto noise_over = [&](int stride) {
@@ -47,22 +47,22 @@ bool SmoothingEstimate::add(Fields::Field field) {
     }
     return roughness_of(sum, lag());
   };
-  // Noise is the same over twice the time, where what is left of the sheet's own strain is far larger.
+  // Noise stays the same over twice the time, but real strain grows far larger. Only noise gives a sample.
   if (const auto [first, second] = noise_over(1); noise_over(2)[1] < 3 * second)
     ratios_.push_back(second * second / (first * first));
   return true;
 }
 
-/// If neighbours share their noise by r at one lag, the squares of the second and the first differences stand as
-/// 3 - r - r² - r³, and a Gaussian of width s gives r = exp(-lag² / 4 s²).
+/// If the noise of neighbours has the correlation r at one lag, the ratio of the squared second and first
+/// differences is 3 - r - r² - r³. A Gaussian of width s gives r = exp(-lag² / 4 s²).
 double SmoothingEstimate::millimetres() const {
   constexpr std::size_t kLeastSamples = 4;
   if (ratios_.size() < kLeastSamples) return stages_ < kStagesPerSample ? NAN : 0;
-  // Whatever else is smooth only lowers the ratio.
+  // Any other smooth signal only lowers the ratio, so a high percentile is taken.
   const double ratio = stats::percentile(ratios_, 75);
   double shared = 0.01;
   while (shared < 0.99 && 3 - shared * (1 + shared * (1 + shared)) > ratio) shared += 0.005;
-  // Differences and facets give the noise a width of their own.
+  // Differences and facets widen the noise even without a filter.
   constexpr double kOwnPitches = 0.68;
   const double variance = lag() * lag() / (-4 * std::log(shared)) - kOwnPitches * kOwnPitches;
   return pitch_mm_ * std::sqrt(std::max(variance, 0.0));

@@ -13,7 +13,7 @@ class SmoothingEstimate {
 
   /// Takes each stage after the first in turn, as it was measured. Returns false once it needs no more.
   bool add(Fields::Field field);
-  /// Beyond what the spacing of the points explains. NaN until it has had enough stages to tell; 0 if they have too
+  /// The smoothing beyond what the point spacing explains. NaN until there are enough stages; 0 if they have too
   /// little noise to show a filter.
   [[nodiscard]] double millimetres() const;
 

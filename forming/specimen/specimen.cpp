@@ -70,7 +70,7 @@ void Specimen::find_neck() {
     require_found();
     const std::vector<Region> holes = holes_hiding(*this, fields, rule_for(thickness_mm));
     if (holes.empty()) return;
-    // With hindsight, the recording is of no use from the stage in which such a hole opened.
+    // The recording is of no use from the stage in which such a hole opened.
     int opened = last();
     for (const Region& hole : holes) {
       std::vector<float> since;

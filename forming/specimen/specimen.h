@@ -42,7 +42,7 @@ struct Specimen : Timeline, Neck {
   [[nodiscard]] int last() const { return ending.last_valid_stage; }
   [[nodiscard]] double pitch_mm() const { return fields.grid().pitch(); }
   [[nodiscard]] TestEnd end() const { return ending.cracked ? TestEnd::cracked : TestEnd::stopped; }
-  /// Over twice the methods' usual window. Made on first use.
+  /// The profiles cover twice the methods' usual window. They are made on first use.
   [[nodiscard]] const std::vector<Profile>& profiles() const;
 
  private:

@@ -71,7 +71,7 @@ std::string without_date(const std::string& name) {
   return remainder_of(name, dated).value_or(name);
 }
 
-/// Of "MATERIAL_GEOMETRY".
+/// Splits a name of the form "MATERIAL_GEOMETRY".
 NameReading split_off_material(const std::string& stem, bool has_repeat) {
   static const std::regex counted = name_pattern(R"(()(?:\d\d?|0\d\d)(_(?!mm$).+))");
   static const std::regex two_parts = name_pattern("(.*)_(?!mm$)([^_]+(?:_mm)?)");
@@ -81,7 +81,7 @@ NameReading split_off_material(const std::string& stem, bool has_repeat) {
   return {.geometry = match[2], .material = match[1], .has_repeat = has_repeat};
 }
 
-/// Whether it only counts, as "2", "b" and "Probe 3" do.
+/// Whether the name is only a counter, such as "2", "b" or "Probe 3".
 bool is_counter(const std::string& name) { return without_repeat(without_date(name)).value_or(name).empty(); }
 
 /// The same, but "30" may be a width.
@@ -89,8 +89,8 @@ bool only_counts(const std::string& name) {
   return is_counter(name) && parse_number(name).value_or(0) < kLeastWidth;
 }
 
-/// Names such as "V1_30" have the form GEOMETRY-REPEAT, but the last numbers of a campaign give them away: they
-/// recur, and are too large and too far apart to count repeats. Gives the stems of those names.
+/// Names such as "V1_30" look like GEOMETRY-REPEAT. But across a campaign their last numbers recur, and are too
+/// large and too far apart to count repeats. So they are widths. Returns the stems of those names.
 std::map<std::string, std::string> stems_with_the_width_last(const std::vector<std::string>& names) {
   constexpr int kLeastWidthStep = 5;
   static const std::regex width_last = name_pattern(R"((.*GAP|)(?:(?:WORD|[vprn])GAP?\d+|SMALL)[ _-](\d{1,4}))");

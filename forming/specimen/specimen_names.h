@@ -12,7 +12,7 @@ struct NameReading {
   std::string geometry;
   /// Empty if the name has none.
   std::string material;
-  /// Whether the name told a repeat apart from the geometry.
+  /// Whether the name has a repeat as well as a geometry.
   bool has_repeat = false;
   /// The name without the folders that add nothing to it.
   std::string tail;
@@ -21,8 +21,8 @@ struct NameReading {
 /// One name on its own.
 NameReading read_name(const std::string& name);
 
-/// All the names of a campaign, with '/' after a folder. Together they show what one cannot: whether the 30 of
-/// "V1_30" is a width or a repeat, and whether a folder stands for a geometry.
+/// Reads all names of a campaign, with '/' after a folder. Together they show what a single name cannot: whether
+/// the 30 of "V1_30" is a width or a repeat, and whether a folder stands for a geometry.
 std::vector<NameReading> read_names(const std::vector<std::string>& names);
 
 /// The same for two spellings of one geometry, such as "S050" and "s 50 mm".

@@ -13,13 +13,13 @@ namespace {
 constexpr double kOutlierDeviations = 3;
 constexpr std::size_t kTrendSteps = 6;
 
-/// What the steps before step `i` let one expect of its rate.
+/// The range of rates that is expected for step `i`, from the steps before it.
 struct RateRange {
   double least, likely, most;
 };
 
-/// Rates that grow by one factor in equal times, as a neck's do over a few steps. Fitted by medians, after Theil
-/// and Sen. Gives the rates that this has at steps `i` - 1 and `i`.
+/// Fits an exponential trend, which a neck's rates follow over a few steps. The fit uses medians, after Theil and
+/// Sen. Returns the trend's rates at steps `i` - 1 and `i`.
 std::array<double, 2> rate_trend(const ThinningRates& rates, std::size_t i) {
   constexpr double kLeastRate = 1e-12;
   const auto logarithm = [&](std::size_t j) {
@@ -41,7 +41,7 @@ RateRange expected_rate(const ThinningRates& rates, std::size_t i) {
   constexpr double kLeastPlay = 0.1;
   const auto [earlier, likely] = rate_trend(rates, i);
   const double play = std::max(kLeastPlay * likely, likely - earlier) + kOutlierDeviations * rates.noise[i];
-  // Between stages that lie far apart, the growth itself grows, but not out of nothing. It may also level off.
+  // If stages lie far apart, a rate that is growing already may grow even faster. It may also level off.
   const auto sure_growth = [&](std::size_t j) {
     return std::fmax((rates.rate[j] - rates.noise[j]) / (std::abs(rates.rate[j - 1]) + rates.noise[j - 1]), 0);
   };
@@ -96,7 +96,7 @@ int ThinningRates::jumping_steps() const {
   const RateRange range = expected_rate(steady, first);
   const bool last_is_off = steady.rate.back() != rate.back();
   if (last_is_off && rate[first] > range.most + range.likely / 2) return kMostJumpingSteps;
-  // The first of two leaps would excuse the second.
+  // If there are two jumps, the first would make the second look normal.
   if (std::min(rate[first], rate.back()) > range.most + range.likely) return kMostJumpingSteps;
   return last_is_off ? 1 : 0;
 }

@@ -10,8 +10,8 @@ struct ThinningRates {
   /// Of the steps from stage `first` on.
   ThinningRates(const Timeline& timeline, const StrainPath& path, int first);
 
-  /// Puts the median of its neighbours in the place of each rate that noise cannot explain. Rates that only rise
-  /// stay as they are, but for the last, which is held against the trend before it.
+  /// Replaces each rate that noise cannot explain by the median of its neighbours. Rates that only rise are kept,
+  /// except the last, which is compared with the trend before it.
   void replace_outliers();
   /// How many of the last steps, up to two, do not continue those before them.
   [[nodiscard]] int jumping_steps() const;
@@ -19,7 +19,7 @@ struct ThinningRates {
   /// The middles of the steps.
   std::vector<double> stage, time;
   std::vector<double> rate;
-  /// The deviation that the path's noise gives each rate.
+  /// The standard deviation that the path's noise gives each rate.
   std::vector<double> noise;
 };
 

@@ -21,7 +21,7 @@ Travel timed_travel(std::vector<double> time_s, double speed_mm_s) {
   return {std::move(time_s), "time and punch speed"};
 }
 
-/// The strain clock also stands where a point slips back. But then the measured strain does not keep to it.
+/// `monotone_major` also stands still where a point slips back. But then the measured strain differs from it.
 bool is_slip(const Pause& pause, const std::vector<double>& time, const std::vector<double>& major,
              const std::vector<double>& monotone_major) {
   constexpr double kLeastDistance = 0.002;
@@ -31,7 +31,7 @@ bool is_slip(const Pause& pause, const std::vector<double>& time, const std::vec
   return io::median_of(distances) > std::max(kLeastDistance, 3 * io::scatter_of(time, major));
 }
 
-/// What little strain a pause gains takes as long as it would have in the running test.
+/// The little strain that arises in a pause is given the time that it would have taken in the running test.
 std::vector<double> without_pauses(const std::vector<double>& time, const std::vector<double>& monotone_major,
                                    const std::vector<Pause>& pauses) {
   std::vector<double> steps(time.size());

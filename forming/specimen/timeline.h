@@ -14,27 +14,27 @@ namespace neckline::forming {
 /// Seconds at each stage, from the export or the frame rate; empty if neither gives them.
 std::vector<double> stage_times(const io::Recording& recording, const io::Settings& settings);
 
-/// The clocks of a test, each with one value for every stage before the crack.
+/// The measures of a test's progress. Each has one value for every stage before the crack.
 struct Timeline {
   /// Empty if unknown.
   std::vector<double> time_s;
   Travel travel;
   /// Whether a source of travel was implausible, so that the windows are not the intended ones.
   bool travel_refused = false;
-  /// The stages' own numbers, or else their count.
+  /// The stage numbers from the export, or else the stages' indices.
   std::vector<double> numbers;
-  /// The neck's major strain, made never to fall: a clock that needs neither time nor punch.
+  /// The core's major strain, made never to fall. It measures progress without time or punch travel.
   std::vector<double> monotone_major;
   std::vector<Pause> pauses;
-  /// Time, or else the stages' numbers, less the pauses. Empty if there are none.
+  /// Time, or else the stage numbers, minus the pauses. Empty if there are no pauses.
   std::vector<double> running_time;
 
-  /// Throws `InputError` if the stages are too few, or the strain is beyond belief. `dome_height_mm` may be empty.
+  /// Throws `InputError` if there are too few stages, or the strain is impossible. `dome_height_mm` may be empty.
   void set_clocks(const io::Recording& recording, const io::Settings& settings, const std::vector<double>& major,
                   const std::vector<double>& dome_height_mm, std::vector<std::string>& assumptions);
 
-  /// Time if known; else travel, else the stages' numbers, either of which runs evenly with it in a usual test.
-  /// It stands still during a pause.
+  /// Time if it is known; else travel, else the stage numbers. In a usual test both are proportional to time. The
+  /// axis stands still during a pause.
   [[nodiscard]] const std::vector<double>& time_axis() const;
   /// Whether the step into this stage belongs to a pause, and so has no rate.
   [[nodiscard]] bool rests_before(int stage) const;
@@ -49,7 +49,7 @@ struct Timeline {
   [[nodiscard]] Span final_span(double travel_mm) const;
 };
 
-/// Throws `InputError` if no method could use so few.
+/// Throws `InputError` if there are too few stages for any method.
 void require_stages(const Ending& ending);
 
 }  // namespace neckline::forming

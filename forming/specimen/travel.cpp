@@ -9,7 +9,7 @@
 namespace neckline::forming {
 namespace {
 
-/// A punch neither goes back, nor leaps ahead of its own speed.
+/// A punch does not go back, and does not jump further than its speed allows.
 std::string why_it_jumps(std::span<const double> mm, std::span<const double> time) {
   constexpr double kLeastJumpMm = 0.5, kMostSpeedUp = 3;
   const int last = static_cast<int>(mm.size()) - 1;
@@ -46,7 +46,7 @@ std::string why_out_of_scale(std::span<const double> mm, const TravelWitnesses& 
     if (own <= kMostFactor * dome && dome <= kMostFactor * own) return {};
     return text("it grows by {:.2g} mm while the dome rises by {:.2g} mm. Check its unit", own, dome);
   }
-  // From after any wait at the start, and scaled up to the whole strain.
+  // The travel is measured after any wait at the start, and scaled up to the whole strain.
   const double end = seen.monotone_major.back(), start = std::max(seen.monotone_major.front(), end / 10);
   const double whole =
       (mm.back() - stats::interpolate(mm, stats::index_reaching(seen.monotone_major, start))) * end / (end - start);

@@ -1,7 +1,7 @@
 #pragma once
 
-// The punch travel, for the methods whose windows are set in mm. A sensor can top out, a speed can be given in
-// another unit and a camera can be knocked, so no source is used unchecked.
+// The punch travel, for the methods whose windows are set in mm. A sensor can reach its limit, a speed can be given
+// in another unit and a camera can be knocked, so every source is checked.
 
 #include <span>
 #include <string>
@@ -22,7 +22,7 @@ struct Travel {
 Travel channel_travel(std::vector<double> mm, std::size_t stages);
 Travel dome_travel(std::vector<double> dome_height_mm);
 
-/// What a travel is held against. Each list has a value for every stage.
+/// The data that a travel is checked against. Each list has a value for every stage.
 struct TravelWitnesses {
   /// Seconds, or else the stages' numbers.
   std::span<const double> time;

@@ -32,7 +32,7 @@ Folds run_folds(const TrainingSamples& samples, const Grid& grid, Random random,
   return folds;
 }
 
-/// The numbers of those that share most of their work, by family and side.
+/// Groups the indices of descriptors with the same family and side, which share most of their work.
 std::vector<std::vector<std::size_t>> kin_among(const std::vector<Descriptor>& descriptors) {
   std::map<std::pair<int, std::string>, std::vector<std::size_t>> groups;
   for (std::size_t i = 0; i < descriptors.size(); ++i)
@@ -65,7 +65,7 @@ CrossValidation cross_validate(Study& study, const std::vector<Descriptor>& desc
   const std::size_t count = geometries.size();
   std::vector<Folds> folds(descriptors.size() * count);
   const std::vector<std::vector<std::size_t>> groups = kin_among(descriptors);
-  // Whole folds side by side, since features take as long as trees.
+  // Whole folds run in parallel, since features take as long as trees.
   for_each_with_progress(pool, static_cast<int>(groups.size() * count), progress, [&](int item, int) {
     const std::vector<std::size_t>& group = groups[item / count];
     std::vector<Descriptor> kin(group.size());

@@ -15,7 +15,7 @@ struct DescriptorScore {
 struct CrossValidation {
   /// The best first: by `auc`, or without one by `biaxial_auc`.
   std::vector<DescriptorScore> ranking;
-  /// The first of them after its grid search. All that follows is its too.
+  /// The best descriptor after its grid search. The members below belong to it too.
   DescriptorScore best;
   std::map<std::string, double> auc_by_geometry;
   /// By the specimen that was left out.

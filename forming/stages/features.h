@@ -20,7 +20,7 @@ struct Texture {
 
 struct Feature {
   std::string name;
-  /// Features that can share a `Texture` have the same.
+  /// Features of the same family can share a `Texture`.
   std::string family;
   /// Appends to each patch's row.
   std::function<void(Texture&, const std::vector<stats::Box>&, std::vector<std::vector<float>>& rows)> describe;
@@ -47,7 +47,7 @@ struct AugmentedStage {
 std::vector<std::vector<float>> describe(std::span<const Descriptor> kin, const ImageStack& images,
                                          std::span<const AugmentedStage> pictures);
 
-/// Each of these features on each of these areas; none stands for all. Throws `UsageError` for an unknown name.
+/// Each of these features on each of these areas. An empty list means all. Throws `UsageError` for an unknown name.
 std::vector<Descriptor> descriptors_of(const std::vector<std::string>& features,
                                        const std::vector<std::string>& areas);
 

@@ -17,7 +17,7 @@ using forming::Spot;
 /// The widest binary pattern's radius.
 constexpr int kRim = 3;
 constexpr int kLargestCentred = 96;
-/// From the centre of the widest area around the neck to its corner, and from that of the centred one, when turned.
+/// The distance from centre to corner when turned: for the widest area around the neck, and for the centred area.
 constexpr int kNeckReach = 34, kCentredReach = 62;
 
 /// A part of a grid at another pitch.
@@ -48,7 +48,7 @@ Resampling resampling_around(const forming::MaterialGrid& grid, Spot neck, Spot 
   return {{left, top}, step, width, height};
 }
 
-/// Grows while its new rows, or its new columns, are all but whole.
+/// The box grows while its new rows, or its new columns, have almost no missing pixels.
 stats::Box largest_box_around(const Image& image, Spot centre) {
   constexpr int kLeastSide = 8;
   stats::Box box{static_cast<int>(centre.x) + 1 - kLeastSide / 2, static_cast<int>(centre.y) + 1 - kLeastSide / 2,
@@ -118,7 +118,7 @@ ImageStack::ImageStack(const forming::Specimen& specimen, std::size_t most_bytes
     major_.push_back(resampled(field->major));
     minor_.push_back(resampled(field->minor));
   }
-  // Points begin to go just before the crack. Paint that flaked off earlier must not look like one.
+  // Points begin to be lost just before the crack. Paint that flaked off earlier must not look like a crack.
   for (auto* strain : {&major_, &minor_})
     close_gaps(*strain, specimen.last() - forming::FieldSequence::kLongestGap);
 }
@@ -147,7 +147,7 @@ Cutout ImageStack::cut(int stage, const Area& area, const Turn& turn) const {
       const auto right = static_cast<float>(x - left), down = static_cast<float>(y - top);
       const int beside = right > 0 ? 1 : 0, below = down > 0 ? major.width : 0;
       const auto blend = [&](const Image& image) {
-        // So it is throughout a picture that is not turned.
+        // In a picture that is not turned, no pixel needs blending.
         if (beside + below == 0) return image[at];
         const float upper = image[at] + right * (image[at + beside] - image[at]);
         const float lower = image[at + below] + right * (image[at + below + beside] - image[at + below]);

@@ -9,13 +9,13 @@
 
 namespace neckline::stages {
 
-/// Stands for a point that the crack has taken. No sheet has such a strain, so it makes a strong edge.
+/// The value of a point that was lost in the crack. No sheet has such a strain, so it makes a strong edge.
 inline constexpr float kLostStrain = -1;
 
 /// Where features are taken.
 struct Area {
   const char* name;
-  /// In pixels, around the neck. 0 is as much of the specimen as a rectangle around its centre of mass can hold.
+  /// The side in pixels, around the neck. 0 means the largest rectangle around the specimen's centre of mass.
   int side;
   /// Whether it is cut into nine overlapping patches of two thirds of that side, each classified on its own.
   bool in_patches;

@@ -24,7 +24,7 @@ std::vector<io::Path> label_files(const std::vector<io::Path>& paths) {
     }
     const std::size_t before = files.size();
     for (const io::Path& entry : io::list_folder(path)) {
-      // Passing over it would drop a rater unnoticed.
+      // Ignoring a spreadsheet would drop a rater unnoticed.
       if (const std::string kind = lower_case(entry.extension().string());
           kind.starts_with(".xls") || kind == ".ods")
         throw InputError(text("{}: is a spreadsheet file. Save it as CSV, and move the original to another folder",

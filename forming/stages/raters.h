@@ -35,7 +35,7 @@ class Raters {
   std::vector<io::RaterLabels> files_;
 };
 
-/// Each class begins once more than half of the raters have it or a later one begun. So a stage gets the class of
+/// A class begins once more than half of the raters have reached it or a later class. So a stage gets the class of
 /// the majority wherever there is one, and the classes stay in order where there is none.
 StageMarks majority_of(const Ratings& ratings);
 

@@ -8,7 +8,7 @@
 namespace neckline::stages {
 namespace {
 
-/// The features are absolute strains, so a forest would mistake another sheet's for failure, or miss it.
+/// The features are absolute strains, so on another sheet a forest would see false failures, or miss real ones.
 void require_same_sheet(const StageModel& model, const forming::SpecimenResult& result) {
   const auto refusal = [&](const auto& own, const auto& learnt) {
     return InputError(

@@ -40,7 +40,7 @@ std::vector<Geometry> geometries_of(std::vector<Sequence>& sequences) {
     if (!sequence.ratings.empty()) own->labelled.push_back(&sequence);
   }
   for (Geometry& geometry : geometries) {
-    // Halfway through the stages, before a neck turns the path towards plane strain.
+    // The strains are taken halfway through the stages, before a neck turns the path towards plane strain.
     double excess = 0;
     for (const Sequence* sequence : geometry.all) {
       const std::size_t half = sequence->zone.major.size() / 2;
@@ -72,7 +72,7 @@ Study::Study(const forming::Campaign& campaign, Raters given, int threads, const
     sequence.step_mm = steps_of(specimen.travel.mm, sequence.stages());
     result.sha256 = io::digest_of_specimen(result.entry.path, result.settings);
   };
-  // An onset that is set by hand is for `flc`, and would pass for that of `line_fit`.
+  // An onset that is set by hand is meant for `flc`. Here it would be shown as the onset of `line_fit`.
   forming::Campaign plain = campaign;
   for (auto& [name, own] : plain.settings.specimens) own.onset_stage.reset();
   constexpr int kMostWorkers = 8;
@@ -83,7 +83,7 @@ Study::Study(const forming::Campaign& campaign, Raters given, int threads, const
     SpecimenResult& result = sequence.result = std::move(read[i]);
     if (result.error.empty() && !result.has_field)
       result.error = "it needs a strain field, and a history has only one point";
-    // A forest would be scored on what it has learnt, or learn from another geometry.
+    // A copy would score a forest on its training data, and a misnamed specimen would teach it another geometry.
     if (result.no_repeat()) result.error = result.left_out;
     if (!result.error.empty()) continue;
     sequence.ratings = raters.ratings_of(result.entry.name, sequence.stages());

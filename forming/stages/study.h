@@ -9,7 +9,7 @@
 
 namespace neckline::stages {
 
-/// Keys among `SpecimenResult::methods`: a mark's name for the forest's limit, and this before it for the raters'.
+/// In `SpecimenResult::methods`, the forest's limit has the mark's name as its key. The raters' has this prefix.
 inline constexpr const char* kByRaters = "raters_";
 
 struct Sequence {
@@ -18,13 +18,13 @@ struct Sequence {
   ImageStack images;
   /// Where all limits are read: the zone of `line_fit`, or without a neck the core.
   forming::StrainPath zone;
-  /// What each stage stands for. Empty if the travel is unknown.
+  /// The punch travel that each stage stands for. Empty if the travel is unknown.
   std::vector<double> step_mm;
   Ratings ratings;
 
   /// For each stage. Empty until `take_answer`.
   std::vector<stats::Shares> probabilities;
-  /// Why there are none.
+  /// Why there are no probabilities.
   std::string refusal;
 
   [[nodiscard]] int stages() const { return images.stages(); }
@@ -36,13 +36,13 @@ struct Geometry {
   std::string name;
   /// Whether minor strain is above half of major strain. The paper scores such specimens apart.
   bool biaxial = false;
-  /// Those that could be read, and those among them that have labels.
+  /// The sequences that could be read, and those among them that have labels.
   std::vector<Sequence*> all, labelled;
 };
 
-/// Its geometries point into it, so it stays where it is.
+/// Its geometries point into it, so it must not be moved or copied.
 struct Study {
-  /// All images together.
+  /// The memory limit for all images together.
   static constexpr std::size_t kMostBytes = std::size_t{8} << 30U;
 
   /// A specimen that cannot be read has an `error`. Labels that do not fit throw `InputError`.
@@ -57,10 +57,10 @@ struct Study {
   std::vector<Geometry> geometries;
 };
 
-/// The likeliest.
+/// The most likely class.
 int class_of(const stats::Shares& shares);
 
-/// The connected-run rule: a class begins at the stage from which none is put into an earlier one.
+/// The connected-run rule: a class begins at the stage after which no stage is put into an earlier class.
 StageMarks connected_runs(const std::vector<stats::Shares>& probabilities);
 
 /// The strains at the first stage of a class; for the crack, at the last stage before it.

@@ -8,7 +8,7 @@
 namespace neckline::stages {
 namespace {
 
-/// A sheet that cracks without a local neck still has classes to learn, and a fast camera adds only like
+/// A sheet that cracks without a local neck still has classes to learn, and a fast camera adds only similar
 /// pictures.
 constexpr int kLeastQuota = 48, kMostQuota = 600;
 
@@ -18,7 +18,7 @@ Turn turn_of(unsigned index, Random random) {
   return {(index & 1U) != 0, (index & 2U) != 0, index < 4 ? 0 : (index < 8 ? angle : -angle)};
 }
 
-/// By name, so that a specimen's draws stay the same when others come and go.
+/// The stream depends on the name, so that a specimen's draws stay the same when others are added or removed.
 Random stream_of(const std::string& name, Random random) {
   for (const char letter : name) random = random.fork(static_cast<unsigned char>(letter));
   return random;
@@ -29,7 +29,7 @@ stats::ForestOptions search(const TrainingSamples& samples, const Grid& grid, Ra
   if (samples.size() < 2) return best;
   double best_auc = -1;
   for (const int leaf : grid.leaves) {
-    // One deep forest answers for all depths.
+    // One deep forest gives the answers for all depths.
     std::map<int, HeldOut> by_depth;
     for (std::size_t out = 0; out < samples.size(); ++out) {
       const TrainingSample& unseen = *samples[out];

@@ -15,10 +15,10 @@ inline constexpr int kTurns = 12;
 /// One sequence's features. It depends on no other, so all folds can share it.
 struct TrainingSample {
   Descriptor descriptor;
-  /// Of every stage as it was recorded, with the majority's class. Only for scoring.
+  /// The features of every stage as it was recorded, with the majority's class. Only for scoring.
   std::vector<float> recorded;
   std::vector<int> classes;
-  /// How many pictures of each class it should give: half of its augmented ones of local necking, within bounds.
+  /// How many pictures it should give per class: half of its augmented pictures of local necking, within bounds.
   int quota = 0;
   /// By class: at most that many, drawn from the augmented pictures. Only for training.
   std::array<std::vector<float>, stats::kClasses> drawn;
@@ -33,10 +33,10 @@ std::vector<TrainingSamples> training_samples_of(const Geometry& geometry, std::
                                                  Random random);
 TrainingSamples all_but(TrainingSamples samples, std::size_t left_out);
 
-/// As many rows of each class that occurs; one that falls short is repeated.
+/// Gives the same number of rows for each class that occurs. A class with too few rows is repeated.
 stats::Examples balanced_examples(const TrainingSamples& samples);
 
-/// Of every stage, without augmentation.
+/// The features of every stage, without augmentation.
 std::vector<float> recorded_features(const ImageStack& images, const Descriptor& descriptor);
 
 /// For each stage, the mean over its patches.

@@ -11,9 +11,9 @@ namespace neckline::forming {
 namespace {
 
 constexpr int kLeastPoints = 8;
-/// Each derivative is that of a parabola through one of these shares of the window on either side. Noise holds the
-/// coefficient down until the neck is mature, and so delays its peak, while smoothing brings it forward. So the
-/// least smoothing is taken with which the peak is clear.
+/// Each derivative comes from a parabola over one of these shares of the window on either side. Noise keeps the
+/// coefficient low until the neck is well developed, which delays its peak. Smoothing makes the peak earlier. So
+/// the least smoothing that gives a clear peak is used.
 constexpr std::array kSmoothingShares{0.045, 0.065, 0.1, 0.15};
 constexpr double kClearPeak = 0.7, kLeastPeak = 0.5;
 
@@ -68,8 +68,8 @@ Regression regress(const RunningStages& running, int first, double reach) {
     regression.coefficient.push_back(std::isnan(coefficient) ? 0 : coefficient);
     regression.stage.push_back(stages[count - 1]);
   }
-  // A peak must lie on the acceleration's last rise. Earlier ones are chance. And a mature neck outruns the points'
-  // spacing, so that its measured acceleration levels off and the coefficient rises a second time.
+  // The peak must lie on the last rise of the acceleration; earlier peaks are chance. Also, a developed neck is
+  // narrower than the point spacing, so its measured acceleration levels off and the coefficient rises again.
   const std::span late = std::span(accelerations).last(regression.stage.size());
   const std::vector<double>& r = regression.coefficient;
   for (std::ptrdiff_t i = std::ranges::max_element(late) - late.begin() - 1; i > 0; --i) {

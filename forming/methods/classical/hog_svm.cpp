@@ -13,13 +13,13 @@ namespace {
 
 constexpr double kHogReachMm = 6.6;
 constexpr int kHogDegrees = 10;
-/// A faster camera's stages are taken several at a step, so that an increment does not drown in noise.
+/// With a fast camera, one increment spans several stages, so that it stays above the noise.
 constexpr int kMostIncrements = 60, kLeastIncrements = 10;
-/// Noise alone puts increments that the SVM has not seen a little outside its class.
+/// Noise alone puts new increments this far outside the SVM's class.
 constexpr double kScoreOfNoise = -0.1;
 
-/// The histograms of major strain, minor strain and thinning, together of unit length: the rate grows throughout a
-/// test, and only the pattern tells a neck.
+/// The histograms of major strain, minor strain and thinning, scaled together to unit length. The rate grows
+/// throughout a test, so only the pattern shows a neck.
 stats::Row increment_histograms(const Specimen& specimen, int from, int to) {
   const Fields::Field before = specimen.fields.filled(from), after = specimen.fields.filled(to);
   const int reach = static_cast<int>(std::lround(kHogReachMm / specimen.pitch_mm())), side = 2 * reach + 1;

@@ -8,8 +8,8 @@ namespace neckline::forming {
 inline constexpr double kHogWindowMm = 6;
 
 /// After Jaremenko and others (2018): a one-class SVM learns the oriented gradients of the strain's increments
-/// around its maximum, over the first half of the window. Onset is where the later ones have left that class for
-/// good.
+/// around its maximum, over the first half of the window. Onset is where the later increments leave that class and
+/// do not return.
 Onset hog_svm(const Specimen& specimen, double window_mm = kHogWindowMm);
 
 }  // namespace neckline::forming

@@ -115,7 +115,7 @@ Onset iso(const Specimen& specimen) {
   if (std::string fault = off_the_apex(specimen); !fault.empty() && !specimen.kept_by_hand)
     return Onset::invalid(std::move(fault));
   Onset onset = limit_of_sections(specimen, specimen.sections_by_hand);
-  // Sections that a person has picked scatter less, but are no surer.
+  // Sections that a person has picked scatter less, but that does not make the limit more certain.
   if (!specimen.sections_by_hand.empty())
     onset.uncertainty = std::fmax(onset.uncertainty, limit_of_sections(specimen, {}).uncertainty);
   return onset;

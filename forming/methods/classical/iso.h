@@ -10,7 +10,7 @@ namespace neckline::forming {
 /// Five sections, 2 mm apart unless moved by hand, at the last stage before the crack, each fitted if it can be.
 std::vector<Section> iso_sections(const Specimen& specimen);
 
-/// Their mean.
+/// The limit is the mean of those sections.
 Onset iso(const Specimen& specimen);
 
 }  // namespace neckline::forming

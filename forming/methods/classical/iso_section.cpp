@@ -7,7 +7,7 @@
 namespace neckline::forming {
 namespace {
 
-/// From the crack: where the inner limits lie, and from where it was expected: where its peak does.
+/// How far the inner limits may lie from the crack, and the peak from its expected place.
 constexpr double kInnerReachMm = 6, kPeakReachMm = 4, kCrackHalfSpanMm = 4;
 constexpr double kWantedLengthMm = 20, kLeastWindowMm = 4;
 constexpr int kLeastWindowPoints = 3;
@@ -57,7 +57,7 @@ class SectionFit {
     if (std::ranges::count(section_.doubts, words) == 0) section_.doubts.push_back(words);
   }
 
-  /// Through the `values` within `reach` points of `index`. NaN beyond the section's ends.
+  /// The parabola through the `values` within `reach` points of `index`. NaN beyond the section's ends.
   [[nodiscard]] stats::Parabola around(std::span<const double> values, int index, int reach) const {
     if (!holds(index - reach) || !holds(index + reach)) return {};
     return stats::fit_parabola(std::span(section_.distance_mm).subspan(index - reach, 2 * reach + 1),
@@ -108,8 +108,8 @@ class SectionFit {
     return holds(index) && std::abs(section_.distance_mm[index] - section_.crack_mm) <= kInnerReachMm;
   }
 
-  /// The shoulder, or that of the filtered strains where the two lie over a point apart. In a wide neck the second
-  /// derivative still rises at the end of its reach, which is then its highest place.
+  /// The shoulder of the strains, or that of the filtered strains if the two are more than one point apart. In a
+  /// wide neck the second derivative still rises at the end of the searched range, so that end is used.
   int inner_limit(int step) {
     std::vector<double> filtered = section_.major;
     for (int i = 2; i + 2 < count_; ++i) filtered[i] = around(section_.major, i, 2).at(section_.distance_mm[i]);
@@ -122,7 +122,7 @@ class SectionFit {
     return farthest;
   }
 
-  /// `width` points further out, or at the trough before a second peak, but no nearer than `least`.
+  /// The window ends `width` points further out, or in the dip before a second peak, but not before `least` points.
   int outer_limit(int inner, int step, int width, int least) {
     int trough = inner;
     for (int reach = 1; reach <= width; ++reach) {
@@ -151,7 +151,7 @@ class SectionFit {
     const std::vector<double>& mm = section_.distance_mm;
     section_.windows_mm = {mm[outer_limit(left, -1, width, least)], mm[left], mm[right],
                            mm[outer_limit(right, 1, width, least)]};
-    // A stretched window only probes the uncertainty, and may end with the data.
+    // A stretched window only serves to estimate the uncertainty, so it may be cut off by the end of the data.
     if (scale > 1) objection_.clear();
     return true;
   }

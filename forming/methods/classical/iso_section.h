@@ -20,9 +20,9 @@ struct Section {
   /// What is doubtful about it, although it counts.
   std::vector<std::string> doubts;
   double crack_mm = NAN;
-  /// From left to right. A refused section may have them, and a fit, too.
+  /// The window ends, from left to right. A refused section may also have windows and a fit.
   std::array<double, 4> windows_mm{NAN, NAN, NAN, NAN};
-  /// Of the strains' reciprocals.
+  /// The parabolas through the reciprocals of the strains.
   stats::Parabola major_fit, thinning_fit;
 
   [[nodiscard]] double limit_major() const { return 1 / major_fit.at(crack_mm); }

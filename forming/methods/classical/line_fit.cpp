@@ -25,7 +25,7 @@ Onset fit_one_point(const NeckHistory& history, double window_mm) {
   rates.replace_outliers();
   Onset onset = with_rates(span, rates);
   if (const double knee = stats::mean_knee_of(rates.time, rates.rate); std::isnan(knee)) {
-    // Says why there is none.
+    // This call only sets the reason why there is no onset.
     onset.settle_at_knee(history.core_path, rates.time, "thinning_rate");
   } else {
     onset.settle(history.core_path, stats::interpolate(rates.stage, stats::index_reaching(rates.time, knee)));
@@ -76,7 +76,7 @@ Onset line_fit(const NeckHistory& history, double window_mm) {
   Onset onset = fit_one_point(history, window_mm);
   if (onset.status != Status::necked) return onset;
   if (std::string why = why_blind(history, onset.limit); !why.empty()) return Onset::invalid(std::move(why));
-  // The steep line rests on a few stages, whatever the window, and it is chance which of them is the last.
+  // The steep line depends on a few stages, whatever the window, and it is chance which stage is the last.
   onset.widen_for({fit_one_point(history.without_last(1), window_mm)});
   return onset;
 }

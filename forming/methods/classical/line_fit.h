@@ -4,7 +4,7 @@
 
 namespace neckline::forming {
 
-/// What thins, just before the crack, at 0.55 or more of the highest rates, and is connected with the core.
+/// The area connected with the core that thins, just before the crack, at 0.55 or more of the highest rates.
 Region necking_zone(const Specimen& specimen);
 
 /// Volk and Hora (2011): onset is where lines through the stable and the unstable thinning rates meet. It takes for

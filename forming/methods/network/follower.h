@@ -15,22 +15,22 @@ enum class Phase : std::uint8_t {
   /// The place that thins fastest is out of sight, or the recording is too noisy, smooth or slow to show a neck, so
   /// no signal can come.
   blind,
-  /// From the signal until the crack, in sight or not.
+  /// The state from the signal until the crack, whether the neck is visible or not.
   necked,
   /// That place is lost or its strain has jumped, and the sheet around it has stopped straining. It is taken back
   /// if the sheet strains again.
   cracked
 };
 
-/// What is known after a stage. NaN for what is not.
+/// What is known after a stage. Unknown values are NaN.
 struct LiveState {
   std::int64_t stage = 0;
-  /// The stage at which the neck was first seen, or -1. Once set, it and the onset's strains stay.
+  /// The stage at which the neck was first seen, or -1. Once set, it and the onset's strains do not change.
   std::int64_t neck_stage = -1;
   double onset_major = NAN, onset_minor = NAN;
-  /// The network's, for this stage; NaN while the sheet has strained too little to ask it.
+  /// The network's score for this stage. NaN while the sheet has strained too little for a frame.
   double score = NAN;
-  /// Of the place that thins fastest now, which is given undeformed.
+  /// The strains and the undeformed position of the place that thins fastest now.
   double major = NAN, minor = NAN;
   std::array<double, 3> core_mm{NAN, NAN, NAN};
   Phase phase = Phase::tracking;
@@ -39,15 +39,15 @@ struct LiveState {
 /// `network` on a test in progress. It keeps a bounded number of earlier fields, so its memory does not grow.
 class Follower final : public Fields {
  public:
-  /// `undeformed` is in mm. It is stage 0 too, unless the recording has a `first` stage of its own, which may be
-  /// strained. Keeps a reference to `model`. Refuses a sheet or grid that it is not meant for.
+  /// `undeformed` is in mm. It is also stage 0, unless a separate `first` stage is given, which may be strained.
+  /// Keeps a reference to `model`. Refuses a sheet or grid that the method is not meant for.
   Follower(const LoadedModel& model, const std::vector<io::Point>& undeformed, double thickness_mm,
            const std::optional<io::Stage>& first = {}, double time = 0);
 
   [[nodiscard]] const LiveState& state() const { return state_; }
   /// Without a `time`, the stages are taken to be evenly spaced.
   const LiveState& push(const io::Stage& stage, double time = NAN);
-  /// Of a neck, at each node of the grid, for the last stage. NaN beyond the network's window.
+  /// The probability of a neck at each node of the grid, for the last stage. NaN beyond the network's window.
   [[nodiscard]] Image probability() const;
 
   [[nodiscard]] const MaterialGrid& grid() const override { return grid_; }
@@ -71,7 +71,7 @@ class Follower final : public Fields {
   double time_;
   Tracker tracker_;
   SmoothingEstimate smoothing_;
-  /// As it was last seen.
+  /// The neck as it was last seen.
   Neck neck_;
   LiveState state_;
 };

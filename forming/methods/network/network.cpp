@@ -12,10 +12,10 @@ namespace {
 
 /// Major strain between two moments that are scored: while searching, and around the onset.
 constexpr double kSearchStep = 0.02, kFineStep = 0.005;
-/// The gains since the onset at which frames tell most about it.
-constexpr double kFirstTelling = -0.005, kLastTelling = 0.06;
+/// Frames in this range of `since_onset` locate the onset best.
+constexpr double kFirstSinceOnset = -0.005, kLastSinceOnset = 0.06;
 
-/// The network's score by the clock.
+/// The network's scores, by the `monotone_major` of their frames.
 using Scores = std::map<double, double>;
 
 /// Works backwards from the end, and stops well before the onset: earlier moments cannot change it.
@@ -40,9 +40,9 @@ Scores search(const RateFrames& frames, const LoadedModel& model) {
 Scores score_around(double onset, const RateFrames& frames, const LoadedModel& model) {
   const double scale = frames.span_scale(), step = scale * kFineStep;
   const double end =
-      std::clamp(onset + scale * kLastTelling, frames.monotone_major().front(), frames.monotone_major().back());
+      std::clamp(onset + scale * kLastSinceOnset, frames.monotone_major().front(), frames.monotone_major().back());
   const double start =
-      std::max(std::min(onset + scale * kFirstTelling, end - 2 * step), frames.monotone_major().front());
+      std::max(std::min(onset + scale * kFirstSinceOnset, end - 2 * step), frames.monotone_major().front());
   std::vector<nn::Frame> batch;
   for (int i = 0; end - i * step >= start; ++i) batch.push_back(frames.frame(end - i * step));
   Scores scores;
@@ -51,7 +51,7 @@ Scores score_around(double onset, const RateFrames& frames, const LoadedModel& m
   return scores;
 }
 
-/// The clock's reading at the onset that fits the scores best. NaN if there are none.
+/// The `monotone_major` at the onset that fits the scores best. NaN if there are no scores.
 double best_onset(const Scores& scores, double scale) {
   constexpr double kResolution = 1e-4;
   double best = NAN, least_error = HUGE_VAL;
@@ -65,15 +65,15 @@ double best_onset(const Scores& scores, double scale) {
   return best;
 }
 
-/// What the network makes of the flanks.
+/// The onset by the flanks, as the network finds it.
 struct FlankReading {
   Scores scores;
-  /// On the clock, and how far the single frames' onsets lie from that.
+  /// The onset in `monotone_major`, and how far the onsets of single frames lie from it.
   double onset = NAN, spread = NAN;
 };
 
 FlankReading read_flanks(const RateFrames& frames, const LoadedModel& model) {
-  // Over less, the frames' spans do not differ.
+  // With less growth, the spans of the frames would all be the same.
   if (!(frames.monotone_major().back() - frames.monotone_major().front() >= kLeastGrowth)) return {};
   const double scale = frames.span_scale();
   Scores all = search(frames, model);

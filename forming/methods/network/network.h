@@ -5,11 +5,11 @@
 
 namespace neckline::forming {
 
-/// The default method. Each frame tells how far the neck has come since its onset, and the strain that fits all of
-/// them best is the answer, unless the neck is too deep before that, or a check objects.
+/// The default method. Each frame gives an estimate of the strain since the onset. The answer is the onset that
+/// fits all estimates best, unless the neck is too deep before that, or a check fails.
 Onset network_onset(const Specimen& specimen, const LoadedModel& model);
 
-/// One per frame. Averaging over the mirror images makes it the same for a mirrored specimen, and steadier.
+/// One score per frame. Averaging over mirror images reduces noise, and gives a mirrored specimen the same score.
 std::vector<double> mirrored_scores(const LoadedModel& model, std::span<const nn::Frame> frames);
 
 }  // namespace neckline::forming

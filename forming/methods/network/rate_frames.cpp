@@ -14,14 +14,14 @@ namespace {
 constexpr double kPitchAcrossMm = kReferencePitchMm, kPitchAlongMm = 1.3;
 /// Where the spans begin and end, in major strain of the core before the moment.
 constexpr std::array kSpanEnds{0.1, 0.05, 0.02, 0.0};
-/// Along the neck, where the core is about as long as a Gaussian of this width.
+/// Smoothing along the neck. The core is about as long as a Gaussian of this width.
 constexpr double kSmoothingMm = 1;
 /// Outliers are cut off here, in units of the core's rate.
 constexpr float kLowest = -1, kHighest = 3;
 
 Window window_on(const NeckCore& core, double pitch_mm, double distance_scale) {
   const Window::Steps steps{distance_scale * kPitchAcrossMm / pitch_mm, kPitchAlongMm / pitch_mm};
-  // Half a pixel leaves the core in place in a mirror image.
+  // A shift by half a pixel keeps the core in the same place when the frame is mirrored.
   return {kRateRecipe.side, core.beside(steps.y / 2, -steps.x / 2), steps, core.angle_rad - std::numbers::pi / 2};
 }
 
@@ -67,7 +67,7 @@ nn::Frame RateFrames::frame(double now) const {
   Channels channels;
   for (std::size_t i = 0; i < channels.size(); ++i) {
     const Image whole = rate(now - span_scale_ * kSpanEnds[i], now - span_scale_ * kSpanEnds[i + 1]);
-    // Thinning is at least a quarter of major strain in any sheet; less is noise, which must not be blown up.
+    // Any sheet thins by at least a quarter of its major strain. Less is noise, which must not be amplified.
     const auto unit = static_cast<float>(std::fmax(mean_over(whole, neck_.core.nodes), 0.2));
     channels[i] = blur(window_.crop(whole), 0, kSmoothingMm / kPitchAlongMm);
     for (float& value : channels[i].values)
@@ -102,7 +102,7 @@ Image newest_rate(const nn::Frame& frame) {
 }
 
 nn::Frame with_flanks_scaled(const nn::Frame& frame, double factor) {
-  // From the core: the factor fades in from here, and is gone there.
+  // Distances from the core: the factor begins to act at the first, and has faded out at the second.
   constexpr double kInnerMm = 0.6, kOuterMm = 7;
   const OnsetRule rule;
   Channels channels{channel_of(frame, 0), channel_of(frame, 1), channel_of(frame, 2)};

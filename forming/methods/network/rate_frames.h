@@ -17,10 +17,10 @@
 
 namespace neckline::forming {
 
-/// The network tells how much major strain the core has gained since the onset, between these two.
+/// The network estimates `since_onset`, the core's major strain since the onset, within this range.
 inline constexpr double kLeastSinceOnset = -0.05, kMostSinceOnset = 0.1;
 
-/// That range as a level from 0 to 1.
+/// Maps that range to a score from 0 to 1.
 inline double score_for(double since_onset) {
   return std::clamp((since_onset - kLeastSinceOnset) / (kMostSinceOnset - kLeastSinceOnset), 0.0, 1.0);
 }
@@ -29,23 +29,23 @@ inline double strain_since_onset(double level) { return std::lerp(kLeastSinceOns
 
 class RateFrames {
  public:
-  /// Keeps references to the first two. `distance_scale` is the sheet's `flank_scale`. A `span_scale` over 1 makes
-  /// a neck look that much more sudden, and averages more noise away. The network's gains are then in units of it.
+  /// Keeps references to `fields` and `neck`. `distance_scale` is the sheet's `flank_scale`. A `span_scale` over 1
+  /// averages more noise away, and makes a neck look more sudden. It also multiplies the network's `since_onset`.
   RateFrames(const Fields& fields, const Neck& neck, double distance_scale, double span_scale = 1);
 
   [[nodiscard]] const Window& window() const { return window_; }
   /// The core's major strain at each stage, made never to fall.
   [[nodiscard]] const std::vector<double>& monotone_major() const { return monotone_major_; }
   [[nodiscard]] double span_scale() const { return span_scale_; }
-  /// At the moment when the clock shows `now`.
+  /// The frame at the moment when `monotone_major` reaches `now`.
   [[nodiscard]] nn::Frame frame(double now) const;
   /// The scatter of a frame's newest rates along the neck, as a share of the core's rate.
   [[nodiscard]] double noise_in(const nn::Frame& frame) const;
-  /// The same just after an onset at that reading of the clock, or at the end if there is none.
+  /// The same just after `onset`, a value of `monotone_major`. Without an onset, at the end.
   [[nodiscard]] double noise_after(double onset) const;
 
  private:
-  /// Thinning per unit of the clock, by least squares over the span.
+  /// Thinning per unit of `monotone_major`, by least squares over the span.
   [[nodiscard]] Image rate(double from, double to) const;
 
   const Fields& fields_;
@@ -55,11 +55,11 @@ class RateFrames {
   Window window_;
 };
 
-/// Noise makes the network late. So the spans grow until the frames are about as quiet as those that it was trained
-/// on, and at most as far as they did in training. `noise` is that of a frame with the usual spans.
+/// Noise makes the network's onset late. So the spans grow until the frames have about as little noise as in
+/// training, but not beyond the spans of training. `noise` is that of a frame with the normal spans.
 double span_scale_for(double noise);
 
-/// That of the last span, in units of the core's.
+/// The thinning rate in the last span, in units of the core's rate.
 Image newest_rate(const nn::Frame& frame);
 
 /// The frame of a sheet whose flanks thin `factor` times as fast, around the same core.
