@@ -19,7 +19,7 @@ std::array<float, 2> Checksum::halves() const {
 }
 
 void Checksum::add_bytes(const void* bytes, std::size_t count) {
-  // zlib takes a null pointer as the wish to start again.
+  // zlib would restart the checksum if it got a null pointer.
   if (count > 0) crc_ = static_cast<std::uint32_t>(crc32_z(crc_, static_cast<const Bytef*>(bytes), count));
 }
 

@@ -33,7 +33,7 @@ class Labels {
     }
   }
 
-  /// Under the first of these headings that the table has.
+  /// The row's cell under the first of these headings that the table has.
   [[nodiscard]] std::string in(const Row& row, std::initializer_list<std::string_view> names) const {
     for (const std::string_view name : names) {
       const std::size_t column = std::ranges::find(headings_, name) - headings_.begin();

@@ -16,8 +16,8 @@ struct LimitRow {
   int specimens;
 };
 
-/// Leaves out rows that sum up the others, and those of flc.csv that are no method's own curve. `strain` names the
-/// measure if the headings do not. Throws `InputError`, naming file and line.
+/// Leaves out summary rows, and the derived curves of flc.csv. `strain` names the measure if the headings do not.
+/// Throws `InputError`, naming file and line.
 std::vector<LimitRow> read_curve_table(const Path& file, const std::optional<std::string>& strain);
 
 }  // namespace neckline::io

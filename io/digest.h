@@ -7,11 +7,11 @@ namespace neckline::io {
 /// SHA-256, in hexadecimal.
 std::string digest_of_file(const Path& file);
 std::string digest_of_text(std::string_view content);
-/// That of the lines "DIGEST  NAME", from digests by name.
+/// The digest of the lines "DIGEST  NAME", from digests by name.
 std::string digest_of_listing(const std::map<std::string, std::string>& digests);
 
-/// That of the lines "DIGEST  NAME" of these files, with names relative to `folder`, sorted by name as bytes: what
-/// `sha256sum` would print for them.
+/// The digest of the lines "DIGEST  NAME" that `sha256sum` would print for these files. The names are relative to
+/// `folder`, and sorted as bytes.
 std::string digest_of_files(const Path& folder, const std::vector<Path>& files, int threads);
 
 }  // namespace neckline::io

@@ -116,7 +116,7 @@ HeldFolder::HeldFolder(const Path& folder) {
 }
 
 void HeldFolder::remove_abandoned_drafts(const Path& folder) const {
-  // Only the holder writes a run's drafts. Any other may belong to a command that is still at work.
+  // Only the lock's holder writes a run's temporary files. Other temporary files may belong to a running command.
   const auto long_ago = std::filesystem::file_time_type::clock::now() - std::chrono::hours(1);
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {

@@ -22,7 +22,7 @@ void require_closed(const Path& file);
 /// The first `most_bytes` of a file, or all of a shorter one.
 std::string read_bytes(const Path& file, std::size_t most_bytes);
 
-/// Whether the first `bytes` of a file end with a line.
+/// Whether the first `bytes` of a file end with a line break.
 bool ends_a_line(const Path& file, std::uintmax_t bytes);
 
 /// Writes beside `file` and renames, so that a failure or a kill leaves what was there. Creates missing folders.
@@ -41,8 +41,8 @@ class HeldFolder {
   std::shared_ptr<void> lock_;
 };
 
-/// For a `HeldFolder`. Writes all of them beside their places before it renames any, so that a full disk, or one
-/// that is open in another program, leaves all the earlier ones.
+/// For a `HeldFolder`. Writes all files under temporary names before it renames any. So a full disk, or a file that
+/// is open in another program, leaves all the earlier files unchanged.
 void write_together(const std::map<Path, std::string>& files);
 
 /// A new folder that is still being filled.
@@ -58,10 +58,10 @@ class DraftFolder {
   Path draft_, target_;
 };
 
-/// Has `fill` fill a folder that appears under its name only when whole. Refuses a name that is taken.
+/// Lets `fill` fill a folder that gets its name only when it is complete. Refuses a name that is taken.
 void create_folder_atomically(const Path& folder, const std::function<void(const DraftFolder&)>& fill);
 
-/// A folder's entries, in natural order if `sorted`, without hidden ones and what systems leave behind.
+/// A folder's entries, in natural order if `sorted`, without hidden files and system files.
 std::vector<Path> list_folder(const Path& folder, bool sorted = true);
 
 }  // namespace neckline::io

@@ -13,7 +13,7 @@ namespace {
 
 /// A file that seems cut short is taken as it is once it has not grown for this long, and a later one is there.
 constexpr std::chrono::milliseconds kPatience{500};
-/// Of the rows of the stage before: with fewer, the writer may have stopped between two lines.
+/// A share of the previous stage's rows. With fewer rows, the writer may have stopped between two lines.
 constexpr double kWholeShare = 0.98;
 constexpr int kLeastSeries = 3;
 constexpr std::size_t kMostWeighed = 200;
@@ -127,7 +127,7 @@ std::optional<FolderWatch::File> FolderWatch::take_stage(bool final) {
     return a.first != b.first ? a.first < b.first : named_before(*a.second, *b.second);
   });
   File file{.path = *path};
-  // An earlier stage may be in a file whose header cannot be read yet. The undeformed sheet is worth any wait.
+  // An earlier stage may be in a file whose header cannot be read yet. For stage 0, the wait has no time limit.
   const auto may_come_first = [&](const auto& other) {
     return !other.second.moment && is_meant_as_stage(other.first, other.second) &&
            named_before(other.first, file.path) && (last_stage_.empty() || !(final || other.second.has_rested()));
@@ -139,7 +139,7 @@ std::optional<FolderWatch::File> FolderWatch::take_stage(bool final) {
   pending.tried = pending.size;
   try {
     PointTable table = read_text_stage(file.path, settings_);
-    // The first stage has no rows before it to go by.
+    // The first stage has no earlier row count to compare with.
     const bool whole = last_rows_ > 0 && table.rows >= kWholeShare * last_rows_ &&
                        (overtaken || ends_a_line(file.path, pending.size));
     if (!settled && !whole) return std::nullopt;

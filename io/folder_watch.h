@@ -13,7 +13,7 @@ class FolderWatch {
  public:
   FolderWatch(Path folder, Settings settings);
 
-  /// With neither a table nor an error, it is the first of a series of tables that are no stages.
+  /// A file with neither a table nor an error is the first of a series of tables that are not stages.
   struct File {
     Path path;
     std::optional<PointTable> table;
@@ -22,7 +22,7 @@ class FolderWatch {
 
   /// Does not wait. With `final`, every file is taken as it is.
   std::optional<File> next(bool final);
-  /// Since a file that may be a stage last appeared or grew, or else since the start.
+  /// The time since a possible stage file last appeared or grew, or else since the start.
   [[nodiscard]] double idle_seconds() const;
 
  private:
@@ -34,7 +34,7 @@ class FolderWatch {
     Clock::time_point changed = Clock::now();
     /// Its time or else its number, once its header is there.
     std::optional<double> moment;
-    /// The size at which it was last found wanting.
+    /// The size at which it was last found to be incomplete.
     std::optional<std::uintmax_t> tried;
 
     [[nodiscard]] bool has_rested() const;
@@ -53,7 +53,7 @@ class FolderWatch {
   Settings settings_;
   std::map<Path, Pending> pending_;
   std::set<Path> taken_;
-  /// Of the first tables, which is enough to tell the stages from others.
+  /// The sizes of the first tables. They are enough to distinguish the stages from other tables.
   std::map<Path, std::uintmax_t> table_bytes_;
   std::set<std::string> table_patterns_, side_patterns_, named_patterns_;
   std::map<std::string, int> files_by_pattern_;

@@ -16,7 +16,7 @@ struct History {
 /// Whether `path` is a text file that begins like a history.
 bool is_history_file(const Path& path, const Settings& settings);
 
-/// Rows without a strain are left out, and those in which the point was lost are mended.
+/// Rows without a strain are left out. Rows in which the point was lost are interpolated or removed.
 History read_history(const Path& file, const Settings& settings);
 
 }  // namespace neckline::io

@@ -21,33 +21,33 @@ class LostRowSearch {
     std::vector<bool> lost(major_.size(), true);
     for (std::size_t row = 0; row < major_.size(); ++row) {
       if (is_zeroed(row)) continue;
-      // The first steps may span most of the test, and give no rate to go by.
+      // The first steps may span most of the test, and give no usable rate.
       if (rates_.size() >= kRateSteps) {
         rate_ = std::max(median_of({rates_.end() - kRateSteps, rates_.end()}), 0.0);
         row = growth(row) == 0 ? end_of_repeats(row) : end_of_excursion(row);
       }
-      if (row > 0) rates_.push_back(growth(row) / (moments_[row] - moments_[sound_]));
-      sound_ = row;
+      if (row > 0) rates_.push_back(growth(row) / (moments_[row] - moments_[last_valid_]));
+      last_valid_ = row;
       lost[row] = false;
     }
     return lost;
   }
 
  private:
-  /// Less is left to the methods, which bear noise.
+  /// Smaller deviations are left to the methods, which tolerate noise.
   static constexpr double kLeastSlack = 0.01;
   /// While its point is lost, a neck may speed up by this factor.
   static constexpr double kMostSpeedUp = 4;
   static constexpr int kRateSteps = 5;
 
-  /// Since the last sound row, and what that would be at the rate so far.
-  [[nodiscard]] double growth(std::size_t row) const { return major_[row] - major_[sound_]; }
-  [[nodiscard]] double expected(std::size_t row) const { return rate_ * (moments_[row] - moments_[sound_]); }
+  /// The growth since the last valid row, and the growth that the rate so far predicts.
+  [[nodiscard]] double growth(std::size_t row) const { return major_[row] - major_[last_valid_]; }
+  [[nodiscard]] double expected(std::size_t row) const { return rate_ * (moments_[row] - moments_[last_valid_]); }
 
   /// No strain falls to exactly 0 from one row to the next.
   [[nodiscard]] bool is_zeroed(std::size_t row) const {
     const auto vanishes = [&](std::span<const double> strain) {
-      return strain[row] == 0 && std::abs(strain[sound_]) > kLeastSlack;
+      return strain[row] == 0 && std::abs(strain[last_valid_]) > kLeastSlack;
     };
     return vanishes(major_) || vanishes(minor_);
   }
@@ -56,7 +56,7 @@ class LostRowSearch {
     return std::abs(major_[row] - major_[from] - rate_ * (moments_[row] - moments_[from])) > slack_;
   }
 
-  /// A cracked or resting sheet would have stayed behind.
+  /// A cracked or stopped sheet would have strained less than expected.
   [[nodiscard]] bool is_on_course(std::size_t row) const {
     return growth(row) >= expected(row) / 2 - slack_ / 2 && growth(row) <= kMostSpeedUp * expected(row) + slack_;
   }
@@ -68,18 +68,18 @@ class LostRowSearch {
     return is_abrupt(row - 1, row) && growth(row) > 0 && is_on_course(row) ? row : first;
   }
 
-  /// The row that leaps back on course, or `first` if the strain has not left it, or has left for good.
+  /// The row that jumps back to the trend. `first` if the strain has not left the trend, or never returns.
   [[nodiscard]] std::size_t end_of_excursion(std::size_t first) const {
     const bool left_upwards = growth(first) > expected(first);
     // A row that merely lags may follow a pause.
-    if (!is_abrupt(sound_, first) || !(left_upwards || growth(first) < -slack_ / 4)) return first;
+    if (!is_abrupt(last_valid_, first) || !(left_upwards || growth(first) < -slack_ / 4)) return first;
     // Of the last two rows, either may be the false one. The methods leave out both.
     if (left_upwards && first + 2 == major_.size()) return first;
     double least = growth(first);
     for (std::size_t row = first + 1; row < major_.size(); ++row) {
       const bool returns = left_upwards ? growth(row) < least : growth(row) > growth(row - 1);
       if (returns && is_abrupt(row - 1, row) && is_on_course(row) && !is_zeroed(row)) return row;
-      // It has caught up without a leap, so the point slipped for good.
+      // The strain has caught up without a jump, so the point has slipped permanently.
       if (!left_upwards && growth(row) >= expected(row)) return first;
       least = std::min(least, growth(row));
     }
@@ -88,7 +88,7 @@ class LostRowSearch {
 
   std::span<const double> moments_, major_, minor_;
   double slack_, rate_ = 0;
-  std::size_t sound_ = 0;
+  std::size_t last_valid_ = 0;
   std::vector<double> rates_;
 };
 
@@ -110,7 +110,7 @@ std::vector<bool> lost_rows(std::span<const double> moments, const History& hist
 }
 
 void mend_rows(const std::vector<bool>& lost, std::vector<double>& moments, History& history) {
-  // A wider gap stays one, so that an onset within it is known to be unsure.
+  // A wider gap is not filled, so that an onset within it is known to be uncertain.
   constexpr double kMostFilledStrain = 0.03;
   constexpr std::size_t kAlwaysFilledRows = 2;
   const std::array columns{&history.major, &history.minor, &history.recording.travel_mm, &moments};

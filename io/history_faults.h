@@ -7,11 +7,12 @@
 
 namespace neckline::io {
 
-/// The deviation of `values` about a smooth course over rising `moments`. Outliers hardly count. 0 for under three.
+/// The standard deviation of `values` about a smooth trend over rising `moments`. Outliers hardly count. It is 0
+/// for fewer than three values.
 double scatter_of(std::span<const double> moments, std::span<const double> values);
 
-/// Marks the rows in which the point was lost although they hold numbers: zeros, a stretch that leaves the strain's
-/// course and comes back to it, and one that repeats a value and then catches up.
+/// Marks the rows in which the point was lost although they hold numbers. These are zeros, runs that leave the
+/// strain's trend and come back, and runs that repeat a value and then catch up.
 std::vector<bool> lost_rows(std::span<const double> moments, const History& history);
 
 /// Interpolates short stretches of `lost` rows, so that the stages keep their numbers, and removes the others.

@@ -21,7 +21,7 @@ struct Format {
   StageTables (*open)(const std::vector<Path>&, const Settings&);
 };
 
-/// A folder is read as the first of these that it has stages of, so that pictures beside an export do no harm.
+/// A folder is read in the first of these formats that it has stages of, so pictures beside an export do no harm.
 constexpr std::array kFormats{
     Format{is_matrix_file, matrix_stages}, Format{is_text_file, text_stages},
     Format{[](const Path& file) { return ends_in(file, ".hdf5") || ends_in(file, ".h5"); }, istra4d_stages},

@@ -1,6 +1,6 @@
 #pragma once
 
-// Tells this program's outputs by a marker near their start. A name proves nothing: `-o` takes any.
+// Recognises this program's outputs by a marker near their start. A name proves nothing, since `-o` takes any.
 
 #include <cstdint>
 
@@ -9,7 +9,7 @@
 namespace neckline::io {
 
 enum class Output : std::uint8_t {
-  /// Not ours, or a recording, which may be the only copy of a test whoever wrote it.
+  /// A file that is not ours, or any recording, since that may be the only copy of a test.
   none,
   result,
   report,
@@ -32,8 +32,8 @@ enum class Output : std::uint8_t {
   curves_page,
 };
 
-/// To be written within the first kilobyte, as a comment or a value. A table has its header in the place of one,
-/// and a safetensors file its `format`.
+/// The marker must be written within the first kilobyte, as a comment or a value. A table is recognised by its
+/// header instead, and a safetensors file by its `format`.
 std::string marker_of(Output kind);
 /// A card is often edited, or becomes the start of a solver's deck. So its marker, which `card` must hold, gets a
 /// digest of the rest, and a card that has changed is the user's.
@@ -44,7 +44,7 @@ inline constexpr std::string_view kCurvesHeader = "method,reading,geometry,major
                                   kTruthHeader = "specimen,status,travel_mm,lead_mm,",
                                   kCheckHeader = "id,major [true],minor [true],limit,margin,class,";
 
-/// Of a file, or for `maps` of a folder.
+/// The kind of a file, or of a folder for `maps`.
 Output output_kind(const Path& path);
 
 /// Throws `UsageError` unless nothing is at `file`, or an empty file, or an earlier output of one of these kinds.

@@ -21,7 +21,7 @@ std::string png_chunk(const char* type, const std::string& data) {
          big_endian(crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size()));
 }
 
-/// Paeth's guess at a byte: that of its three neighbours which is nearest to their plane.
+/// Paeth's prediction of a byte: the one of its three neighbours that is nearest to their plane.
 std::uint8_t paeth(std::int16_t left, std::int16_t above, std::int16_t corner) {
   const auto size = [](int gap) {
     return std::max(static_cast<std::int16_t>(gap), static_cast<std::int16_t>(-gap));
@@ -32,7 +32,7 @@ std::uint8_t paeth(std::int16_t left, std::int16_t above, std::int16_t corner) {
   return static_cast<std::uint8_t>(to_left <= std::min(to_above, to_corner) ? left : other);
 }
 
-/// Each row as its filter's number, and what Paeth's guesses miss.
+/// Each row as its filter's number, followed by the differences from Paeth's predictions.
 std::vector<std::uint8_t> filtered_rows(const std::uint8_t* bytes, std::size_t length, int rows,
                                         std::size_t channels) {
   constexpr std::uint8_t kPaeth = 4;

@@ -13,9 +13,9 @@ namespace neckline::io {
 
 inline constexpr const char* kSettingsFile = "campaign.toml";
 
-/// As the strain measure: ignore the exported strains.
+/// A value of `strain`: ignore the exported strains.
 inline constexpr const char* kFromPositions = "positions";
-/// As the displacements: each is from the image before, of the same material point or of a grid fixed in space.
+/// Values of `displacements`: each is a step from the previous image, of a material point or on a fixed grid.
 inline constexpr const char *kSteps = "steps", *kStepsOnGrid = "steps-on-grid";
 
 inline constexpr const char* kNoReason = "no reason was given";
@@ -41,9 +41,9 @@ struct CertificateSettings {
       r_value;
   /// "en" or "de".
   std::optional<std::string> language;
-  /// Whose curve it shows; the default method's unless given.
+  /// The method whose curve it shows. Without it, the default method is used.
   std::optional<std::string> method;
-  /// A picture, as it is named from `folder`.
+  /// The path of a picture, relative to `folder`.
   std::optional<std::string> logo;
   Path folder;
 
@@ -70,9 +70,10 @@ struct Settings {
   std::optional<double> steel_n;
   /// The measure of exported strains, in the words of `read_strain_words`.
   std::optional<std::string> strain;
-  /// "tensor" or "engineering"; "deformed" or "undeformed"; for lengths without a unit; of text that is not UTF-8.
+  /// `shear` is "tensor" or "engineering", and `positions` is "deformed" or "undeformed". `length_unit` is for
+  /// lengths without a unit, and `encoding` for text that is not UTF-8.
   std::optional<std::string> shear, positions, length_unit, encoding;
-  /// "total", `kSteps` or `kStepsOnGrid`; and "none" for a sheet that stays flat.
+  /// `displacements` is "total", `kSteps` or `kStepsOnGrid`. `height` is "none" for a sheet that stays flat.
   std::optional<std::string> displacements, height;
   /// The strain of one grey level of an image, and of black.
   std::optional<double> png_scale, png_offset;
@@ -86,8 +87,7 @@ struct Settings {
   std::optional<double> lower_share, lower_confidence;
   /// By how much true major strain a batch may fall short of the curve that it is compared with.
   std::optional<double> tolerance;
-  /// Also give the curves in a smooth shape, and on the sheet's mid-surface; and certify the flat sheet's beside
-  /// them.
+  /// These add the smooth curves, the mid-surface curves, and the flat-sheet curve on the certificate.
   std::optional<bool> smooth, mid_surface, flat_sheet;
 
   /// What is set by hand for one specimen.
@@ -107,7 +107,7 @@ struct Settings {
 
   /// With that specimen's own table applied.
   [[nodiscard]] Settings of_specimen(const std::string& name) const;
-  /// Those of the campaign that are set, by their keys.
+  /// The campaign's settings that have a value, by their keys.
   [[nodiscard]] std::map<std::string, std::variant<double, std::string>> listed() const;
 };
 
@@ -121,7 +121,7 @@ Settings with_settings_file(Settings flags, const Path& folder);
 Settings with_given_lines(Settings settings);
 
 void write_settings_file(const Path& folder, const Settings& settings);
-/// What that writes, with each table as an object.
+/// The settings as campaign.toml would hold them, with each table as an object.
 std::string settings_as_json(const Settings& settings);
 
 }  // namespace neckline::io

@@ -191,7 +191,7 @@ void keep_labels_as_typed(toml::table& table, const std::string& content) {
   }
 }
 
-/// The parser's own words for `thickness = 1,2` name no cause.
+/// The parser's message for `thickness = 1,2` does not name the cause.
 std::string cause_of(const toml::parse_error& error, const std::string& content) {
   const std::string line = line_of(content, error.source().begin.line);
   const std::size_t at = error.source().begin.column - 1;

@@ -10,7 +10,7 @@
 namespace neckline::io {
 namespace {
 
-/// Fewer may be a correlation that fails for a moment, or a sheet that has barely strained.
+/// Fewer refusals may come from a correlation that fails for a moment, or a sheet that has barely strained.
 constexpr int kMostRefusals = 10;
 
 }  // namespace
@@ -24,7 +24,7 @@ void StageFeed::admit(FolderWatch::File file) {
     waiting_.push_back({{.file = file.path, .error = file.error, .left_out = file.error.empty()}});
     return;
   }
-  // A later stage must not pass for the undeformed sheet.
+  // A later stage must not be mistaken for the undeformed sheet.
   if (const auto lost = early_errors_.find(name_pattern(file.path)); lost != early_errors_.end())
     throw InputError(lost->second);
   const int stage = static_cast<int>(stages_.size());
@@ -53,7 +53,7 @@ void StageFeed::check_newest() {
     open(stages - 1);
     next_check_ = stages + 1 + stages / 4;
   } catch (const InputError&) {
-    // However long the press waits, a sheet at rest is no reason to give up.
+    // Refusals do not count while the sheet has not moved, however long the press waits.
     refusals_ = sheet_has_moved(tables_.at(0), tables_.at(stages - 1), settings_) ? refusals_ + 1 : 0;
     if (refusals_ == kMostRefusals) throw;
   }
@@ -62,7 +62,7 @@ void StageFeed::check_newest() {
 void StageFeed::finish() {
   finished_ = true;
   if (stages_.empty()) {
-    // It says best why there is none.
+    // Opening the folder as a stored test gives the best message on why there is no stage.
     const std::string format = open_source(folder_, settings_)->recording().format;
     throw InputError(text("{}: a live test needs one text table per stage, not {}", folder_.string(), format));
   }

@@ -39,7 +39,7 @@ class StageFeed {
   };
 
   void admit(FolderWatch::File file);
-  /// Reads the stages so far as a stored test, with the newest or else the usual one to tell what they mean.
+  /// Reads the stages so far as a stored test. `later_stage`, or a default stage, shows what the columns mean.
   void open(std::optional<int> later_stage);
   /// Early stages have strained too little to show every contradiction, so this is repeated as the test goes on.
   void check_newest();
@@ -52,7 +52,7 @@ class StageFeed {
   /// The first two and the newest.
   std::map<int, PointTable> tables_;
   std::deque<Waiting> waiting_;
-  /// Of the files that came before any stage, by their pattern.
+  /// The errors of the files that came before any stage, by their name pattern.
   std::map<std::string, std::string> early_errors_;
   std::unique_ptr<StageSource> source_;
   int next_check_ = 3;

@@ -76,7 +76,7 @@ class LabelReader {
     return false;
   }
 
-  /// Whole seconds or millimetres would pass for stages.
+  /// Whole seconds or millimetres could be mistaken for stage numbers.
   void require_stage_heading(std::string_view heading) const {
     for (const char* word : {"time", "travel", "strain", "[s]", "(s)", "[mm]", "(mm)"}) {
       if (heading.find(word) != std::string_view::npos)
@@ -127,7 +127,7 @@ class LabelReader {
   RaterLabels labels_;
   char separator_ = 0;
   std::size_t width_ = 0;
-  /// Of `kLabelColumns`.
+  /// The index of each of `kLabelColumns`.
   std::array<int, 4> columns_{};
   std::vector<std::string_view> cells_;
 };

@@ -21,7 +21,7 @@ using Point = std::array<float, 3>;
 inline constexpr Point kLostPoint{kMissing, kMissing, kMissing};
 inline bool is_lost(const Point& point) { return !std::isfinite(point[0] + point[1] + point[2]); }
 
-/// Some systems write a lost point as zeros. Only the point that began at the origin may still be there, and alone.
+/// Some systems write a lost point as zeros. A point at the origin is kept only if it began there and is alone.
 inline void lose_points_at_origin(std::vector<Point>& positions, const std::vector<Point>& reference) {
   const bool several = std::ranges::count(positions, Point{}) > 1;
   for (std::size_t i = 0; i < positions.size(); ++i) {
@@ -42,9 +42,9 @@ struct Recording {
   int stages = 0;
   /// Undeformed positions.
   std::vector<Point> reference;
-  /// Of those points, if the export has any.
+  /// The ids of those points, if the export has any.
   std::vector<double> ids;
-  /// In the first stage's file, lost ones included; 0 if there is no such file.
+  /// The number of points in the first stage's file, lost ones included; 0 if there is no such file.
   int listed_points = 0;
   /// Lengths are mm unless this is set.
   bool in_pixels = false;

@@ -19,7 +19,7 @@ enum class Quantity : std::uint8_t {
   u,
   v,
   w,
-  // Beside undeformed ones.
+  // Deformed positions, in a table that also has undeformed ones.
   x_deformed,
   y_deformed,
   z_deformed,

@@ -6,9 +6,9 @@
 
 namespace neckline::io {
 
-/// `std::from_chars`, to the bit, but about twice as fast on the short decimals that fill an export. Up to 15
-/// digits and their power of ten are exact as doubles, so one division rounds correctly (Clinger, 1990).
-/// `end` must be readable, and be no part of a number: a line's end, or a string's.
+/// Gives the same bits as `std::from_chars`, but is about twice as fast on the short decimals of an export. Up to
+/// 15 digits and their power of ten are exact as doubles, so one division rounds correctly (Clinger, 1990). `end`
+/// must be readable, and must not be part of a number: it is the end of a line or a string.
 inline std::from_chars_result read_decimal(const char* begin, const char* end, double& value) {
   static constexpr std::array kPowers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                       1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};

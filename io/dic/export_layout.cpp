@@ -30,7 +30,7 @@ void require_ordered(const PointTable& table, const StrainMeasure& measure) {
     throw table.refusal("its major strain is below its minor strain; are the two swapped, or in different units?");
 }
 
-/// That stage or an earlier one. Past the crack, points and columns go missing.
+/// Reads that stage, or an earlier one if it is incomplete. After the crack, points and columns go missing.
 std::pair<int, PointTable> whole_stage_from(int stage, const StageTables& tables, const PointTable& first) {
   for (;; stage /= 2) {
     PointTable table = read_valid(tables, stage);

@@ -29,7 +29,7 @@ PointTable read_valid(const StageTables& tables, int stage);
 /// `recording`.
 ExportLayout find_layout(SampleStages stages, Settings settings, Recording& recording);
 
-/// Before it has, an export cannot show what its columns mean.
+/// An export can show what its columns mean only after the sheet has moved.
 bool sheet_has_moved(const PointTable& first, const PointTable& later, const Settings& settings);
 
 }  // namespace neckline::io

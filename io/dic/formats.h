@@ -14,9 +14,9 @@ std::optional<PointTable> peek_text_stage(const Path& file, const Settings& sett
 PointTable read_text_stage(const Path& file, const Settings& settings);
 /// MatchID, one text file of bare numbers per stage and quantity, whose name ends in that quantity.
 StageTables matrix_stages(const std::vector<Path>& files, const Settings& settings);
-/// By its name.
+/// Decides by the file's name.
 bool is_matrix_file(const Path& file);
-/// Without one, such files are only maps that lie beside the stages, as OpenCorr writes them.
+/// Without a matrix of positions, such files are only maps beside the stages, as OpenCorr writes them.
 bool has_matrix_of_places(const std::vector<Path>& files);
 /// Dantec Istra4D, one HDF5 file per stage.
 StageTables istra4d_stages(const std::vector<Path>& files, const Settings& settings);

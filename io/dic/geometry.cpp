@@ -10,11 +10,11 @@ namespace neckline::io {
 namespace {
 
 constexpr std::size_t kSampledRows = 600;
-/// Read wrongly, the sheet drifts by all of its motion. Early on, rounding alone can make up this share of it.
+/// If positions are misread, the sheet drifts by all of its motion. Early on, rounding can cause this share of it.
 constexpr double kRoundingShare = 0.25;
 
-/// How far the undeformed places of `later` usually lie from those that `first` has for the same points: by id if
-/// there is one, and else from the nearest.
+/// The median distance between the undeformed positions in `later` and in `first`. Points are paired by id if there
+/// is one, and otherwise with the nearest point.
 double drift(const PointTable& first, const Places& start, const PointTable& later, const Places& end) {
   const bool by_id = first.has(Quantity::id) && later.has(Quantity::id);
   std::map<double, int> rows_by_id;
@@ -29,7 +29,7 @@ double drift(const PointTable& first, const Places& start, const PointTable& lat
     if (!std::isnan(id) && rows_by_id.contains(id))
       by_name.push_back(distance(start.undeformed[rows_by_id[id]], end.undeformed[row]));
   }
-  // An id may be no more than the row's number, so a place that is met exactly counts too.
+  // An id may be only the row's number, so an exact match of position counts too.
   const double nearest = median_of(std::move(by_nearness));
   return by_id && !(nearest < 0.01 * scatter.spacing()) ? median_of(std::move(by_name)) : nearest;
 }
@@ -106,7 +106,7 @@ Positions Geometry::positions_shown_by(const PointTable& first, const PointTable
   const double motion = motion_in(later);
   if (!(motion > 0)) return usual;
 
-  // Read rightly, the undeformed sheet is the same in every stage.
+  // If the positions are read correctly, the undeformed sheet is the same in every stage.
   const bool two_stages = first.file != later.file || first.number != later.number;
   const double slight = slight_motion(first);
   const auto holds_still = [&](Positions positions, const Places& end) {
@@ -117,8 +117,8 @@ Positions Geometry::positions_shown_by(const PointTable& first, const PointTable
     if (settings.positions != "undeformed") return deformed;
     throw later.refusal("its positions follow its displacements, so they are deformed; leave out --positions");
   }
-  // It is also the flatter one. This, or the exported strain, tells a grid that is fixed in space, through which
-  // the sheet moves, from one that is fixed to the sheet.
+  // The undeformed sheet is also the flatter one. This, or the exported strain, distinguishes a grid that is fixed
+  // in space from one that is fixed to the sheet.
   const bool still = holds_still(undeformed, as_undeformed);
   if (said != unknown && (still || settings.positions || !two_stages || motion >= slight)) return said;
   if (later.has(Quantity::w) && !still) {
@@ -166,7 +166,7 @@ Places Geometry::places(const PointTable& table, Positions positions) const {
     for (std::size_t row = 0; row < shift.values.size(); ++row) moved[row][axis] += factor * shift.values[row];
   }
   for (int row = 0; row < table.rows; ++row) {
-    // So that it fits a float, too.
+    // The limit also makes sure that the values fit into a float.
     if (!(distance(result.undeformed[row], {}) + distance(result.deformed[row], {}) < 1e12))
       result.undeformed[row] = result.deformed[row] = {NAN, NAN, NAN};
   }

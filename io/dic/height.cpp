@@ -32,7 +32,7 @@ bool shapes_a_dome(const PointTable& stage, const std::string& heading, Settings
   try {
     table = read_text_table(stage.file, settings);
   } catch (const InputError&) {
-    // It holds words.
+    // The column holds text.
     return false;
   }
   if (!table.has_places() || !table.has(Quantity::z)) return false;
@@ -57,7 +57,7 @@ bool shapes_a_dome(const PointTable& stage, const std::string& heading, Settings
   return smooth && gentle && surface.unevenness() > 0.4 * plan.spacing();
 }
 
-/// What the strains, as seen from above, tell of a punch; empty if nothing.
+/// Describes the sign of a punch in the strains as seen from above. Empty if there is none.
 std::string sign_of_a_punch(const PointTable& later, const Places& moved) {
   std::vector<double> majors, minors;
   for (const auto& [row, strain] : implied_strains(moved)) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// Without its height a dome is seen from above, and strains on its slopes come out too low. One camera gives no
-// height either, rightly, so an export without it is refused only on evidence that the sheet was not flat.
+// Without its height a dome is seen from above, and strains on its slopes come out too low. But a flat test with
+// one camera has no height either. So an export without height is refused only if the sheet was evidently not flat.
 
 #include "io/dic/geometry.h"
 

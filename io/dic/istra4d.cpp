@@ -28,7 +28,7 @@ class IstraFile {
     if (file_.id < 0) throw damaged("it is not a complete HDF5 file");
   }
 
-  /// Only what lies in the file itself counts: a link could lead to any other.
+  /// Only data in the file itself counts, since a link could lead to any other file.
   [[nodiscard]] bool has(const std::string& name) const {
     for (const std::string& part : {name.substr(0, name.find('/')), name}) {
       H5L_info_t link{};
@@ -77,7 +77,7 @@ class IstraFile {
   }
 
  private:
-  /// The library is not to print, load plug-ins, or be used by two threads at once.
+  /// The library must not print, load plug-ins, or be used by two threads at once.
   static std::unique_lock<std::mutex> prepared_library() {
     static std::mutex mutex;
     std::unique_lock lock(mutex);

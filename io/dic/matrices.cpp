@@ -36,7 +36,7 @@ struct NumberMatrix {
   [[nodiscard]] double at(int row, int column) const { return column < width ? values[row * width + column] : NAN; }
 };
 
-/// Commas come last but for blanks, since they may be decimal ones.
+/// Commas are tried after the other separators, except blanks, since they may be decimal commas.
 char matrix_separator(std::string_view content) {
   for (const char separator : {';', '\t', ','}) {
     if (content.find(separator) != std::string_view::npos) return separator;

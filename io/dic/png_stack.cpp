@@ -25,7 +25,7 @@ Picture read_picture(const Path& file) {
   const auto refusal = [&](std::string_view cause) { return InputError(text("{}: {}", file.string(), cause)); };
   Picture picture;
   int channels = 0;
-  // The signature keeps the library's other decoders out of reach.
+  // Checking the signature keeps other files away from the library's other decoders.
   if (!bytes.starts_with("\x89PNG") ||
       stbi_info_from_memory(data, size, &picture.width, &picture.height, &channels) == 0)
     throw refusal("is not a complete PNG image");
@@ -55,7 +55,7 @@ std::optional<std::pair<Quantity, std::string>> role_of(const Path& file) {
   return std::nullopt;
 }
 
-/// Nothing else can show that the grey levels were given the right zero.
+/// An unstrained first stage is the only check that the offset of the grey levels is right.
 void require_unstrained(const PointTable& first, const Settings& settings) {
   constexpr double kMostStrain = 0.005;
   const double factor = read_strain_words(settings.strain.value_or("")).factor.value_or(1);
@@ -110,7 +110,7 @@ StageTables png_stages(const std::vector<Path>& files, const Settings& settings)
     for (const int i : {0, 1}) {
       PointTable::Column& column = table[i == 0 ? Quantity::major : Quantity::minor];
       column = {.values = pictures[i].counts, .present = true};
-      // Black is no measurement unless it is zero strain, and white is past the scale.
+      // Black means a lost point unless it is zero strain. White is beyond the scale.
       for (double& value : column.values)
         value = (value == 0 && offset != 0) || value == 65535 ? NAN : offset + scale * value;
     }

@@ -37,7 +37,7 @@ PointMatcher::PointMatcher(const Geometry& geometry, const PointTable& first,
       if (key && !std::ranges::binary_search(keys_, *key)) points.emplace_back(*key, places.undeformed[row]);
     }
   }
-  // Where zeros mark what was not measured, an undeformed stage cannot tell the sheet from the space around it.
+  // If zeros mark lost points, an undeformed stage does not show which points are sheet and which are background.
   if (std::ranges::any_of(others, &PointTable::zeros_are_lost)) {
     std::erase_if(points, [&](const auto& point) {
       const auto known = std::ranges::lower_bound(keys_, point.first);
@@ -75,8 +75,8 @@ std::optional<PointMatcher::Key> PointMatcher::key_of(const PointTable& table, c
   return is_lost(place) || std::isnan(key.first) ? std::nullopt : std::optional(key);
 }
 
-/// Ids that only count the rows shift when a point is lost. Then the end of one line of points gets the start of
-/// the next for a neighbour.
+/// Ids that only count the rows shift when a point is lost. The last point of one line then gets the first point of
+/// the next line as its neighbour.
 void PointMatcher::require_lasting_ids(const PointTable& table, const Places& places,
                                        const std::vector<int>& rows) const {
   constexpr double kNeighbours = 1.5, kTornApart = 8;
@@ -136,7 +136,7 @@ Matching PointMatcher::resampled(const Places& places) const {
     return std::ranges::count_if(nearest,
                                  [&](const Scatter::Near& near) { return near.distance < spacings * spacing_; });
   };
-  // The same points, only numbered or rounded otherwise, need no fit.
+  // If these are the same points, only numbered or rounded differently, no fit is needed.
   const bool same_points =
       10 * within(kSamePlace) > 9 * within(kOtherPlace) && 2 * within(kSamePlace) > within(kFarthestSample);
   Matching matching(reference_.size());

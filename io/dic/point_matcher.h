@@ -13,7 +13,7 @@ class Matching {
   };
 
   Matching() = default;
-  /// With room for so many.
+  /// Reserves room for this many points.
   explicit Matching(std::size_t points) {
     shares_.reserve(points);
     ends_.reserve(points + 1);
@@ -23,7 +23,7 @@ class Matching {
   void end_point() { ends_.push_back(shares_.size()); }
 
   [[nodiscard]] bool found(std::size_t point) const { return ends_[point + 1] > ends_[point]; }
-  /// Of `value_in(row)`. NaN for a point that is lost.
+  /// Interpolates `value_in(row)` at the point. NaN for a point that is lost.
   template <class ValueIn>
   [[nodiscard]] double at(std::size_t point, const ValueIn& value_in) const {
     double sum = found(point) ? 0 : NAN;
@@ -42,12 +42,12 @@ class Matching {
 /// sheet each row shows, and the stage is interpolated.
 class PointMatcher {
  public:
-  /// `others` are one or two later stages. Points that only they have are followed too, if they tell where these
-  /// began.
+  /// `others` are one or two later stages. Points that appear only there are followed too, if their undeformed
+  /// positions are known.
   PointMatcher(const Geometry& geometry, const PointTable& first, const std::vector<const PointTable*>& others);
 
   [[nodiscard]] const std::vector<Vector>& reference() const { return reference_; }
-  /// Of the reference's points; empty if they are not followed by their ids.
+  /// The ids of the reference's points; empty if the points are not followed by their ids.
   [[nodiscard]] std::vector<double> ids() const;
   [[nodiscard]] Matching match(const PointTable& table, const Places& places) const;
   /// Whether `match` has to interpolate this stage, or find its points by their undeformed places.

@@ -24,8 +24,8 @@ void shifts_from_deformed(PointTable& table) {
   }
 }
 
-/// Measured zeros come with values close to zero, or are the rounding of a stage that has barely moved. Marks are
-/// neither.
+/// Whether the zeros mark lost points. Measured zeros come with values close to zero, or from rounding in a stage
+/// that has barely moved.
 bool zeros_stand_apart(std::vector<double> sizes, std::ptrdiff_t zeros) {
   constexpr double kLeastMotion = 1e-3;
   std::erase_if(sizes, [](double size) { return !(size > 0); });
@@ -58,7 +58,7 @@ std::vector<int> marked_by_zeros(const PointTable& table) {
   return table.zeros_are_lost || zeros_stand_apart(std::move(sizes), std::ssize(rows)) ? rows : std::vector<int>();
 }
 
-/// Two points cannot share the origin, so there it is the mark of a lost one.
+/// Two points cannot both be at the origin, so several rows there are lost points.
 std::vector<int> marked_by_origin(const PointTable& table) {
   const auto is_zero = [&](Quantity axis, int row) { return !table.has(axis) || table[axis].values[row] == 0; };
   std::vector<int> rows;
@@ -84,7 +84,7 @@ void drop_lost_points(PointTable& table) {
       if (values[row] < least) x[row] = NAN;
     }
   };
-  // OpenCorr's own strains take no poorer match.
+  // OpenCorr also uses no poorer match for its strains.
   constexpr double kLeastCorrelation = 0.9;
   for (const Quantity mark : {Quantity::sigma, Quantity::match}) drop_below(mark, 0);
   for (const Quantity mark : {Quantity::correlation, Quantity::stereo_correlation, Quantity::cross_correlation})

@@ -38,7 +38,7 @@ struct PointTable {
   std::vector<int> lines;
   /// The headings of a plain table that mean nothing to us.
   std::vector<std::string> unknown_columns;
-  /// By row, for the ids that are no numbers, where the reader was asked to take such.
+  /// By row: the ids that are text, if the reader was asked to accept them.
   std::map<int, std::string> labels;
   int rows = 0;
   std::array<Column, kQuantities> columns;
@@ -63,7 +63,7 @@ struct PointTable {
 /// Gives x = NaN to the rows that the system marks as lost, and turns a second set of positions into displacements.
 void drop_lost_points(PointTable& table);
 
-/// The stages of a test in time order, before anything is settled about what their columns mean.
+/// The stages of a test in time order, before the meaning of their columns is decided.
 struct StageTables {
   /// With the number of stages, and what is known of their times.
   Recording recording;
@@ -73,7 +73,7 @@ struct StageTables {
   std::optional<int> later_stage;
 };
 
-/// Of those that are not NaN; NaN if there are none.
+/// The median of the values that are not NaN; NaN if there are none.
 double median_of(std::vector<double> values);
 /// The same for the value that this share of them lie below.
 double quantile_of(std::vector<double> values, double share);

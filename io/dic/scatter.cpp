@@ -81,7 +81,7 @@ std::vector<Scatter::Tap> Scatter::fit(const Vector& place) const {
                                    (index_->cloud.row(near[i].point).transpose() - Eigen::Vector3d(place.data())) /
                                    reach;
     const Terms terms(1, offset[1], offset[2], offset[1] * offset[1], offset[1] * offset[2], offset[2] * offset[2]);
-    // Next to nothing at the reach, so that the fit does not jump when another point becomes the twentieth.
+    // The weight is almost zero at the edge, so the fit does not jump when the twentieth neighbour changes.
     weighted[i] = std::exp(-7 * offset.squaredNorm()) * terms;
     moments += weighted[i] * terms.transpose();
   }

@@ -15,7 +15,7 @@ inline double distance(const Vector& a, const Vector& b) {
   return std::sqrt((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]) + (a[2] - b[2]) * (a[2] - b[2]));
 }
 
-/// Points strewn over a sheet, and local quadratic fits to whatever is known at them.
+/// Points scattered over a sheet, and local quadratic fits to the values at them.
 class Scatter {
  public:
   /// Places that are lost take no part, but keep their numbers.
@@ -49,7 +49,7 @@ class Scatter {
   std::unique_ptr<Index> index_;
 };
 
-/// Of the surface that `places` make around a fit.
+/// The Gram matrix of the surface that `places` form around a fit.
 Gram gram_of(const std::vector<Scatter::Tap>& taps, const std::vector<Vector>& places);
 
 }  // namespace neckline::io

@@ -111,7 +111,7 @@ void number_by_name(std::vector<Candidate>& stages) {
 
 void sort_stages(std::vector<Candidate>& stages, double Candidate::* key, const StageReader& reader,
                  Recording& recording) {
-  // A clock may stamp two images alike. Their names then give the order, if they do so for all stages.
+  // Two images may have the same time stamp. Their names then give the order, if they do so for all stages.
   std::ranges::stable_sort(stages, {}, &Candidate::name_numbers);
   const bool named_in_order =
       key == &Candidate::time_s && std::ranges::is_sorted(stages, {}, key) &&
@@ -148,7 +148,7 @@ void note_gaps(const std::vector<Candidate>& stages, Recording& recording) {
         text("the stages' numbers have {} gap{}; the rates take that into account", gaps, gaps == 1 ? "" : "s"));
 }
 
-/// Moves to `others` what is a table of points, but no stage.
+/// Moves the tables of points that are not stages to `others`.
 void set_side_tables_apart(std::vector<Candidate>& stages, std::vector<Candidate>& others) {
   std::map<Path, std::uintmax_t> bytes;
   std::error_code gone;
@@ -185,7 +185,7 @@ std::set<std::string> side_patterns(const std::map<Path, std::uintmax_t>& tables
     bytes = {bytes.total + size, std::max(bytes.largest, size)};
     if (bytes.total > stages.total) stages = bytes;
   }
-  // An undeformed stage under a name of its own may well lack most columns, but not this many.
+  // An undeformed stage with a different name may lack most columns, but it is never this much smaller.
   constexpr std::uintmax_t kFarSmaller = 6;
   std::set<std::string> side;
   for (const auto& [pattern, bytes] : series) {
@@ -230,7 +230,7 @@ StageTables order_stage_files(const std::vector<Path>& files, const StageReader&
   note_gaps(stages, recording);
   std::vector<double>& clock = timed ? recording.time_s : recording.numbers;
   clock = channel(stages, key);
-  // A date, not a duration. It would also lose its digits in a native file.
+  // Such a time is a date, not a duration. It would also lose its digits in a native file.
   if (const double start = clock.front(); start > 1e5)
     std::ranges::transform(clock, clock.begin(), [&](double time) { return time - start; });
   recording.travel_mm = channel(stages, &Candidate::travel_mm);

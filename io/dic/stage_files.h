@@ -20,11 +20,11 @@ StageTables order_stage_files(const std::vector<Path>& files, const StageReader&
 /// The name in lower case, without its extension and with '#' for each number. The files of a series share it.
 std::string name_pattern(const Path& file);
 
-/// The patterns of those tables, given with their bytes, that are far smaller than the ones that hold most of the
-/// data: values along a line or at a point, which systems write beside the stages.
+/// The name patterns of the tables that are far smaller than the main ones; `tables` gives each file's size.
+/// Systems write such tables beside the stages, with values along a line or at a point.
 std::set<std::string> side_patterns(const std::map<Path, std::uintmax_t>& tables);
 
-/// From its head, or else from its name; NaN if neither tells.
+/// Takes the time from the file's head, or else from its name. NaN if neither has it.
 double time_of_stage(const Path& file, const PointTable& head);
 
 }  // namespace neckline::io

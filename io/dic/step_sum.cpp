@@ -12,7 +12,7 @@ Vector step_near(const Vector& place, const Scatter& scatter, double spacing, co
   if (nearest.empty() || !(nearest.front().distance < 1.2 * spacing)) return {NAN, NAN, NAN};
   std::vector<Scatter::Tap> taps =
       nearest.front().distance > 0 ? scatter.fit(place) : std::vector<Scatter::Tap>{{nearest.front().point, 1}};
-  // The fit gives up beside a lost row, where the mean of the rows around will do.
+  // The fit fails beside a lost row. The mean of the surrounding rows is good enough there.
   for (std::size_t i = 0, count = taps.empty() ? nearest.size() : 0; i < count; ++i)
     taps.push_back({nearest[i].point, 1.0 / static_cast<double>(count)});
   Vector centre{}, step{};

@@ -10,12 +10,12 @@ namespace neckline::io {
 /// that any stage can be asked for, and from several threads.
 class StepSum {
  public:
-  /// Keeps references to the last two. `on_grid` if the rows are fixed in space, and not to the sheet.
+  /// Keeps references to its last two arguments. `on_grid` means that the rows are fixed in space.
   StepSum(std::function<PointTable(int stage)> read, bool on_grid, const Geometry& geometry,
           const PointMatcher& matcher);
 
-  /// Of the matcher's points. One that lacks a step is lost in that stage, and for good unless its neighbours have
-  /// one.
+  /// The positions of the matcher's points. A point that lacks a step is lost in that stage. It stays lost unless
+  /// its neighbours have that step.
   [[nodiscard]] std::vector<Vector> places_at(int stage);
 
  private:

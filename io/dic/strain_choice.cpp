@@ -9,7 +9,7 @@ namespace {
 
 /// Less strain at the first stage than this moves no limit noticeably.
 constexpr double kUnstrained = 0.002;
-/// Smoothing and noise alone part exported from implied strain by less than this, plus this share of the strain.
+/// Through smoothing and noise, exported and implied strain differ by less than this plus this share of the strain.
 constexpr double kLeastMisfit = 0.004;
 constexpr double kMisfitShare = 0.3;
 
@@ -58,7 +58,7 @@ class Comparison {
     });
   }
   [[nodiscard]] StrainMeasure best_of(const std::vector<StrainMeasure>& measures) const {
-    // The plainest of those that fit about equally well.
+    // Takes the simplest of the measures that fit about equally well.
     std::vector<double> misfits(measures.size());
     std::ranges::transform(measures, misfits.begin(),
                            [&](const StrainMeasure& measure) { return misfit(measure); });
@@ -78,7 +78,7 @@ class Comparison {
       return scales(other) == scales(best) || misfit(other) > 2 * least;
     });
   }
-  /// Whether the misfit is scatter about the right values. Noise parts the principal strains, but keeps their sum.
+  /// Whether the misfit is only scatter. Noise moves the principal strains apart, but keeps their sum.
   [[nodiscard]] bool merely_scatters(const StrainMeasure& measure) const {
     const auto error_at = [&](const ImpliedStrain& at) {
       const Principal error = error_of(measure, at);
@@ -113,10 +113,10 @@ class Comparison {
     return {matching.at(point, [&](int row) { return measure.of(table, row).major; }),
             matching.at(point, [&](int row) { return measure.of(table, row).minor; })};
   }
-  /// Exported less implied.
+  /// The exported strain minus the implied strain.
   [[nodiscard]] Principal error_of(const StrainMeasure& measure, const ImpliedStrain& at) const {
     const Principal end = exported(later_, at_later_, measure, at.row);
-    // Taking the difference presumes that the principal directions have stayed put, as they do in these tests.
+    // Taking the difference assumes that the principal directions have not turned, which holds in these tests.
     const Principal start = from_first ? exported(first_, at_first_, measure, at.row) : Principal{0, 0};
     return {end.major - start.major - at.strain.major, end.minor - start.minor - at.strain.minor};
   }
@@ -166,17 +166,17 @@ struct Fit {
   }
 
   StrainMeasure best;
-  /// One that they do not allow, if it fits far better.
+  /// A measure that headings and settings do not allow, if it fits far better.
   std::optional<StrainMeasure> rival;
   bool matches;
 };
 
-/// Where positions do not move, or are too few to check the strains.
+/// The choice if the positions do not move, or are too few to check the strains.
 StrainChoice unchecked(const PointTable& first, const PointTable& later, bool lone_stage,
                        const Comparison& comparison, const Settings& settings) {
   if (!are_of_one_kind(possible_measures(later, settings))) {
     if (lone_stage) return {std::nullopt, "the measure of the exported strains is unknown; see --strain"};
-    // Positions can stand in if they reach back to the undeformed sheet.
+    // Positions can be used instead if they reach back to the undeformed sheet.
     if (comparison.moves &&
         (!comparison.from_first || std::abs(usual_major(first)) <= 0.005 * std::abs(usual_major(later))))
       return from_positions(comparison);
@@ -212,7 +212,7 @@ StrainChoice as_the_numbers_show(const PointTable& first, const PointTable& late
   const char* reason = are_of_one_kind(named) ? "as the files say" : "as the positions show";
   StrainChoice choice = exported(fit.best, reason);
   if (strained) choice.why.insert(0, "the first stage is strained already, so ");
-  // One stage is only ever inspected, and there the system's own figures are the ones to show.
+  // A single stage is only ever inspected, and `inspect` should show the DIC system's values.
   if (strained || lone_stage) return choice;
   return from_positions(comparison, text("; the exported ones agree, read as {}, {}", fit.best.name(), reason));
 }

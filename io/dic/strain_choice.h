@@ -16,10 +16,10 @@ struct StrainChoice {
 /// The median major strain, in the table's own unit.
 double usual_major(const PointTable& table);
 
-/// Positions are preferred wherever they give the whole strain: they mean the same in every system, and every
-/// system smooths its strains in its own way. Exported strains then serve as a check. Where they must be used,
-/// positions settle what the headings leave open. Throws if nothing settles it, or if the two contradict each
-/// other.
+/// Positions are preferred wherever they give the whole strain: they mean the same in every system, but every
+/// system smooths its strains differently. Exported strains then serve as a check. Where they must be used, the
+/// positions show the measure if the headings do not. Throws if the measure stays unknown, or if strains and
+/// positions contradict each other.
 ///
 /// `later` may be `first`, if `lone_stage`.
 StrainChoice choose_strains(const PointTable& first, const PointTable& later, bool lone_stage,

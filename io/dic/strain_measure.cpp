@@ -18,7 +18,7 @@ std::array<Quantity, 2> strain_columns(const PointTable& table) {
   return {Quantity::major, table.has(Quantity::minor) ? Quantity::minor : Quantity::thinning};
 }
 
-/// What is known of two columns. The user's word corrects headings that agree, and else only fills their gaps.
+/// What is known of two columns. The user's setting overrides headings that agree, and otherwise only fills gaps.
 template <class Value>
 std::array<std::optional<Value>, 2> known_of(const std::optional<Value>& said, const std::optional<Value>& first,
                                              const std::optional<Value>& second) {
@@ -26,7 +26,7 @@ std::array<std::optional<Value>, 2> known_of(const std::optional<Value>& said, c
   return {first ? first : said, second ? second : said};
 }
 
-/// The pairs of values that two columns may have. If `alike`, two that say nothing share theirs.
+/// The pairs of values that two columns may have. If `alike`, two unknown values must be equal.
 template <class Value>
 std::vector<std::array<Value, 2>> pairs_of(const std::array<std::optional<Value>, 2>& known,
                                            const std::vector<Value>& usual, bool alike) {
@@ -56,7 +56,7 @@ std::optional<double> shear_share(const PointTable& table, const Settings& setti
   return std::nullopt;
 }
 
-/// Those that are possible where exx has `factor`.
+/// The shear factors that are possible if exx has `factor`.
 std::vector<double> shear_factors(const PointTable& table, const Settings& settings, bool trust_headings,
                                   double factor) {
   const std::optional<double> share = shear_share(table, settings, trust_headings);
@@ -74,7 +74,7 @@ double thinning_sign_of(const PointTable& table) {
   return median_of(std::move(values)) < 0 ? -1 : 1;
 }
 
-/// Names the column whose kind `possible` leaves open, and the flag that settles it.
+/// Names the column for which `possible` has several kinds, and the flag that decides between them.
 InputError unknown_measure(const PointTable& table, const std::vector<StrainMeasure>& possible) {
   const bool first_open = possible.front().kind != possible.back().kind;
   const bool second_open = possible.front().second_kind != possible.back().second_kind;
@@ -131,7 +131,7 @@ std::vector<StrainMeasure> possible_measures(const PointTable& table, const Sett
   const auto [first, second] = strain_columns(table);
   const auto written = [&](Quantity column) { return read_strain_words(trust_headings ? table[column].unit : ""); };
   const StrainWords said = read_strain_words(settings.strain.value_or("")), a = written(first), b = written(second);
-  // Systems give thinning a measure of its own, whatever their other strains are in.
+  // Systems may give thinning in a different measure from their other strains.
   const bool alike = second != Quantity::thinning;
   auto kinds = known_of(said.kind, a.kind, b.kind);
   if (second == Quantity::eyy && kinds[0] != kinds[1]) {

@@ -25,10 +25,10 @@ StrainWords read_strain_words(std::string_view words);
 
 /// How a table states its strains.
 struct StrainMeasure {
-  /// Of the major strain or all components, and of the minor strain or the thinning.
+  /// `kind` is for the major strain or all components, and `second_kind` for the minor strain or the thinning.
   StrainKind kind = StrainKind::true_strain, second_kind = StrainKind::true_strain;
-  /// Turn the values into fractions: of the major strain or exx, of the other in the plane or the thinning, and of
-  /// the shear into the tensor's component.
+  /// The factors that turn values into fractions: for the major strain or exx, for the second strain or the
+  /// thinning, and for the shear (to the tensor's component).
   double factor = 1, second_factor = 1, shear_factor = 1;
   /// 1 if the thinning column grows as the sheet thins, and -1 if it falls.
   double thinning_sign = 1;
@@ -38,15 +38,15 @@ struct StrainMeasure {
   [[nodiscard]] std::string name() const;
 };
 
-/// Every measure that the table's headings and the user's settings leave possible, the plainest first. A heading
-/// speaks for its own column only. With `trust_headings` off, only the settings count.
+/// Every measure that the table's headings and the user's settings allow, the simplest first. A heading applies
+/// only to its column. With `trust_headings` off, only the settings count.
 std::vector<StrainMeasure> possible_measures(const PointTable& table, const Settings& settings,
                                              bool trust_headings = true);
 
 /// Whether they differ only in their scales.
 bool are_of_one_kind(const std::vector<StrainMeasure>& measures);
 
-/// The measure, if headings and settings settle it without any positions; else throws, naming the flag that does.
+/// The measure, if headings and settings decide it without positions. Otherwise throws, and names the flag to give.
 StrainMeasure stated_measure(const PointTable& table, const Settings& settings);
 
 }  // namespace neckline::io

@@ -82,7 +82,7 @@ Lines::Lines(std::string_view content) : rest_(content) {
 
 bool Lines::next(std::string_view& line) {
   if (rest_.empty()) return false;
-  // Remembered, or the text would be searched to its end for each line, for the one of the two that it lacks.
+  // The place is remembered. Otherwise a text without CR or LF would be searched to its end for each line.
   const auto next_at = [&](const char*& place, char end) {
     if (place == nullptr || place < rest_.data()) place = rest_.data() + std::min(rest_.find(end), rest_.size());
     return place;

@@ -68,7 +68,7 @@ bool makes_a_table(const Headings& headings) {
          (names(headings, major) && (names(headings, minor) || names(headings, thinning)));
 }
 
-/// ARAMIS ends the row of a facet on the rim there, and a file may begin with such rows.
+/// ARAMIS ends the row of a facet on the rim before the strains, and a file may begin with such rows.
 std::size_t headings_before_strain(const Headings& headings) {
   return std::ranges::find_if(
              headings, [](const Heading& heading) { return heading.quantity && is_strain(*heading.quantity); }) -
@@ -123,7 +123,7 @@ RowLayout adopt(const Headings& headings, char separator, const Preamble& preamb
     column = {.unit = unit.empty() ? preamble.unit_of(*quantity) : unit, .present = true};
     layout.cells[i] = quantity;
     if (quantity != Quantity::x) continue;
-    // These two work in pixels, except in their stereo columns.
+    // DICe and OpenCorr work in pixels, except in their stereo columns.
     const bool in_image = (table.system == "DICe" || table.system == "OpenCorr") && !undeformed;
     if (undeformed || in_image) table.positions = Positions::undeformed;
     if (in_image && column.unit.empty()) column.unit = "px";
@@ -176,7 +176,7 @@ std::optional<char> header_separator(std::string_view line, const Settings& sett
   for (const char separator : kSeparators) {
     const Cells cells = cells_of(line, separator);
     const Headings headings = headings_of(cells, settings);
-    // Blanks also separate the words of a title, so there most words must be known.
+    // Blanks also separate the words of a title, so a header with blanks must have mostly known words.
     const auto unknown = std::ranges::count_if(headings, [](const Heading& heading) { return !heading.quantity; });
     const bool title = separator == ' ' && 2 * unknown >= std::ssize(cells) &&
                        std::ranges::count(headings, "", &Heading::system) == std::ssize(cells);

@@ -18,18 +18,17 @@ inline constexpr const char* kNumpyArrays = "NumPy arrays";
 
 struct RowLayout {
   char separator = ';';
-  /// For each cell, what it holds, if it is read.
+  /// The quantity in each cell; empty for a cell that is not read.
   std::vector<std::optional<Quantity>> cells;
 };
 
 /// The separator with which `line` is the header of a table, if there is one.
 std::optional<char> header_separator(std::string_view line, const Settings& settings);
 
-/// Fills in all of `table` but its rows, and leaves `lines` before the first of these. Nothing if there is no
-/// header.
+/// Fills in all of `table` except its rows, and leaves `lines` before the first row. Nothing if there is no header.
 std::optional<RowLayout> read_header(Lines& lines, PointTable& table, const Settings& settings);
 
-/// What keeps `head`, the beginning of a file, from having a header, and what the user can do about it.
+/// Says why `head`, the beginning of a file, has no header, and what the user can do about it.
 std::string why_no_header(std::string_view head, const Settings& settings);
 
 }  // namespace neckline::io

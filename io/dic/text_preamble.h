@@ -12,7 +12,7 @@ class Preamble {
  public:
   explicit Preamble(PointTable& table);
 
-  /// Takes each line in turn. Returns whether it was one of a system's own, and so is no header.
+  /// Takes each line in turn. Returns true if the line belongs to a system's preamble, and so is not a header.
   bool read(std::string_view line, int number);
 
   [[nodiscard]] std::string unit_of(Quantity quantity) const;

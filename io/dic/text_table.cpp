@@ -77,9 +77,9 @@ class RowParser {
     table_.lines.push_back(lines_.number());
   }
 
-  /// The usual row, in one pass: a number in each cell that is read. Gives up on all else.
+  /// Reads a normal row, with a number in each cell that is needed, in one pass. Returns false for any other row.
   bool read_plain_row(std::string_view line) {
-    // Until a row has shown which decimal mark the file uses, the other reader must see each.
+    // Until a row has shown which decimal mark the file uses, the general reader must read every row.
     if (numbers_.has_points() == numbers_.has_commas() || (numbers_.has_commas() && separator_ == ','))
       return false;
     if (numbers_.has_commas()) {
