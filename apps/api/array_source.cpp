@@ -13,7 +13,7 @@ namespace {
 
 using io::Quantity;
 
-/// One of the caller's, with what its name means.
+/// One of the caller's arrays, with the meaning of its heading.
 struct NamedColumn {
   Quantity quantity;
   io::Heading heading;

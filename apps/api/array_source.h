@@ -12,7 +12,7 @@ namespace neckline::api {
 /// The caller's arrays, through the same reader as a table on disk. They must outlive the source.
 std::unique_ptr<io::StageSource> open_arrays(const neckline_specimen& specimen, const io::Settings& settings);
 
-/// Of one stage, with only the columns that were given.
+/// The table of a single stage. It has only the columns that were given.
 io::PointTable table_of(const neckline_specimen& specimen);
 
 }  // namespace neckline::api

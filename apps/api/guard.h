@@ -1,6 +1,6 @@
 #pragma once
 
-// What keeps exceptions and null pointers from passing the C interface.
+// Keeps exceptions and null pointers from crossing the C interface.
 
 #include <cstdio>
 
@@ -10,7 +10,7 @@
 
 namespace neckline::api {
 
-/// The caller's progress function asked for it.
+/// Thrown when the caller's progress function asks to stop.
 struct Stopped : Error {
   Stopped() : Error("stopped, as the caller asked") {}
 };

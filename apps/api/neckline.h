@@ -29,7 +29,7 @@ typedef enum {
   NECKLINE_BAD_ARGUMENT = 1,
   NECKLINE_BAD_INPUT = 2,
   NECKLINE_FAILED = 3,
-  /* The caller's progress function asked for it. */
+  /* The caller's progress function asked to stop. */
   NECKLINE_STOPPED = 4
 } neckline_status;
 
@@ -43,14 +43,14 @@ typedef struct neckline_test neckline_test;
 
 /* Strains are true, lengths are mm, and what is not known is NaN. */
 typedef struct {
-  /* Of the stage just pushed. The undeformed sheet is stage 0. */
+  /* The number of the stage just pushed. The undeformed sheet is stage 0. */
   int64_t stage;
-  /* The stage at which the neck was first seen, or -1. Once set, it and the onset's strains stay. */
+  /* The stage at which the neck was first seen, or -1. Once set, it and the onset's strains do not change. */
   int64_t neck_stage;
   double onset_major, onset_minor;
   /* Near 0 well before the onset, a third at it, and near 1 in a full neck. */
   double score;
-  /* Of the core, which is where the sheet thins fastest now. Its place is undeformed. */
+  /* The strains and the undeformed position of the core, which is where the sheet thins fastest now. */
   double major, minor;
   double core[3];
 } neckline_state;
@@ -59,9 +59,10 @@ typedef enum {
   NECKLINE_TRACKING = 0,
   /* The place that thins fastest is out of sight, so no signal can come. */
   NECKLINE_BLIND = 1,
-  /* From the signal until the crack, in sight or not. */
+  /* From the signal until the crack, whether the neck is visible or not. */
   NECKLINE_NECKED = 2,
-  /* That place is lost or its strain has jumped, and the sheet around it rests. It is taken back if both end. */
+  /* That place is lost or its strain has jumped, and the sheet around it has stopped straining. The phase is taken
+   * back if the place is measured again and the sheet strains again. */
   NECKLINE_CRACKED = 3
 } neckline_phase;
 
@@ -89,7 +90,7 @@ NECKLINE_API void neckline_test_close(neckline_test* test);
 NECKLINE_API neckline_status neckline_test_push(neckline_test* test, const float* positions, size_t points,
                                                 neckline_state* state, neckline_error* error);
 
-/* Of the last stage. A test can crack without a neck, so a press should heed this as well as `neck_stage`. */
+/* The last stage's phase. A test can crack without a neck, so a press should check this and `neck_stage`. */
 NECKLINE_API neckline_status neckline_test_phase(const neckline_test* test, neckline_phase* phase,
                                                  neckline_error* error);
 
@@ -120,7 +121,7 @@ typedef struct {
   size_t column_count;
 } neckline_specimen;
 
-/* What is not used must be zero. Nothing of it is needed once the call has returned. */
+/* Unused members must be zero. None of the data is needed once the call has returned. */
 typedef struct {
   /* Either a path as the program takes it, or specimens in memory. */
   const char* path;
@@ -129,7 +130,7 @@ typedef struct {
   /* The subcommand's flags without their two dashes: "thickness=1.2", "methods=paper", "output=FOLDER". */
   const char* const* settings;
   size_t setting_count;
-  /* Is told often which share is done, from any thread but one at a time. Unless it returns 0, the call stops. */
+  /* Is called often with the share done, from any thread but one at a time. If it returns non-zero, work stops. */
   int (*progress)(double done, void* data);
   void* progress_data;
 } neckline_request;

@@ -92,7 +92,7 @@ struct Request {
   std::vector<neckline_specimen> specimens{};
   /// Such as "thickness=1.2".
   std::vector<std::string> settings{};
-  /// What it throws stops the call, and is passed on.
+  /// An exception from this function stops the call, and is passed on.
   std::function<void(double done)> progress{};
 };
 

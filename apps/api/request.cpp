@@ -40,7 +40,7 @@ void Request::apply_to(job::Keys& keys) const {
   std::vector<std::string> settings;
   for (const char* setting : std::span(request_.settings, request_.setting_count))
     settings.emplace_back(&given(setting, "setting"));
-  // So that the recorded command can be run again.
+  // "./" keeps the input from being read as a flag, so that the recorded command can be run again.
   keys.apply(input.starts_with('-') ? "./" + input : input, settings);
 }
 
@@ -86,7 +86,7 @@ std::string Request::digest(const forming::SpecimenEntry& entry) const {
 }
 
 void Request::report(std::optional<double> done) {
-  // More often would slow down a caller that has to wait for a lock of its own.
+  // Reporting more often would slow down a caller that has to wait for a lock each time.
   constexpr std::chrono::milliseconds kPause(50);
   if (request_.progress == nullptr) return;
   const std::scoped_lock lock(mutex_);

@@ -9,25 +9,25 @@
 
 namespace neckline::api {
 
-/// A caller's request while it is worked on: where its specimens come from, and who hears of the progress.
+/// A caller's request while it runs. It supplies the specimens, and reports the progress.
 class Request {
  public:
   explicit Request(const neckline_request& request) : request_(request) {}
 
   /// Gives the input and the settings to their keys.
   void apply_to(job::Keys& keys) const;
-  /// From its file or its arrays.
+  /// Reads the part from its file or its arrays.
   [[nodiscard]] forming::Part part(const io::Settings& settings) const;
 
-  /// From its folder or its arrays.
+  /// Makes the campaign from its folder or its arrays.
   [[nodiscard]] forming::Campaign campaign(const job::Job& job) const;
 
-  /// From its files or its arrays. Reading a stage may throw `Stopped`.
+  /// Opens a specimen from its files or its arrays. Reading a stage may throw `Stopped`.
   std::shared_ptr<const io::StageSource> open(const forming::SpecimenEntry& entry, const io::Settings& settings);
-  /// Of a specimen in memory that has been opened.
+  /// The digest of a specimen in memory. The specimen must have been opened.
   [[nodiscard]] std::string digest(const forming::SpecimenEntry& entry) const;
 
-  /// Tells the caller which share is done, or without one only asks whether to go on. Throws `Stopped` if not.
+  /// Reports the share that is done, if one is given. Throws `Stopped` if the caller wants to stop.
   void report(std::optional<double> done = {});
 
  private:

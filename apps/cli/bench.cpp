@@ -31,7 +31,7 @@ struct BenchOptions {
   bool json = false;
 };
 
-/// Of each round, after one that warms caches and memory.
+/// The rate of each round. One more round comes first, to warm up caches and memory.
 std::vector<float> rates_of(int rounds, int count, const std::function<void()>& work) {
   work();
   std::vector<float> rates;

@@ -15,12 +15,12 @@
 namespace neckline::cli {
 namespace {
 
-/// As CLI11 takes them.
+/// CLI11 takes the arguments in reverse order.
 std::vector<std::string> reversed(const std::vector<std::string>& arguments) {
   return {arguments.rbegin(), arguments.rend()};
 }
 
-/// The parser names a missing flag before an unknown one, although the unknown one is mostly that flag, mistyped.
+/// The parser reports a missing flag first, but an unknown flag is usually the cause: the same flag, mistyped.
 std::string cause_of(const CLI::Error& error, const CLI::App& program) {
   const CLI::App* command = &program;
   while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
@@ -56,7 +56,7 @@ Command::Command(CLI::App& program, const std::string& name, const std::string& 
       parser_(program.add_subcommand(name, help)),
       status_(&status) {
   remark = complain;
-  // On Windows it would take /data/dp800 for a flag.
+  // Otherwise the parser would read /data/dp800 as a flag on Windows.
   parser_->allow_windows_style_options(false);
 }
 

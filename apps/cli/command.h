@@ -21,7 +21,7 @@ class Command : public job::Keys {
  public:
   Command(CLI::App& program, const std::string& name, const std::string& help, Exit& status);
 
-  /// One of several, of which one must then be given.
+  /// Adds a subcommand. The user must then name one of the subcommands.
   [[nodiscard]] Command subcommand(const std::string& name, const std::string& help);
 
   /// Call it last.
@@ -46,7 +46,7 @@ void define_simulate(Command command);
 void define_validate(Command command);
 void define_bench(Command command);
 
-/// Takes those flags that `define` names, and passes over all else. False if one is wrong, or help is asked for.
+/// Reads the flags that `define` names, and ignores the rest. Returns false for a wrong flag or a request for help.
 bool read_flags(const std::vector<std::string>& arguments, const std::function<void(Command&)>& define);
 
 /// Turns what `work` throws into a line on standard error, and a status.

@@ -11,10 +11,10 @@
 namespace neckline::cli {
 namespace {
 
-/// Of the progress that stands in the terminal's last line.
+/// The width of the progress text in the terminal's last line.
 std::atomic<std::size_t> shown_width = 0;
 
-/// Puts `line` in its place, by blanks, since a Windows console need not know escape codes.
+/// Overwrites the progress text with `line`. It uses blanks, since a Windows console may not know escape codes.
 std::string in_place(const std::string& line = "") {
   const std::size_t width = shown_width.exchange(line.size());
   return width == 0 ? line : '\r' + std::string(width, ' ') + '\r' + line;

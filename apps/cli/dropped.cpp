@@ -11,7 +11,7 @@
 namespace neckline::cli {
 namespace {
 
-/// Within what was dropped, so that the results move with the tests. A file has them beside it.
+/// Results go inside the dropped folder, so that they move with the tests. For a file they go beside it.
 io::Path results_of(const io::Path& input) {
   const std::string name = "neckline-results";
   return std::filesystem::is_directory(input) ? input / name
@@ -40,7 +40,7 @@ Exit evaluate_one(std::vector<std::string> arguments) {
   return status;
 }
 
-/// The window would close on all that there is to read.
+/// Without this, the window would close before the user could read it.
 void hold_own_window() {
   if (has_own_window()) ask("\nPress Enter to close this window.");
 }

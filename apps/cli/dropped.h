@@ -8,7 +8,7 @@ namespace neckline::cli {
 /// terminal it first asks for what is missing, and in the end opens the report.
 Exit evaluate_dropped(const std::vector<std::string>& arguments);
 
-/// For a window that a double click has opened.
+/// Explains how to use the program, in the window that a double click has opened.
 Exit explain_dropping();
 
 }  // namespace neckline::cli

@@ -19,7 +19,7 @@
 namespace neckline::cli {
 namespace {
 
-/// Is asked when a refusal names its flag.
+/// A question is asked when an error message names its flag.
 struct Question {
   /// As in campaign.toml.
   std::string_view key, words;
@@ -43,7 +43,7 @@ constexpr std::array kQuestions{
     Question{"strain", "Measure of the strains (true, engineering or green, with -percent for %; or positions):"},
     Question{"shear", "Is the shear strain tensor or engineering?"}};
 
-/// Each is safe as it is in a flag and, in quotes unless it is a number, in TOML.
+/// Each answer can be used unescaped in a flag, and in TOML (in quotes, unless it is a number).
 using Answers = std::map<const Question*, std::string>;
 
 std::vector<std::string> as_flags(const Answers& answers) {
@@ -58,7 +58,7 @@ io::Settings with_answers(io::Settings settings, const Answers& answers) {
   return settings;
 }
 
-/// Takes a decimal comma, and the unit that the question names.
+/// Accepts a decimal comma, and the unit that the question names.
 std::string understood(const Question& question, std::string typed) {
   typed = lower_case(typed);
   if (!question.is_number) {
@@ -73,7 +73,7 @@ std::string understood(const Question& question, std::string typed) {
   return text("{}", *number);
 }
 
-/// Until the answer makes sense. Nothing if the user has none.
+/// Asks until the answer is valid. Returns nothing if the user gives no answer.
 std::optional<std::string> answer_to(const Question& question) {
   for (;;) {
     const std::string typed = ask(question.words).value_or("");
@@ -90,11 +90,11 @@ std::optional<std::string> answer_to(const Question& question) {
 
 struct Refusal {
   std::string message;
-  /// Those that may settle it. What a flag or campaign.toml says already is not asked again.
+  /// The questions that may fix the error. What a flag or campaign.toml says already is not asked again.
   std::vector<const Question*> questions;
 };
 
-/// Nothing if a specimen can be read. Only the first few are tried, since they share their settings.
+/// Returns nothing if a specimen can be read. Only the first few are tried, since they share their settings.
 std::optional<Refusal> refusal_of(const forming::Campaign& campaign, const Answers& answers) {
   constexpr int kMostTried = 3;
   Refusal refusal;
@@ -120,8 +120,8 @@ std::optional<Refusal> refusal_of(const forming::Campaign& campaign, const Answe
   return refusal;
 }
 
-/// Ahead of what the file holds, which stays as it was written, comments and all. After it they could fall into a
-/// table.
+/// Writes the answers at the start of the file, and leaves the rest as it is. At the end they could become part of
+/// a TOML table.
 void keep(const Answers& answers, const io::Path& file) {
   std::string lines;
   for (const auto& [question, answer] : answers)
@@ -140,7 +140,7 @@ void offer_to_keep(const Answers& answers, const io::Path& input) {
   try {
     keep(answers, file);
   } catch (const Error& error) {
-    // The answers still serve this run.
+    // The answers could not be saved, but this run still uses them.
     complain(error.what());
   }
 }

@@ -4,8 +4,8 @@
 
 namespace neckline::cli {
 
-/// Tries a campaign, or a specimen if it is `alone`, and asks at the terminal for each setting that it is refused
-/// for. Offers to keep the answers in campaign.toml, and gives them as flags.
+/// Tries to read a campaign, or one specimen if `alone`, and asks at the terminal for each missing setting. Offers
+/// to keep the answers in campaign.toml, and returns them as flags.
 std::vector<std::string> ask_for_missing(const io::Path& input, bool alone, const io::Settings& flags);
 
 }  // namespace neckline::cli

@@ -20,7 +20,7 @@ struct StagesOptions {
   io::Settings settings;
   std::string input, output, model;
   std::vector<std::string> labels, features, areas;
-  /// The paper's best for a high-strength steel.
+  /// These are the paper's best choices for a high-strength steel.
   std::string feature = "homogeneity", area = "patches-24";
   bool quick = false, any_sheet = false;
   std::function<std::string()> command_line;
@@ -106,7 +106,7 @@ StagesRun reported_run(const StagesOptions& options, bool needs_labels) {
   return {options, campaign_in(options), needs_labels};
 }
 
-/// So that a slip of the hand cannot replace a specimen, or a rater's work.
+/// Keeps a mistyped output from replacing a specimen or a rater's labels.
 void require_place(const std::string& output, std::string_view extension, io::Output kind) {
   if (lower_case(io::Path(output).extension().string()) != extension)
     throw UsageError(text("{}: the output's name must end in {}", output, extension));

@@ -17,11 +17,11 @@ struct CommonOptions {
   std::uint64_t seed = 1;
   bool quiet = false;
 
-  /// Is told which device was chosen, and why. An evaluation records that in its results instead.
+  /// Is called with the chosen device and the reason. An evaluation records them in its results instead.
   void (*remark)(std::string_view) = nullptr;
 
   void add_to(Keys& keys);
-  /// For a job of about so many multiplications.
+  /// Chooses the device for a job of about this many multiplications.
   [[nodiscard]] nn::ChosenDevice choose_device(ThreadPool& pool, double multiplications,
                                                InstructionSet set = best_instruction_set()) const;
 };
@@ -29,14 +29,14 @@ struct CommonOptions {
 /// The program's file, or the library's. Each of the two defines it.
 std::filesystem::path own_file();
 
-/// A file that ships with them: at `beside` from their own folder, or else installed at `installed` from the
-/// prefix. It may be in neither.
+/// Finds a shipped file: at `beside` from the folder of `own_file()`, or else at `installed` from the installation
+/// prefix. The returned file may not exist.
 std::filesystem::path shipped_file(const std::filesystem::path& beside, const std::filesystem::path& installed);
 
 /// The file of that method's shipped model. Throws `InputError` if it is missing.
 io::Path shipped_model(const std::string& method);
 
-/// The flags that say what an export leaves open.
+/// Adds the flags for the settings of one `scope`.
 void add_settings(Keys& keys, io::Settings& settings, io::Scope scope = io::Scope::reading);
 
 }  // namespace neckline::job

@@ -7,7 +7,7 @@
 namespace neckline::job {
 namespace {
 
-/// The reference is an input, and a run replaces the files of the one before it.
+/// The reference is an input, so it must not be among the earlier results that this run replaces.
 void require_other_place(const io::Path& reference, const io::Path& output) {
   std::error_code absent;
   for (const io::Path& replaced : {output, output / report::kResultFile, output / report::kCurvesFile}) {

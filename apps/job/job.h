@@ -21,7 +21,7 @@ struct Job {
   std::vector<int> explained_stages;
   std::optional<std::string> compare, compare_strain;
 
-  /// The settings of `flc`, or else of `onset`, but for the output. Each is a flag, and a setting in C and Python.
+  /// Adds the settings of `flc` or `onset`, except the output. Each is a flag, and a setting in C and Python.
   void add_to(Keys& keys);
   [[nodiscard]] forming::Campaign open_input() const;
 };

@@ -25,7 +25,7 @@ template <class Value>
 constexpr const char* kTypeName =
     std::is_integral_v<Value> ? "INT" : (std::is_arithmetic_v<Value> ? "FLOAT" : "TEXT");
 
-/// Whatever the locale of the program that embeds us. The messages follow the key's name.
+/// Parsing does not depend on the locale of the embedding program. The key's name is put before each message.
 template <class Value>
 Value parsed(const std::string& word) {
   if constexpr (std::is_same_v<Value, std::string>) {

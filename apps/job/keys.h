@@ -21,7 +21,7 @@ struct Key {
   Kind kind;
   std::string help, group, type, default_value;
   bool required = false;
-  /// Throws `UsageError` for a word that is no such value.
+  /// Throws `UsageError` for a word that is not a valid value.
   std::function<void(const std::string&)> store;
   std::vector<std::string> given;
 
@@ -42,7 +42,7 @@ class Keys {
   void count(const std::string& names, int& value, int lowest, int highest, const std::string& help);
   void choice(const std::string& names, std::string& value, const std::vector<std::string>& choices,
               const std::string& help);
-  /// Given more than once; numbers, and `words` that cannot hold a comma, also with commas between.
+  /// A key that may be repeated. Commas also separate numbers, and text if `words` is set.
   template <class Value>
   void list(const std::string& names, std::vector<Value>& values, const std::string& help, bool words = false);
   /// NAME=VALUE, given more than once.
@@ -50,13 +50,13 @@ class Keys {
   /// Takes `=false` too.
   template <class Value>
   void flag(const std::string& names, Value& value, const std::string& help);
-  /// The heading in the help of the keys that follow.
+  /// Sets the heading under which the help lists the keys that follow.
   void group(const std::string& heading) { group_ = heading; }
 
   /// Sets the input, and each of `settings`, which are NAME=VALUE or the name of a flag.
   void apply(const std::string& input, std::span<const std::string> settings);
-  /// Once the keys are set, it gives the command for a shell, without what cannot change a result: output, threads
-  /// and quiet.
+  /// The returned function gives the shell command, once the keys are set. It leaves out what cannot change a
+  /// result: output, threads and quiet.
   [[nodiscard]] std::function<std::string()> recorder() const;
   [[nodiscard]] const std::shared_ptr<std::vector<Key>>& all() const { return keys_; }
 
@@ -71,7 +71,7 @@ class Keys {
   std::shared_ptr<std::vector<Key>> keys_ = std::make_shared<std::vector<Key>>();
 };
 
-/// Says so, and names the nearest of the `known` ones.
+/// The message for an unknown setting. It suggests the nearest of the `known` ones.
 std::string no_such_setting(const std::string& command, const std::string& name,
                             const std::vector<std::string>& known);
 

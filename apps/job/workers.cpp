@@ -40,7 +40,7 @@ void MethodOptions::add_to(Keys& keys) {
   keys.list("--model", models, "A model to use instead of the shipped one for its method");
 }
 
-/// All that one specimen at a time needs to itself.
+/// Everything that one specimen needs for itself while it is evaluated.
 struct Workers::Worker {
   Worker(int threads, const nn::ChosenDevice& device, const std::map<std::string, nn::Model>& stored)
       : pool(threads), backend(device.another(pool)) {
@@ -62,7 +62,7 @@ Workers::Workers(const CommonOptions& common, const MethodOptions& wanted, int s
   ThreadPool pool(common.threads);
   provenance = {{"version", NECKLINE_VERSION}, {"seed", std::to_string(common.seed)}};
   const std::map<std::string, nn::Model> stored = load_models(wanted.models, options.methods, provenance);
-  // Of a usual test: its stages, in the several versions that a method looks at.
+  // An estimate for a typical test: its stages, in the several versions that a method looks at.
   constexpr double kFramesPerSpecimen = 300;
   double multiplications = 0;
   for (const auto& [method, model] : stored)
@@ -71,12 +71,12 @@ Workers::Workers(const CommonOptions& common, const MethodOptions& wanted, int s
   provenance["device"] = device.backend->name();
   provenance["precision"] = name_of(device.backend->precision());
 
-  // Whole specimens side by side use cores better than one network's layers do. More would not fit the memory
-  // bound.
+  // Evaluating specimens in parallel uses the cores better than splitting one network's layers. More workers would
+  // exceed the memory limit.
   constexpr int kMostWorkers = 8;
   const int count = std::min({pool.size(), kMostWorkers, specimens});
   options.reading_threads = pool.size() / count;
-  // Reading takes longer than the network does on a GPU, so that too serves several workers.
+  // Reading takes longer than the network does on a GPU, so one GPU also serves several workers.
   while (std::ssize(workers_) < count) {
     const Worker& worker = workers_.emplace_back(options.reading_threads, device, stored);
     models.push_back({worker.model_for(forming::kNetwork), worker.model_for(forming::kPaper)});

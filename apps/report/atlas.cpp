@@ -8,7 +8,7 @@
 namespace neckline::report {
 
 void Atlas::add_row(std::span<const Tile> tiles) {
-  // Half as many levels look the same, and pack far better.
+  // Half as many levels look the same, and compress far better.
   constexpr float kSteps = 127;
   const int width = tiles.front().image.width, height = tiles.front().image.height;
   width_ = width * static_cast<int>(tiles.size());

@@ -19,7 +19,7 @@ class Atlas {
 
   /// With y upwards. All tiles must be of one size.
   void add_row(std::span<const Tile> tiles);
-  /// Of a PNG.
+  /// The picture as a PNG in a data URL.
   [[nodiscard]] std::string url() const;
 
  private:

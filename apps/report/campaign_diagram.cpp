@@ -88,7 +88,7 @@ std::string diagram_svg(const Results& results, const Context& context) {
   const forming::CampaignSummary& summary = context.summary;
   std::vector<const forming::CurveSet*> others;
   for (const forming::CurveSet& set : summary.sets) {
-    // Methods that were picked by name are all wanted.
+    // If the user has picked methods by name, all of them are shown.
     if (set.method != summary.method &&
         (summary.sets.size() < forming::all_methods().size() || forming::method_named(set.method).main))
       others.push_back(&set);

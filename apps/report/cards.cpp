@@ -103,7 +103,7 @@ constexpr std::array kCardFormats{CardFormat{"ls-dyna", ls_dyna, {".k", ".key", 
 /// Solvers read 80 columns.
 constexpr std::size_t kLongestLine = 76;
 
-/// Plain letters, so that no name can end its line, or start a keyword or a parameter.
+/// Replaces special characters, so that no name can end its line, or start a keyword or a parameter.
 std::string plain(std::string words) {
   std::ranges::replace_if(
       words,
@@ -115,7 +115,7 @@ std::string plain(std::string words) {
   return words;
 }
 
-/// Over as many lines as it needs. It has no comma, after which a spreadsheet would start a cell.
+/// Wraps the remark over several lines. Commas are removed, since a spreadsheet would start a new cell there.
 void add_remark(std::vector<std::string>& remarks, std::string words) {
   std::erase(words, ',');
   for (words = plain(words); words.size() > kLongestLine;) {

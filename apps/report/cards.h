@@ -7,7 +7,7 @@
 namespace neckline::report {
 
 std::vector<std::string> card_formats();
-/// By the file's ending; a table for one that no solver has.
+/// Chooses the format by the file's extension. A file without an extension gets a table.
 std::string card_format_for(const io::Path& file);
 
 /// `curve` is the envelope of the `designs`. `id` is that of the curve, and of the material that it belongs to.

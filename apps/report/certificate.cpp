@@ -13,7 +13,7 @@
 namespace neckline::report {
 namespace {
 
-/// That of the lines "DIGEST  NAME" of the specimens that were evaluated, sorted by name as bytes.
+/// The digest of the lines "DIGEST  NAME" of the evaluated specimens, sorted by name as bytes.
 std::string digest_of_inputs(const Results& results) {
   std::map<std::string, std::string> digests;
   for (const forming::SpecimenResult& result : results) {
@@ -119,7 +119,7 @@ class Certificate {
                       fact(say_("Temperature", "Temperatur"), quantity(given_.temperature, " °C"))));
   }
 
-  /// What no reader of the first page may miss.
+  /// The main results and warnings, which a reader of the first page must not miss.
   [[nodiscard]] std::string findings() const {
     std::string markup = element(R"(div class="headline")", headline_table(chosen_, say_).html()), gaps;
     for (const forming::Notice& gap : chosen_.gaps()) gaps += words_of(gap, say_) + ' ';
@@ -182,7 +182,7 @@ class Certificate {
   const Context& context_;
   const io::CertificateSettings& given_;
   Language say_;
-  /// Speaks for the material.
+  /// The specimen from which the material's data is taken.
   const forming::SpecimenResult& sheet_;
   forming::CurveSet chosen_;
   /// `iso`, or the default method beside a certified `iso`. Null if that has no curve.

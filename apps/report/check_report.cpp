@@ -27,7 +27,7 @@ std::string flags_of(const PartCheck::Point& point) {
   return flags;
 }
 
-/// Far quicker than formatting a float, which tells for a million rows.
+/// This is far quicker than formatting a float, which matters for a million rows.
 void add_cell(std::string& row, double value) {
   constexpr long long kScale = 100'000;
   row += ',';

@@ -17,7 +17,7 @@ struct CheckedPart {
   forming::PartCheck check;
 };
 
-/// The verdict, and then what limits its worth.
+/// The verdict, followed by the reasons to treat it with care.
 std::vector<std::string> findings_of(const CheckedPart& checked);
 Table worst_table(const CheckedPart& checked, std::size_t rows);
 std::string check_json(const CheckedPart& checked);

@@ -22,7 +22,7 @@ void caution(Design& design, const std::string& words) {
   design.remarks.push_back("CAUTION: " + words);
 }
 
-/// `curve` is the measured one on the surface that is asked for; it throws if there is none.
+/// `curve` gives the measured curve on the requested surface, or throws if there is none.
 void complete(Design& design, const std::function<Curve()>& curve, const forming::Notices& notices,
               const CurveChoice& choice) {
   std::vector<std::string> lacks = what_is_lacking(design.measured, choice.options);

@@ -10,12 +10,12 @@
 namespace neckline::report {
 
 struct CurveChoice {
-  /// Empty for the one that a result certifies.
+  /// If this is empty, the certificate's method is used.
   std::string method;
   std::optional<double> quantile;
   forming::Surface surface = forming::Surface::outer;
   bool accept_gaps = false, mix_materials = false;
-  /// "omit" leaves out the specimens that cracked without a neck; "include" is as without it.
+  /// "omit" leaves out the specimens that cracked without a neck. "include" is the default.
   std::optional<std::string> fractures;
   /// The lower curve instead of the means; these settings may change the result's own share and confidence.
   std::optional<io::Settings> lower;
@@ -28,14 +28,14 @@ struct Design {
   std::string name, material, source, sheet;
   bool simulated = false;
   forming::Curve measured, points;
-  /// Sentences on what it is and what was done to it; and those of them that speak against it.
+  /// `remarks` say what the curve is and what was done to it. `cautions` are the remarks that are warnings.
   std::vector<std::string> remarks, cautions;
 };
 
-/// Throws `Error`, which names all that is lacking at once, if the curve is not fit to design with.
+/// Throws `Error` if the curve is not fit for design. The message names all the reasons at once.
 Design design_of(const StoredResult& result, const CurveChoice& choice);
-/// The safest that a result or a table supports: of its lower curves, measured and on a flat sheet, whichever is
-/// lower. `strain` is as for `read_reference`.
+/// The safest curve that a result or a table supports: the minimum of its measured and its flat-sheet lower curve.
+/// `strain` is as for `read_reference`.
 Design safest_design(const io::Path& source, CurveChoice choice, const std::optional<std::string>& strain);
 
 /// Throws `Error` for different materials, unless they may be mixed.

@@ -89,7 +89,8 @@ std::string Diagram::marks(const Curve& points, const std::string& symbol) const
   return markup;
 }
 
-/// To the right, on the side that the curve leaves free, and further off where a name is in the way.
+/// Each name goes to the right of its point, on the side that the curve leaves free. It moves further away if
+/// another name is there.
 std::string Diagram::names(const Curve& curve, std::string_view colour) const {
   constexpr double kLine = 12, kNameWidth = 34;
   std::vector<std::array<double, 2>> taken;
@@ -148,8 +149,7 @@ std::string Diagram::svg(bool with_legend, const std::string& title) const {
     legend += moved(20 + column * kLegendColumn, below + kLegendRow * row + 6,
                     layer.symbol + label(19, 4, layer.words, R"(font-size="11.5")"));
   }
-  // The inner element cuts off what lies beyond the axes. A page finds the height of zero strain in it, and the
-  // scale.
+  // The inner element clips the plot to the axes. Its data attributes give scripts the zero line and the scale.
   const std::string plot =
       axes() + element(text(R"(svg width="{:.1f}" height="{:.1f}" data-zero="{:.2f}" data-scale="{:.2f}")", width_,
                             height_, top_ * scale_, scale_),

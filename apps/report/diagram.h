@@ -17,10 +17,10 @@ class Diagram {
   Diagram(const forming::Curve& points, const Language& say, bool engineering = false);
 
   struct Layer {
-    /// The first is its class. The symbol is centred on the origin.
+    /// `name` is the layer's CSS class. The symbol is centred on the origin.
     std::string name, words, symbol, markup;
   };
-  /// Unless it has no markup.
+  /// A layer without markup is ignored.
   void add(Layer layer);
   /// A layer of one line, which is broken at the gaps.
   void add_line(const std::string& name, const std::string& words, const forming::Curve& curve,

@@ -22,7 +22,7 @@ inline std::string json_text(const Json& json) {
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-/// Through JSON and back.
+/// Replaces the bytes that are not UTF-8, by converting to JSON and back.
 inline std::string valid_utf8(const std::string& words) { return Json::parse(json_text(words)).get<std::string>(); }
 
 }  // namespace neckline::report

@@ -15,7 +15,7 @@
 namespace neckline::report {
 namespace {
 
-/// Of all maps together; a browser holds no string much longer than they then are.
+/// The limit for all maps together. More would make a string that is too long for a browser.
 constexpr double kMostPagePixels = 3e8;
 constexpr double kMostMapPixels = 128 * 128, kLeastMapPixels = 48 * 48;
 /// Browsers refuse very tall images.
@@ -29,7 +29,7 @@ forming::Image thinned_out(const forming::Image& field, double step) {
       .sample(field);
 }
 
-/// All of the map, but for outliers far beyond the rest.
+/// The range of the map's values, without outliers that lie far beyond the rest.
 std::array<double, 2> range_of(const forming::Image& map) {
   constexpr double kLeastRange = 0.002;
   const auto [least, most] = stats::extremes_of(map.values);
@@ -72,13 +72,13 @@ Json reel_of(const forming::Specimen& specimen, double most_pixels) {
 
 LabelPage label_page_of(const forming::Campaign& campaign, ThreadPool& pool, const Progress& progress) {
   const int count = static_cast<int>(campaign.specimens.size());
-  // As text already, since writing out the maps would keep one thread busy at the end.
+  // Each thread writes its maps as text at once. Doing that at the end would keep a single thread busy.
   std::vector<std::string> reels(count), errors(count);
   for_each_with_progress(pool, count, progress, [&](int item, int) {
     const forming::SpecimenEntry& entry = campaign.specimens[item];
     const io::Settings settings = campaign.settings.of_specimen(entry.name);
     try {
-      // As a specimen, so that nobody labels what could not be trained on.
+      // It is opened as a `Specimen`, so that nobody labels a test that training would refuse.
       const forming::Specimen specimen(io::open_source(entry.path, settings), settings,
                                        {1, forming::FieldSequence::kWindowBytes / pool.size()});
       Json reel = reel_of(specimen, kMostPagePixels / count);

@@ -12,7 +12,7 @@ namespace {
 using io::Colour;
 
 constexpr int kPanel = 600, kMargin = 24, kHeading = 104, kCaption = 96, kBarWidth = 100;
-/// Printed 17 cm wide, that is about 8 points.
+/// When the picture is printed 17 cm wide, this type is about 8 points.
 constexpr int kType = 30;
 constexpr float kHighestRate = 1.2F;
 constexpr Colour kWhite{255, 255, 255}, kInk{34, 34, 34}, kUnmeasured{228, 228, 228}, kOutline{255, 40, 90};

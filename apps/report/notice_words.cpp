@@ -11,7 +11,7 @@ namespace {
 
 using enum forming::Notice::Kind;
 
-/// {0} stands for the names, {1} and {2} for the values. What no certificate shows has no German.
+/// {0} stands for the names, {1} and {2} for the values. Only notices that a certificate shows need German.
 struct Wording {
   forming::Notice::Kind kind;
   const char *english, *german = english;

@@ -71,7 +71,7 @@ Json left_out_json(const Context& context) {
 }
 
 std::string json_for_page(const Json& data) {
-  // With no '<' in it, nothing in the data can end its element.
+  // Every '<' is escaped, so that nothing in the data can end the script element.
   const std::string json = data.dump(-1, ' ', false, Json::error_handler_t::replace);
   std::string safe;
   for (std::size_t at = 0, end = 0; at < json.size(); at = end + 1) {

@@ -11,7 +11,7 @@ namespace neckline::report {
 Json list_of(std::vector<double> values);
 Json limit_json(const forming::Limit& limit, const forming::SpecimenResult& result);
 Json curve_json(const forming::Curve& curve);
-/// Of a curve that is derived from the means: only where its points lie.
+/// Only the positions of the points, for a curve that is derived from the means.
 Json line_json(const forming::Curve& curve);
 Json provenance_of(const Context& context);
 Json excluded_json(const io::Settings& settings);
@@ -22,7 +22,7 @@ std::string optional_figure(double value, int digits);
 
 /// Compact, and safe inside a page.
 std::string json_for_page(const Json& data);
-/// One of page.h with its data inside.
+/// One of the pages of page.h, with its data inside.
 std::string filled_page(std::string page, const Json& data);
 /// The same with finished markup.
 std::string page_with(std::string page, const std::string& content);

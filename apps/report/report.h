@@ -37,7 +37,7 @@ std::string paths_csv(const StoredResult& result);
 std::string diagram_svg(const Results& results, const Context& context);
 /// For the terminal.
 std::string summary_table(const Results& results, const Context& context);
-/// What of the campaign's folder was not evaluated.
+/// Lists the entries of the campaign's folder that were not evaluated.
 std::string left_out_lines(const forming::Campaign& campaign);
 /// The thinning rate at the onset and at the end, with the neck outlined.
 std::string neck_png(const forming::SpecimenResult& result);

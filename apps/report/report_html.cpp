@@ -116,7 +116,7 @@ std::string report_html(const Results& results, const Context& context, const Js
                                    {"main", method.main},
                                    {"onHistory", method.on_history != nullptr}};
   }
-  // One specimen's settings are not all of its campaign's, so its page must not offer to replace them.
+  // One specimen has only part of its campaign's settings, so its page must not offer to replace them.
   if (context.with_curves) data["settings"] = Json::parse(valid_utf8(io::settings_as_json(context.settings)));
   const forming::CampaignSummary& summary = context.summary;
   for (const forming::CurveSet& set : summary.sets) {

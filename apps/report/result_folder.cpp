@@ -37,7 +37,7 @@ void replace_results(const io::Path& folder, std::map<io::Path, std::string> fil
     for (const io::Path& picture : io::list_folder(pictures)) stale.push_back(kPicturesFolder / picture.filename());
   }
   std::erase_if(stale, [&](const io::Path& name) {
-    // Where the file system ignores case, a new picture takes the place of one that is spelt otherwise.
+    // If the file system ignores case, a new picture replaces one whose name differs only in case.
     const auto replaces = [&](const auto& file) {
       std::error_code absent;
       return std::filesystem::equivalent(folder / file.first, folder / name, absent);

@@ -20,7 +20,7 @@ void require_result_folder(const io::Path& folder, bool with_curves);
 /// Writes `files`, whose paths are relative to `folder`, and then removes what is left of earlier runs.
 void replace_results(const io::Path& folder, std::map<io::Path, std::string> files);
 
-/// The exported cards and paths in `folder`. They have names of the user's own, so no run removes them.
+/// The exported cards and paths in `folder`. The user has named them, so no run removes them.
 std::vector<io::Path> exports_in(const io::Path& folder);
 
 }  // namespace neckline::report

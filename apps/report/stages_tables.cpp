@@ -10,7 +10,7 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-/// The first `words` columns to the left, and figures to the right.
+/// Aligns the first `words` columns to the left, and the numbers to the right.
 std::string aligned(const std::string& title, const std::vector<Cells>& rows, std::size_t words = 1) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const Cells& row : rows) {

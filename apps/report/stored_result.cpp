@@ -86,7 +86,7 @@ std::vector<std::string> unevaluated_in(const Json& result) {
   return names;
 }
 
-/// Rows of one geometry are its repeats. Those of none are points of their own.
+/// Rows with the same geometry are repeats. Each row without a geometry is a separate point.
 forming::Reference table_reference(const io::Path& file, const std::optional<std::string>& strain) {
   forming::Reference reference;
   std::string material;
@@ -155,7 +155,7 @@ StoredResult::StoredResult(io::Path path) : file(std::move(path)) {
       material = specimen.at("material");
       simulated = simulated || specimen.at("simulated");
       rolling_direction = specimen.value("rolling_direction", "");
-      // The first release guessed one where none was given.
+      // The first release guessed a thickness if none was given.
       if (!specimen.value("thickness_assumed", false)) thickness_mm = specimens_.back().thickness_mm;
       paths.push_back({specimen.at("name"), numbers_in(specimen.value("time", Json::array())), strains});
     }

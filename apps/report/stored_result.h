@@ -16,7 +16,7 @@ class StoredResult {
   std::string default_method, certified, material, batch, rolling_direction;
   double thickness_mm = NAN;
   bool simulated = false;
-  /// Of its lower curves.
+  /// The share and confidence of the lower curves.
   forming::ToleranceBound tolerance_bound;
   /// With `--compare`: its file, method, tolerance and verdict.
   std::optional<forming::Comparison> comparison;
@@ -30,7 +30,7 @@ class StoredResult {
   };
   std::vector<Path> paths;
 
-  /// `reading` is one of `paper`'s, or empty. Gaps and notices are judged anew, so that they are today's.
+  /// `reading` is one of `paper`'s readings, or empty. Gaps and notices are found again, by the current rules.
   [[nodiscard]] forming::CurveSet curves_of(const std::string& method, const std::string& reading = {},
                                             bool with_cracks = true) const;
   /// The whole curve of `set` on that surface.
@@ -42,7 +42,7 @@ class StoredResult {
   /// The necking limits by method, and `paper`'s other readings by their own names.
   std::map<std::string, forming::Curve> curves_;
   forming::Curve default_fractures_;
-  /// With what a curve needs. Those of `stages` have no methods.
+  /// Only what a curve needs is filled in. Specimens from `stages` have no methods.
   std::vector<forming::SpecimenResult> specimens_;
   std::vector<std::string> unevaluated_;
   /// By method: the specimens whose limit lies inside a groove that today's rule does not allow.

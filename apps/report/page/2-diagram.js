@@ -1,19 +1,19 @@
 // The forming limit diagram and its switches.
 
 const evaluated = result.specimens.filter((specimen) => !specimen.error);
-/** A history suits only a few. */
+/** Only a few methods can use a history. */
 const shownMethods = Object.keys(result.curves).filter(
   (method) => styles[method].onHistory || method === result.default_method || evaluated.some(({ neck }) => neck),
 );
 const isMain = (method) => method === result.default_method || styles[method].main;
 
-/** What `show` makes of the main methods, and folded away of the others. */
+/** Applies `show` to the main methods, and to the others inside a closed fold. */
 function mainFirst(methods, show) {
   const others = methods.filter((method) => !isMain(method));
   return [show(methods.filter(isMain)), others.length > 0 && folded("Other methods", show(others))];
 }
 
-/** The one whose curve is in front, in the headline and in the table. */
+/** The method whose curve is in front, in the headline and in the table. */
 const chosenCurve = () => data.curves[byId("controls").elements.chosen.value];
 const withMarkup = (node, markup) => Object.assign(node, { innerHTML: markup });
 

@@ -5,7 +5,7 @@ const settings = structuredClone(data.settings ?? {});
 
 const isTable = (value) => typeof value === "object" && !Array.isArray(value);
 
-/** JSON's strings, numbers and lists are TOML's too, but for one control character. */
+/** JSON's strings, numbers and lists are valid TOML too, except for one control character. */
 function tomlOf(table, path = []) {
   const value = (item) => JSON.stringify(item).replaceAll("\x7f", "\\u007f");
   const name = (words) => (/^[\w-]+$/.test(words) ? words : value(words));

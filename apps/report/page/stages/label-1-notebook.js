@@ -40,7 +40,7 @@ class Notebook {
     storage.set(["raters"], [...new Set([...(storage.get(["raters"]) ?? []), this.rater])]);
   }
 
-  /** Sets a mark, or takes it back if it is there. Returns why not, if the classes would be out of order. */
+  /** Sets a mark, or removes it if it is there. Returns an objection if the classes would be out of order. */
   toggle(specimen, index, stage) {
     const { name, words } = marked[index],
       { [name]: before, ...marks } = this.marksOf(specimen) ?? {};
@@ -77,7 +77,7 @@ class Notebook {
   save() {
     const rows = this.rows().join("");
     if (!rows) return "There are no marks to save yet.";
-    // The byte order mark has a spreadsheet read names as UTF-8.
+    // The byte order mark makes a spreadsheet read names as UTF-8.
     const href = URL.createObjectURL(new Blob(["\ufeff", data.head, rows], { type: "text/csv" }));
     html("a", { href, download: `${this.rater}.csv` }).click();
     storage.set(["saved", this.rater, data.specimens[0].sha256], rows);
