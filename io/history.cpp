@@ -61,7 +61,7 @@ History read_history(const Path& file, const Settings& settings) {
     if (!lost[i] && history.minor[i] > history.major[i] + 0.01)
       throw table.refusal("major strain is below minor strain; are the two swapped?", taken[i]);
   }
-  mend_rows(lost, moments, history);
+  fill_lost_rows(lost, moments, history);
   if (!std::ranges::all_of(recording.travel_mm, [](double mm) { return std::abs(mm) < 1e15; }))
     recording.travel_mm.clear();
   recording.stages = static_cast<int>(moments.size());

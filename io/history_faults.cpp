@@ -109,7 +109,7 @@ std::vector<bool> lost_rows(std::span<const double> moments, const History& hist
   return LostRowSearch(moments, history).run();
 }
 
-void mend_rows(const std::vector<bool>& lost, std::vector<double>& moments, History& history) {
+void fill_lost_rows(const std::vector<bool>& lost, std::vector<double>& moments, History& history) {
   // A wider gap is not filled, so that an onset within it is known to be uncertain.
   constexpr double kMostFilledStrain = 0.03;
   constexpr std::size_t kAlwaysFilledRows = 2;

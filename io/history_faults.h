@@ -16,6 +16,6 @@ double scatter_of(std::span<const double> moments, std::span<const double> value
 std::vector<bool> lost_rows(std::span<const double> moments, const History& history);
 
 /// Interpolates short stretches of `lost` rows, so that the stages keep their numbers, and removes the others.
-void mend_rows(const std::vector<bool>& lost, std::vector<double>& moments, History& history);
+void fill_lost_rows(const std::vector<bool>& lost, std::vector<double>& moments, History& history);
 
 }  // namespace neckline::io

@@ -9,12 +9,16 @@ neckline=${NECKLINE:-$here/../build/neckline}
 
 "$neckline" train "$data"/network/* --method network --views 12 --steps 24000 -o "$data/network.safetensors"
 
-paper=(--method paper --views 16 --pairs 8)
-"$neckline" train "$data"/network/* "${paper[@]}" --steps 12000 --learning-rate 0.003 -o "$data/paper.safetensors"
+# The first run learns to outline the neck. The second, with the paper's equal shares, separates the two classes.
+paper=(--method paper --pairs 8)
+"$neckline" train "$data"/network/* "${paper[@]}" --views 16 --steps 12000 --learning-rate 0.003 --pixel-share 0.99 \
+  -o "$data/outlines.safetensors"
+"$neckline" train "$data/more" "${paper[@]}" --init "$data/outlines.safetensors" --views 6 --steps 600 \
+  --learning-rate 0.001 -o "$data/paper.safetensors"
 # Each fold goes on from a model that has seen none of the published sheets.
-"$neckline" crossval "$data"/published/* "${paper[@]}" --init "$data/paper.safetensors" --steps 200 \
+"$neckline" crossval "$data"/published/* "${paper[@]}" --init "$data/paper.safetensors" --views 16 --steps 200 \
   --learning-rate 1e-4 -o "$data/crossval-paper"
-[[ -z ${2:-} ]] || "$neckline" crossval "$data"/published/* "${paper[@]}" --recipe published --init "$2" --steps 12000 \
-  -o "$data/crossval-published"
+[[ -z ${2:-} ]] || "$neckline" crossval "$data"/published/* --recipe published --init "$2" --learning-rate 0.0002 \
+  --steps 3000 --pairs 4 --views 16 -o "$data/crossval-published"
 
 "$neckline" train "$data/plate" --init "$data/paper.safetensors" -o "$data/plate.safetensors"

@@ -47,9 +47,9 @@ class StopRequest {
 
 void TrainOptions::add_to(Command& command) {
   command.required("campaigns", campaigns, "Folders of specimens");
-  command.choice(
-      "--method", plan.method, {forming::kNetwork, forming::kPaper},
-      "`network` needs simulated tests; `paper` takes any, unlabelled. That of --init, or else `network`");
+  command.choice("--method", plan.method, {forming::kNetwork, forming::kPaper},
+                 "`network` needs simulated tests; `paper` takes any tests, without labels. By default the method "
+                 "of --init, or else `network`");
   command.count("--width", plan.width, 0, 128,
                 "Channels of the first block; 0 takes 16. The paper's network has 64");
   command.option(
@@ -60,7 +60,8 @@ void TrainOptions::add_to(Command& command) {
                 "Most training steps; 0 takes 3000, or 500 to fine-tune");
   command.count("--pairs", plan.options.pairs, 0, 1024, "Pairs per step; 0 takes 16");
   command.option("--pixel-share", plan.pixel_share,
-                 "The pixel loss's share of the whole loss, from 0 to 1; the rest is the contrastive loss's");
+                 "The pixel loss's share of the whole loss, from 0 to 1; the rest is the contrastive loss's. By "
+                 "default 0.5 for `paper`");
   command.choice(
       "--recipe", recipe, {kPublished},
       "`published` trains `paper` as its authors did: width 64, from the ImageNet weights of --init, with equal "
@@ -83,7 +84,6 @@ void TrainOptions::complete_plan() {
     if (init.empty() || ours || plan.method == forming::kNetwork)
       throw UsageError("--recipe published trains `paper` from ImageNet weights; give their file with --init");
     plan.method = forming::kPaper;
-    plan.pixel_share = plan.pixel_share.value_or(nn::LossOptions().pixel_share);
   }
   if (plan.width == 0) plan.width = recipe == kPublished ? kPublishedWidth : forming::TrainingPlan().width;
   if (plan.method.empty())

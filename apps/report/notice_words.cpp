@@ -68,7 +68,7 @@ constexpr auto kWordings = std::to_array<Wording>({
      "Die Dicken sind verschieden: {1} mm gegenüber {2} mm."},
     {no_shared_method, "The results share no method.",
      "Keine Methode hat in beiden eine Kurve."},
-    {unsound_reference, "The reference follows an earlier definition of the onset, and is too high.",
+    {outdated_reference, "The reference follows an earlier definition of the onset, and is too high.",
      "Die Referenz folgt einer früheren Definition des Einschnürbeginns und liegt zu hoch."},
     {not_compared, "These points have no counterpart: {0}.",
      "Diese Punkte haben kein Gegenstück: {0}."},

@@ -196,7 +196,7 @@ forming::Reference StoredResult::as_reference() const {
   for (const auto& [method, limits] : curves_) {
     const forming::CurveSet set = curves_of(method);
     reference.curves[lower_case(material)][method] = set.points;
-    if (std::ranges::any_of(set.notices, &forming::Notice::is_outdated)) reference.unsound.push_back(method);
+    if (std::ranges::any_of(set.notices, &forming::Notice::is_outdated)) reference.outdated.push_back(method);
   }
   return reference;
 }

@@ -59,7 +59,7 @@ Curve reference_for(const std::string& method, const SpecimenResult& sheet, cons
       cautions.push_back({Notice::other_material, listed({sheet.material, rows->first})});
     if (sheet.material.empty() && reference.curves.size() > 1) cautions.push_back({Notice::several_materials});
   }
-  if (std::ranges::count(reference.unsound, method) > 0) cautions.push_back({Notice::unsound_reference});
+  if (std::ranges::count(reference.outdated, method) > 0) cautions.push_back({Notice::outdated_reference});
   const auto curve = rows->second.find(rows->second.contains("") ? "" : method);
   return curve == rows->second.end() ? Curve() : curve->second;
 }

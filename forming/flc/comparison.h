@@ -13,7 +13,7 @@ struct Reference {
   /// Whole curves by material in lower case, and then by method. Either is "" where the reference names none.
   std::map<std::string, std::map<std::string, Curve>> curves;
   /// The methods whose limits are too high by today's rule.
-  std::vector<std::string> unsound;
+  std::vector<std::string> outdated;
 
   [[nodiscard]] bool has_curve_by(const std::string& method) const;
 };

@@ -61,7 +61,7 @@ std::string too_few_stages_in(const SpecimenResult& result) {
   const bool only_the_last = onset.status == Status::necked &&
                              onset.limit.stage > result.ending.last_valid_stage - 1 &&
                              major.back() - major.end()[-2] > kRatioHalfSpan;
-  const bool has_onset = onset.set_by_hand || method_named(result.default_method).dates_onset;
+  const bool has_onset = onset.set_by_hand || method_named(result.default_method).finds_onset;
   return only_the_last && has_onset ? "only its last stage shows the neck; record faster" : "";
 }
 

@@ -41,7 +41,7 @@ struct Notice {
     several_materials,
     other_thickness,
     no_shared_method,
-    unsound_reference,
+    outdated_reference,
     not_compared,
     less_evidence,
     batch_has_gaps,

@@ -132,7 +132,7 @@ constexpr std::array kMethods{
            .on_history = if_necked<by_line_fit>,
            .main = true},
     Method{.name = kRateRatio, .on_field = classical<by_rate_ratio>},
-    Method{.name = kIso, .on_field = classical<as_published<iso>>, .dates_onset = false, .main = true},
+    Method{.name = kIso, .on_field = classical<as_published<iso>>, .finds_onset = false, .main = true},
     Method{.name = "correlation",
            .on_field = classical<as_published<by_correlation>>,
            .on_history = if_necked<by_correlation>},

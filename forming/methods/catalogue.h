@@ -36,7 +36,7 @@ struct Method {
   /// The recipe of its model's frames. Null if it has no model.
   const FrameRecipe* recipe = nullptr;
   /// False if the method finds no moment of onset, but reads its limit from the last stage.
-  bool dates_onset = true;
+  bool finds_onset = true;
   /// Whether reports show it first. The other methods are folded away.
   bool main = false;
 };

@@ -135,7 +135,7 @@ std::shared_ptr<const io::StageSource> solve(const VirtualTest& test, Random ran
       throw NumericError(text("the blank did not crack within {} mm of travel", kLongestTravelMm));
     solver->step();
     surfaces->watch(*solver);
-    if (test.dates_diffuse_neck && step % 8 == 0) peak.watch(*solver);
+    if (test.finds_diffuse_neck && step % 8 == 0) peak.watch(*solver);
     // Thinning grows about as the square of travel.
     if (progress && step % 1024 == 0)
       progress(std::sqrt(std::clamp(solver->peak_thinning() / test.sheet.fracture_thinning, 0.0, 1.0)));
@@ -149,7 +149,7 @@ std::shared_ptr<const io::StageSource> solve(const VirtualTest& test, Random ran
   simulation[kSurfaceColumns] = solver->surface_columns();
   surfaces->describe(simulation);
   store_truth(TruthFinder(surfaces).find(), simulation);
-  if (const double mm = test.dates_diffuse_neck ? diffuse_onset_mm(surfaces, peak.travel_mm()) : HUGE_VAL;
+  if (const double mm = test.finds_diffuse_neck ? diffuse_onset_mm(surfaces, peak.travel_mm()) : HUGE_VAL;
       std::isfinite(mm))
     simulation[kDiffuseTravel] = mm;
   surfaces->describe(simulation);

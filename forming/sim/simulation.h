@@ -13,7 +13,7 @@ struct VirtualTest {
   Rig rig;
   Camera camera;
   /// Whether to find and store the onset of diffuse necking too.
-  bool dates_diffuse_neck = false;
+  bool finds_diffuse_neck = false;
 };
 
 /// Throws `UsageError` for settings outside the solver's range.

@@ -19,7 +19,7 @@ namespace {
 VirtualTest test_of(const VirtualCampaign& campaign, int width_mm) {
   VirtualTest test = campaign.test;
   test.rig.width_mm = width_mm;
-  test.dates_diffuse_neck = campaign.raters > 0;
+  test.finds_diffuse_neck = campaign.raters > 0;
   return test;
 }
 

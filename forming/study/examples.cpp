@@ -32,7 +32,7 @@ Variation draw_variation(Random& random) {
           .span = random.chance(0.5) ? 1 : std::exp(random.uniform(-0.3, 0.9))};
 }
 
-/// Since the onset: mostly where the method reads the network, and now and then far before or after.
+/// A strain since the onset: mostly where the method reads the network, and now and then far before or after.
 double draw_since_onset(Random& random) {
   const double kind = random.uniform();
   if (kind < 0.1) return random.uniform(-0.4, kLeastSinceOnset);
@@ -101,7 +101,7 @@ class ViewSampler {
                                                       const Variation& variation, const Crossing& truth) const {
     // Above this ratio, a test that ends without an onset would not have had one soon.
     constexpr double kFarFromOnset = 0.7;
-    // The gain is from the true limit strain, so that the network learns to make up for what a coarse camera
+    // The label counts from the true limit strain, so that the network learns to make up for what a coarse camera
     // misses. A larger shift between the measured and the true core means that they lie apart.
     constexpr double kMostShift = 0.015;
     const RateFrames frames(fields, neck, variation.distance * flank_scale(specimen_.thickness_mm), variation.span);
@@ -141,10 +141,8 @@ Camera training_camera(const io::Recording& surface, Random random) {
 
 Examples weakly_labelled(const std::shared_ptr<const io::StageSource>& source, const io::Settings& settings,
                          int views, Random random) {
-  // Up to a noise that hides a weak neck, as a faster camera's would.
-  const Camera camera{.noise_mm = Camera().noise_mm * std::pow(2, random.fork(1).uniform(-1, 2.5)),
-                      .frame_rate_hz = 20,
-                      .stages = 125};
+  // A model that has never seen a false match takes each one for a neck.
+  const Camera camera{.outliers = random.fork(2).uniform(0, 0.0006), .frame_rate_hz = 20, .stages = 125};
   const Specimen specimen(is_surface(source->recording())
                               ? std::make_shared<VirtualDic>(with_true_onset(source), camera, random.fork(0))
                               : source,

@@ -17,7 +17,7 @@ using Examples = std::vector<nn::Example>;
 Examples weakly_labelled(const std::shared_ptr<const io::StageSource>& source, const io::Settings& settings,
                          int views, Random random);
 
-/// Rate frames of a simulated test, graded by the strain that its neck has gained since the true onset. A solver's
+/// Rate frames of a simulated test, graded by the strain of its neck since the true onset. A solver's
 /// surface is seen through `views` random cameras; a recording only as it is.
 Examples labelled_by_truth(const std::shared_ptr<const io::StageSource>& stored, const io::Settings& settings,
                            int views, Random random);

@@ -92,9 +92,6 @@ std::optional<nn::Model> fit_model(engine::Backend& backend, nn::Model start, co
     // The crops are turned and shifted already. Turning a finished mask, which is a pixel or two wide, would fray
     // it.
     options.draw_pose = nn::mirrored_pose;
-    // A neck is a hundredth of the pixels. At the paper's equal shares the contrastive loss draws each class to one
-    // point: the embedding then jumps from one to the other, and tells the decoder nothing of the neck's extent.
-    options.loss.pixel_share = 0.99F;
   }
   if (plan.pixel_share) options.loss.pixel_share = static_cast<float>(*plan.pixel_share);
   start.provenance["pixel_share"] = text("{:g}", options.loss.pixel_share);

@@ -2,9 +2,13 @@
 
 import importlib.util
 import json
+import os
 import re
+import signal
 import subprocess
+import sys
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -148,6 +152,28 @@ class Research(unittest.TestCase):
         checked = neckline.check(part, result, accept_gaps=True)
         self.assertEqual(checked.over.tolist(), [False, True])
         self.assertAlmostEqual(checked.margin[0] - checked.margin[1], major, places=4)
+
+    def test_training_runs_from_python_and_resumes_after_ctrl_c(self):
+        campaigns = [self.folder / material for material in ("soft", "hard")]
+        for folder in campaigns:
+            folder.mkdir()
+            (folder / "campaign.toml").write_text(f'material = "{folder.name}"')
+            for repeat in (1, 2):
+                save(strip(81 - repeat), folder / f"S100-{repeat}")
+        small = {"method": "paper", "width": 1, "pairs": 2, "views": 1, "quiet": True, **STRIP}
+        scores = json.loads((neckline.crossval(campaigns, self.folder / "folds", steps=2, **small) / "crossval.json").read_text())
+        self.assertEqual([sheet["sheet"] for sheet in scores["sheets"]], ["hard", "soft"])
+
+        model, checkpoint = self.folder / "mine.safetensors", self.folder / "mine.safetensors.checkpoint"
+        call = f"import neckline; neckline.train({str(campaigns[0])!r}, {str(model)!r}, steps=1000, **{small!r})"
+        with subprocess.Popen([sys.executable, "-c", call], stderr=subprocess.PIPE, start_new_session=True) as child:
+            while not checkpoint.exists() and child.poll() is None:
+                time.sleep(0.01)
+            os.killpg(child.pid, signal.SIGINT)
+            self.assertIn(b"KeyboardInterrupt", child.communicate()[1])
+        self.assertFalse(model.exists())
+        self.assertTrue(neckline.train(campaigns[0], model, steps=1000, **small).exists())
+        self.assertFalse(checkpoint.exists())
 
     def trained_in_pytorch(self, specimen):
         import neckline.torch

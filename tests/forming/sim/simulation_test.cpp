@@ -103,7 +103,7 @@ void expect_consideres_peak(const Sheet& sheet) {
   EXPECT_NEAR(peak_force / (coarse_strip().width_mm * sheet.thickness_mm), sheet.tensile_mpa,
               0.01 * sheet.tensile_mpa);
   EXPECT_NEAR(peak_strain, sheet.n - hardening_of(sheet).offset, 0.025);
-  const auto surface = solve({.sheet = sheet, .rig = coarse_strip(), .dates_diffuse_neck = true}, Random(1));
+  const auto surface = solve({.sheet = sheet, .rig = coarse_strip(), .finds_diffuse_neck = true}, Random(1));
   EXPECT_NEAR(surface->recording().simulation.at(kDiffuseTravel), peak_mm, 0.5);
 }
 
@@ -112,7 +112,7 @@ TEST(Membrane, TheLoadPeaksWhereConsidereSays) { expect_consideres_peak({.m = 0}
 TEST(Membrane, TheLoadOfASaturatingSheetPeaksThereToo) { expect_consideres_peak({.m = 0, .saturation = 1}); }
 
 TEST(Membrane, DiffuseNeckingBeginsNoLaterThanThePunchForcePeaks) {
-  const VirtualTest test{.sheet = dp800(), .rig = {.width_mm = 20, .mesh_mm = 2}, .dates_diffuse_neck = true};
+  const VirtualTest test{.sheet = dp800(), .rig = {.width_mm = 20, .mesh_mm = 2}, .finds_diffuse_neck = true};
   MembraneSolver solver(test.sheet, test.rig, Random(1));
   double peak_force = 0, peak_mm = 0;
   while (solver.peak_thinning() < test.sheet.fracture_thinning) {
