@@ -103,6 +103,8 @@ void MismatchTracker::add_places(const Step& step, double sudden_rate, Image& th
         thinning[node] - (std::isnan(rate_[node]) ? 0 : rate_[node] * static_cast<float>(step.duration));
     // A neck that only slows down also differs from its earlier rate, but that is not a jump.
     if (!(std::abs(size) > least_jump && size * thinning[node] > 0)) continue;
+    // A step that only undoes the one before is the return of an error that was too small to be noticed.
+    if (std::abs(2 * thinning[node] - size) < std::abs(thinning[node]) / 2) continue;
     excess[node] = size;
     jumped.push_back(node);
   }

@@ -75,7 +75,9 @@ std::vector<bool> wall_in(const std::vector<io::Point>& start, const std::vector
   const auto is_still = [&](float way) { return way < most; };
   const auto count = std::ranges::count_if(ways, is_still),
              slow = std::ranges::count_if(ways, [&](float way) { return way < 10 * most; });
-  if (2 * count > slow || static_cast<double>(count) > kWallShare * static_cast<double>(ways.size()))
+  // A line of points between two halves that move apart is no wall.
+  if ((2 * count > slow && count * count > 2 * std::ssize(ways)) ||
+      static_cast<double>(count) > kWallShare * static_cast<double>(ways.size()))
     std::transform(ways.begin(), ways.end(), still.begin(), is_still);
   return still;
 }

@@ -43,7 +43,7 @@ constexpr auto kEntries = std::to_array<CheckEntry>({
      "crack there, "
      "give --last-stage"},
     {"incomplete", invalid, false,
-     "no neck is seen, but the sheet strains by {0:.3f} between the last valid stage and the crack; stages are "
+     "no neck is seen, but the sheet strains further between the last valid stage and the crack; stages are "
      "missing or frozen there"},
     {"gap", invalid, true,
      "around the onset the neck strains by {0:.2f} between two stages that show it; record faster, or avoid glare"},

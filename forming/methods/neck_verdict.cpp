@@ -14,6 +14,9 @@ namespace {
 /// stage is seen.
 double strain_before_crack(const Specimen& specimen) {
   const FieldSequence& fields = specimen.fields;
+  // A sheet at rest does not crack, so a last stage that only repeats the one before hides any amount of strain.
+  const Image last_step = fields.measured(specimen.last())->major - fields.measured(specimen.last() - 1)->major;
+  if (stats::robust_deviation(last_step.values) == 0) return HUGE_VAL;
   for (int stage = specimen.last() + 1; stage < fields.recording().stages; ++stage) {
     if (2 * fields.summary(stage).valid_points < fields.summary(specimen.last()).valid_points) continue;
     const Image growth = fields.measured(stage)->major - fields.measured(specimen.last())->major;

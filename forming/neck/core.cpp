@@ -83,18 +83,27 @@ NeckCore find_thinned_core(const Image& increment, const Image& thinning, double
   return nodes.empty() ? NeckCore() : core_from(nodes.front(), increment, pitch_mm);
 }
 
-NeckCore along_its_groove(NeckCore core, const Image& thinning, double pitch_mm) {
+NeckCore along_its_groove(NeckCore core, Image increment, const Image& thinning, double pitch_mm) {
   constexpr double kClearlyDeeper = 1.5;
   const OnsetRule rule;
+  const double reach = rule.near_mm / pitch_mm;
+  const int deepest = std::ranges::max(core.nodes, {}, [&](int node) { return thinning[node]; });
+  const auto band_at = [&](double angle_rad) {
+    return NeckCore{.centre = thinning.spot(deepest), .angle_rad = angle_rad};
+  };
   const auto depth_across = [&](const NeckCore& band) {
-    const double reach = rule.near_mm / pitch_mm;
-    return sample(thinning, band.centre) -
+    return thinning[deepest] -
            (sample(thinning, band.beside(0, -reach)) + sample(thinning, band.beside(0, reach))) / 2;
   };
-  const NeckCore groove{.centre = core.centre, .angle_rad = band_angle(thinning, core.centre, pitch_mm)};
-  if (const double depth = depth_across(groove);
-      depth > rule.depth_percent / 100 && depth > kClearlyDeeper * depth_across(core))
-    core.angle_rad = groove.angle_rad;
+  const NeckCore groove = band_at(band_angle(thinning, thinning.spot(deepest), pitch_mm));
+  const double depth = depth_across(groove);
+  if (!(depth > rule.depth_percent / 100 && depth > kClearlyDeeper * depth_across(band_at(core.angle_rad))))
+    return core;
+  for (int node = 0; node < increment.size(); ++node) {
+    if (std::abs(groove.across(increment.spot(node))) > reach / 2) increment[node] *= 0;
+  }
+  core = core_from(deepest, increment, pitch_mm);
+  core.angle_rad = groove.angle_rad;
   return core;
 }
 

@@ -41,9 +41,9 @@ NeckCore find_core(const Image& increment, double pitch_mm);
 /// Loose sheet wrinkles, and sheet bends at the punch. For a moment, both look like faster thinning than a neck's.
 /// So the core must start in the field's thinnest quarter, with at least half its greatest `thinning`.
 NeckCore find_thinned_core(const Image& increment, const Image& thinning, double pitch_mm);
-/// A false match can give one increment any direction. So a core that lies across a deep groove in `thinning` is
-/// turned along it.
-NeckCore along_its_groove(NeckCore core, const Image& thinning, double pitch_mm);
+/// A false match or a wrinkle can give one increment any direction. So a core that lies across a deep groove in
+/// `thinning` is found again within that groove.
+NeckCore along_its_groove(NeckCore core, Image increment, const Image& thinning, double pitch_mm);
 /// The fastest core that contains the node `seed`.
 NeckCore core_from(int seed, const Image& increment, double pitch_mm);
 

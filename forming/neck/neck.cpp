@@ -56,7 +56,9 @@ Neck::Neck(const Fields& fields) : final_increment(last_increment(fields)) {
   if (NeckCore young = find_thinned_core(latest, thinning, pitch_mm);
       mean_over(latest, young.nodes) > kClearlyFaster * mean_over(latest, core.nodes))
     core = std::move(young);
-  if (!core.nodes.empty()) core = along_its_groove(std::move(core), thinning, pitch_mm);
+  if (!core.nodes.empty())
+    core =
+        along_its_groove(std::move(core), no_finer_than_reference(final_increment, pitch_mm), thinning, pitch_mm);
   core_path = path_of(*this, fields);
 }
 

@@ -81,6 +81,19 @@ TEST(Tracker, ProvesOnlyTheCrackAndTrustsAllPointsAgainAfterAFault) {
   }
 }
 
+TEST(Tracker, DoesNotTakeTheReturnOfASmallErrorForASlip) {
+  // The first point returns in the very step in which a patch elsewhere slips.
+  const FieldSequence fields = fields_of(30, [](double x, double y, int stage) {
+    io::Point place = necking_strip(x, y, stage);
+    if (stage == 19 && x == 5 && y == 0) place[0] += 0.05F;
+    if (stage == 20 && std::hypot(x + 8, y) < 1.1) place[0] += 0.3F;
+    return place;
+  });
+  Tracker tracker(fields.measured(0), 0, 0.5);
+  for (int stage = 1; stage < 30; ++stage)
+    EXPECT_EQ(tracker.push(fields.measured(stage), stage).empty(), stage != 20) << stage;
+}
+
 TEST(Tracker, TakesACrackBackWhenTheSheetStrainsOn) {
   // The press stops under glare, and goes on.
   const FieldSequence fields = fields_of(50, [](double x, double y, int stage) {

@@ -35,5 +35,21 @@ TEST(NeckCore, IsTheFastestPatchThoughAWiderOneHasAHigherMedian) {
   EXPECT_NEAR(find_core(increment, 0.5).centre.x, 20, 0.1);
 }
 
+TEST(NeckCore, StaysInADeepGrooveThatAWrinkleCrosses) {
+  Image increment(60, 60), thinning(60, 60);
+  for (int pixel = 0; pixel < increment.size(); ++pixel) {
+    const auto [x, y] = increment.spot(pixel);
+    const double groove = std::exp(-std::pow(x - 30, 2) / 3),
+                 wrinkle = x < 30 ? std::exp(-std::pow(y - 20, 2) / 3) : 0;
+    thinning[pixel] = static_cast<float>(0.2 + 0.5 * groove);
+    increment[pixel] = static_cast<float>(0.03 * groove + 0.04 * wrinkle);
+  }
+  const NeckCore misled = find_thinned_core(increment, thinning, 0.55);
+  ASSERT_LT(std::abs(std::sin(misled.angle_rad)), 0.5);
+  const NeckCore core = along_its_groove(misled, increment, thinning, 0.55);
+  EXPECT_NEAR(core.centre.x, 30, 0.7);
+  EXPECT_GT(std::sin(core.angle_rad), 0.9);
+}
+
 }  // namespace
 }  // namespace neckline::testing

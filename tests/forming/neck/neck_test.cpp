@@ -32,7 +32,8 @@ TEST(Neck, NeverLiesAcrossADeepGroove) {
       for (int node = 0; node < thinning.size(); ++node)
         thinning[node] =
             static_cast<float>(0.3 + depth * std::exp(-std::pow(band.across(thinning.spot(node)) / 2.5, 2)));
-      return along_its_groove({.centre = band.centre, .angle_rad = groove_rad + off_rad}, thinning, 0.5).angle_rad;
+      const NeckCore core{.nodes = {20 * 41 + 20}, .centre = band.centre, .angle_rad = groove_rad + off_rad};
+      return along_its_groove(core, thinning, thinning, 0.5).angle_rad;
     };
     EXPECT_NEAR(angle_after(0.2, 1.3), groove_rad, 0.06);
     EXPECT_EQ(angle_after(0.2, 0.3), groove_rad + 0.3);

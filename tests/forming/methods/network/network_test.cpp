@@ -55,7 +55,7 @@ TEST_F(ShippedNetwork, AnswersAloneWithItsFilesCalibration) {
   };
   EXPECT_NEAR(with_bias(0.02).limit.major, usual.limit.major - 0.02, 1e-6);
   EXPECT_NEAR(with_bias(0.02).uncertainty, 0.05, 0.002);
-  EXPECT_THAT(with_bias(0.15).reason, HasSubstr("but the measured flanks"));
+  EXPECT_THAT(with_bias(0.15).reason, HasSubstr("the measured flanks disagree"));
 }
 
 TEST_F(ShippedNetwork, SeesNoNeckInATestStoppedEarly) {
