@@ -118,10 +118,8 @@ std::string specimens_table(const Results& results, const Context& context, cons
   std::string foot = say("True strain. ± is the uncertainty of the evaluation in major strain.",
                          "Umformgrade. ± ist die Unsicherheit der Auswertung in φ1.");
   if (doubtful)
-    foot +=
-        say(" * A section is short, has a second peak or no clear shoulder; or Neckline's own rule sees no neck.",
-            " * Ein Schnitt ist kurz, hat ein zweites Maximum oder keine klare Schulter; oder Necklines eigene "
-            "Regel erkennt keine Einschnürung.");
+    foot += say(" * Less certain value; the report gives the reason for each specimen.",
+                " * Weniger sicherer Wert; den Grund nennt der Bericht für jede Probe.");
   return element(R"(table class="specimens")",
                  element("thead", element("tr", titles + element("th", "")) + table_row(headings, "th")) +
                      element("tbody", rows)) +

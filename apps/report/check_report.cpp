@@ -52,14 +52,16 @@ std::vector<std::string> findings_of(const CheckedPart& checked) {
   const auto add = [&](int count, const std::string& words) {
     if (count > 0) lines.push_back(text("Points {}: {}.", words, count));
   };
-  add(check.too_thin, text("that thin by more than {:g} %", checked.limits.most_thinning.value_or(NAN)));
+  add(check.too_thin, text("that count as over the limit because they thin by more than {:g} %",
+                           checked.limits.most_thinning.value_or(NAN)));
   add(check.beyond, text("outside the measured range of minor strain, {:.3f} to {:.3f}, where the curve is "
                          "continued without rising",
                          checked.limits.measured_from, checked.limits.measured_to));
   add(check.bent, "whose strain path is far from straight, so that the curve does not hold for them");
   add(checked.part.without_strain, "that have no strain in the input, and were not checked");
   for (const Design& design : checked.designs) {
-    for (const std::string& caution : design.cautions) lines.push_back(text("{}: {}", design.name, caution));
+    for (const std::string& caution : design.cautions)
+      lines.push_back(text("Curve \"{}\": {}", design.name, caution));
   }
   if (checked.part.simulated || std::ranges::any_of(checked.designs, &Design::simulated))
     lines.emplace_back("This check uses simulated test data.");

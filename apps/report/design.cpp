@@ -41,7 +41,7 @@ void complete(Design& design, const std::function<Curve()>& curve, const forming
   }
   std::string message;
   for (const std::string& lack : lacks) message += "\n  " + lack;
-  if (!lacks.empty()) throw Error(text("{}: its curve cannot be used.{}", design.name, message));
+  if (!lacks.empty()) throw Error(text("{}: the curve that you asked for cannot be used.{}", design.name, message));
 
   forming::DesignCurve treated = design_curve(design.measured, gaps, choice.options);
   design.points = std::move(treated.points);
@@ -132,8 +132,8 @@ Design safest_design(const io::Path& source, CurveChoice choice, const std::opti
     throw;
   } catch (const Error&) {
     caution(design,
-            "There is no flat-sheet curve, because the strain paths were not recorded from the start. A curve from "
-            "a dome can be 0.08 too high for flat sheet.");
+            "There is no flat-sheet curve, because some tests have no early stages. A curve from a dome can be "
+            "0.08 too high for flat sheet.");
   }
   return design;
 }
@@ -154,7 +154,7 @@ Curve envelope_of(const std::vector<Design>& designs, bool mix_materials) {
 }
 
 Table designs_table(const std::vector<Design>& designs) {
-  Table table{{{"Campaign", "Material", "Sheet", "Method", "Lowest point", "Lowest as used"}}};
+  Table table{{{"Campaign", "Material", "Sheet", "Method", "Lowest mean", "Minimum of the limit curve"}}};
   for (const Design& design : designs)
     table.rows.push_back({design.name, design.material + (design.simulated ? " (simulated)" : ""), design.sheet,
                           design.source, kPlain.figure(lowest_point(design.measured).major),
@@ -171,7 +171,7 @@ Diagram designs_diagram(const std::vector<Design>& designs, const Curve& envelop
                    pen("#111", 2.4));
   for (std::size_t i = 0; i < designs.size(); ++i) {
     const char* colour = kColours[i % kColours.size()];
-    diagram.add_line("campaign", text("Means of {}", designs[i].name), designs[i].measured,
+    diagram.add_line("campaign", text("Mean curve of \"{}\"", designs[i].name), designs[i].measured,
                      pen(colour, 1.4, i < kColours.size() ? "5 2" : "2 2"), {},
                      diagram.marks(designs[i].measured, text(R"(<circle r="2.5" fill="{}"/>)", colour)));
   }

@@ -76,8 +76,8 @@ constexpr auto kWordings = std::to_array<Wording>({
      "Weitere gültige Proben sind nötig bei {0}."},
     {batch_has_gaps, "The curve of the batch has a gap.",
      "Die Kurve der Charge hat eine Lücke."},
-    {no_flat_sheet, "There is no flat-sheet curve, because the strain path was not recorded from the start for {0}."},
-    {methods_differ, "These methods differ from the curve by more than their uncertainty: {0}."},
+    {no_flat_sheet, "There is no flat-sheet curve, because these specimens have no stages as early as 30 % of their limit strain: {0}."},
+    {methods_differ, "Other methods give another major strain: {0}. Differences of up to 0.05 are usual; where one is larger, look at the specimens."},
     {doubtful_sections, "Look at the cross sections of {0} in the report."},
     {steel_estimate, "The limit in plane strain is {1}; Keeler and Brazier's rule for steel gives {2}."},
 });
@@ -121,8 +121,8 @@ std::string meaning_of(const std::string& method, const Language& say) {
                "Ein Grenzwert ist der Umformgrad zu Beginn der örtlichen Einschnürung nach der Definition dieser "
                "Methode.");
   return say(
-      "A limit is the strain in the neck when the sheet beside it thins at less than a third of its rate, or when "
-      "the neck is 6 % deep, whichever comes first.",
+      "A limit is the strain in the neck at the onset. The onset is when the sheet beside the neck thins at less "
+      "than a third of the rate in the neck, or when the neck is 6 % deep, whichever comes first.",
       "Ein Grenzwert ist der Umformgrad in der Einschnürung, sobald das Blech daneben mit weniger als einem "
       "Drittel ihrer Rate ausdünnt oder sobald sie 6 % tief ist.");
 }

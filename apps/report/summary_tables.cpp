@@ -26,24 +26,26 @@ Table curve_table(const forming::CurveSet& set, const Language& say, const formi
   const forming::Curve other = beside != nullptr ? beside->points : forming::Curve();
   const char *major = say("Major", "φ1"), *minor = say("Minor", "φ2");
   const bool by_sections = beside != nullptr && beside->method == forming::kIso;
-  std::vector<Column> columns{{major, set.points},
-                              {minor, set.points, &CurvePoint::minor},
-                              {say("Standard deviation", "Standardabw."), set.points, &CurvePoint::major_deviation},
-                              {say("Lower curve", "Untere Kurve"), set.lower},
-                              {say("Mid-surface, major", "Mittelfläche, φ1"), set.mid_surface},
-                              {minor, set.mid_surface, &CurvePoint::minor},
-                              {say("Flat sheet, major", "Ebenes Blech, φ1"), set.flat_sheet},
-                              {minor, set.flat_sheet, &CurvePoint::minor},
-                              {by_sections ? say("Cross sections, major", "Schnittlinien, φ1")
-                                           : say("Other method, major", "Andere Methode, φ1"),
-                               other},
-                              {minor, other, &CurvePoint::minor}};
+  std::vector<Column> columns{
+      {major, set.points},
+      {minor, set.points, &CurvePoint::minor},
+      {say("Standard deviation", "Standardabw."), set.points, &CurvePoint::major_deviation},
+      {say("Lower curve", "Untere Kurve"), set.lower},
+      {say("Mid-surface, major", "Mittelfläche, φ1"), set.mid_surface},
+      {minor, set.mid_surface, &CurvePoint::minor},
+      {say("Flat sheet, major", "Ebenes Blech, φ1"), set.flat_sheet},
+      {minor, set.flat_sheet, &CurvePoint::minor},
+      {by_sections ? say("Section method, major", "Schnittlinien, φ1")
+                   : say("Other method, major", "Andere Methode, φ1"),
+       other},
+      {by_sections ? say("Section method, minor", "Schnittlinien, φ2") : minor, other, &CurvePoint::minor}};
   std::erase_if(columns, [](const Column& column) { return column.curve.empty(); });
   Table table{{{say("Geometry", "Geometrie"), say("Specimens", "Proben")}}};
   for (const Column& column : columns) table.rows.front().push_back(column.heading);
   for (const CurvePoint& point : set.points) {
     std::vector<std::string> cells{point.geometry, std::to_string(point.specimens)};
-    if (point.cracked > 0) cells.back() += text(" ({} {})", point.cracked, say("cracked", "gerissen"));
+    if (point.cracked > 0)
+      cells.back() += text(" ({} {})", point.cracked, say("without a neck", "ohne Einschnürung"));
     for (const Column& column : columns) {
       const CurvePoint* same = point_of(column.curve, point.geometry);
       cells.push_back(say.figure(same != nullptr ? same->*column.value : NAN));

@@ -4,6 +4,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "forming/field/thresholds.h"
 #include "forming/flc/scatter.h"
 #include "forming/specimen/specimen_names.h"
 #include "stats/summary.h"
@@ -31,11 +32,14 @@ Limit on_mid_surface(const Limit& outer, const SpecimenResult& result) {
 /// biaxial start, and needs no material model. Without positions the curvature is not known, so the outer surface
 /// is used instead of the middle.
 Limit on_flat_sheet(const Limit& outer, const SpecimenResult& result) {
-  constexpr double kFlattestDomeMm = 250;
   const double start = straight_part(result.core_path, outer.major).biaxial_start;
   if (std::isnan(start))
-    throw InputError(text("The strain path of {} was not recorded from the start, so there is no flat-sheet curve.",
-                          result.entry.name));
+    throw InputError(
+        text("A flat-sheet curve needs stages from 30 % of the limit strain on, in every specimen. {} is the first "
+             "that has none "
+             "so early. Export more early stages, or use --mid-surface instead of --flat-sheet. That curve can be "
+             "0.08 too high for flat sheet.",
+             result.entry.name));
   Limit limit = has_curvature(result) ? on_mid_surface(outer, result) : outer;
   if (!(result.curvature.major < 1 / kFlattestDomeMm)) limit.minor -= std::max(start, 0.0);
   return limit;

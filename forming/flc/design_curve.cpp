@@ -50,7 +50,9 @@ void lead_to_minimum(DesignCurve& design) {
   if (distance(nearest) < kNearEnough || std::isnan(step) ||
       major_at_or_end(design.points, weakest.minor) < weakest.major + kWorthAPoint)
     return;
-  design.treatments.push_back(text("Continued from {} to where the minimum may lie", nearest.geometry));
+  design.treatments.push_back(
+      text("Added a point beside {}, at a true minor strain of {:.3f}, where the minimum may lie", nearest.geometry,
+           weakest.minor));
   add_point(design.points, weakest);
 }
 
@@ -148,7 +150,10 @@ DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOption
   if (options.margin > 0) design.treatments.push_back(text("Lowered by a margin of {:g}", options.margin));
   if (options.extend_left) continue_left(curve, *options.extend_left, 1);
   if (options.extend_right) continue_right(curve, *options.extend_right);
+  const std::size_t points = curve.size();
   guard_ends(curve, options);
+  if (curve.size() > points)
+    design.treatments.emplace_back("Added end points, so that the solver extrapolates safely");
   return design;
 }
 

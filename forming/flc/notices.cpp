@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/base/text.h"
 #include "forming/specimen/specimen_names.h"
 
 namespace neckline::forming {
@@ -38,17 +39,21 @@ void note_other_methods(const Curve& curve, const std::string& method, const std
   double farthest = 0;
   for (const std::string& name : methods_in(*any)) {
     if (name == method || !method_named(name).main) continue;
+    std::string largest;
+    double most = 0;
     for (const CurvePoint& rival : whole_curve(results, name)) {
       const CurvePoint* point = point_of(curve, rival.geometry);
       const double difference = point == nullptr ? 0 : std::abs(point->major - rival.major);
       if (difference > kLargeDifference && (name == kIso || (method == kIso && name == any->default_method))) {
         far.push_back(rival.geometry);
         farthest = std::max(farthest, difference);
-      } else if (point != nullptr && difference > rival.uncertainty + point->uncertainty &&
-                 std::ranges::count(differing, name) == 0) {
-        differing.push_back(name);
+      } else if (point != nullptr && difference > std::max(most, rival.uncertainty + point->uncertainty)) {
+        most = difference;
+        largest = text("{} (up to {:.2f} {}, at {})", name, difference,
+                       rival.major > point->major ? "higher" : "lower", rival.geometry);
       }
     }
+    if (most > 0) differing.push_back(largest);
   }
   add_notice(notices, Notice::far_from_iso, far, farthest);
   add_notice(notices, Notice::methods_differ, differing);

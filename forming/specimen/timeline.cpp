@@ -120,10 +120,10 @@ Timeline::Span Timeline::final_span(double travel_mm) const {
   if (travel.mm.empty()) {
     const double left = std::pow(3, -travel_mm / kWindowMm);
     return {first_reaching(monotone_major, left * monotone_major.back()),
-            text("the last {:.0f} % of the neck's major strain", 100 * (1 - left))};
+            text("the last {:.0f} % of the core's major strain were used", 100 * (1 - left))};
   }
   return {first_reaching(travel.mm, travel.mm.back() - travel_mm),
-          text("the last {} mm of travel, from {}", travel_mm, travel.source)};
+          text("the last {} mm of punch travel were used, taken from {}", travel_mm, travel.source)};
 }
 
 void require_stages(const Ending& ending) {

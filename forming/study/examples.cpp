@@ -141,8 +141,12 @@ Camera training_camera(const io::Recording& surface, Random random) {
 
 Examples weakly_labelled(const std::shared_ptr<const io::StageSource>& source, const io::Settings& settings,
                          int views, Random random) {
-  // A model that has never seen a false match takes each one for a neck.
-  const Camera camera{.outliers = random.fork(2).uniform(0, 0.0006), .frame_rate_hz = 20, .stages = 125};
+  // A model that has never seen a false match takes each one for a neck. One that has seen less noise than a
+  // recording has finds its onset late.
+  const Camera camera{.noise_mm = 2 * Camera().noise_mm,
+                      .outliers = random.fork(2).uniform(0, 0.0006),
+                      .frame_rate_hz = 20,
+                      .stages = 125};
   const Specimen specimen(is_surface(source->recording())
                               ? std::make_shared<VirtualDic>(with_true_onset(source), camera, random.fork(0))
                               : source,

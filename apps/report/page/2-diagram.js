@@ -45,7 +45,7 @@ function setUpDiagram(changed) {
   const choice = (name, options) => html("select", { name }, options.map((words) => html("option", {}, words)));
   const [main, others] = [html("fieldset"), html("fieldset")];
   const form = fill(byId("controls"), {}, [
-    html("label", {}, "Method in front", choice("chosen", [...new Set([result.summary.method, ...Object.keys(data.curves)])])),
+    html("label", {}, "Main method shown", choice("chosen", [...new Set([result.summary.method, ...Object.keys(data.curves)])])),
     main,
     folded(
       "Other methods and views",
