@@ -45,8 +45,8 @@ struct WordKey {
 inline constexpr auto kWordKeys = std::to_array<WordKey>({
     {"material", &Settings::material, Scope::specimen, "The name of the sheet"},
     {"strain", &Settings::strain, Scope::reading,
-     "The measure of the exported strains: true, engineering or green, with -percent or -permille added for % or "
-     "mm/m. `positions` computes the strains from the positions instead"},
+     "The measure of the exported strains: true, engineering or green, or for % and mm/m as in engineering-percent "
+     "and true-permille. `positions` computes the strains from the positions instead"},
     {"shear", &Settings::shear, Scope::reading, "Whether exported shear is `tensor` or `engineering`"},
     {"positions", &Settings::positions, Scope::reading, "Whether x, y and z are `deformed` or `undeformed`"},
     {"length_unit", &Settings::length_unit, Scope::reading,

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "apps/cli/command.h"
 #include "apps/job/keys.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's name

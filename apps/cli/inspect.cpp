@@ -2,6 +2,7 @@
 #include "apps/cli/console.h"
 #include "apps/job/common_options.h"
 #include "apps/report/json.h"
+#include "engine/base/error.h"
 #include "engine/base/platform.h"
 #include "engine/base/text.h"
 #include "forming/specimen/campaign.h"
@@ -57,6 +58,11 @@ std::string text_of(const Inspection& inspection) {
       text("format      {}{}\nstages      {}{}{}\n", recording.format, recording.simulated ? " (simulated)" : "",
            recording.stages, std::isnan(rate) ? ", without times" : text(", at {:.3g} Hz", rate),
            std::abs(final_rate / rate - 1) > 0.1 ? text(", and {:.3g} Hz at the end", final_rate) : "");
+  if (const std::vector<double>& time = recording.time_s; time.size() > 1 && (time[1] - time[0]) * rate > 20)
+    lines += text(
+        "start       stage 1 comes {:.3g} s after stage 0. The flat-sheet curve needs stage 1 at 30 % of the limit "
+        "strain or lower\n",
+        time[1] - time[0]);
   if (!recording.reference.empty()) {
     lines +=
         text("points      {}{}, {:.3g} {} apart; {:.2f} % lost later, on average\n", recording.reference.size(),
@@ -67,8 +73,9 @@ std::string text_of(const Inspection& inspection) {
   }
   if (!recording.strain_source.empty()) lines += text("strain      {}\n", recording.strain_source);
   if (!std::isnan(noise)) lines += text("noise       {:.5f} in major strain\n", noise);
-  lines += ending.cracked ? text("crack       after stage {}: {}\n", ending.last_valid_stage, ending.sign)
-                          : "crack       none seen\n";
+  lines += ending.cracked
+               ? text("crack       after stage {} (counted from 0): {}\n", ending.last_valid_stage, ending.sign)
+               : "crack       none seen\n";
   lines += text(
       "last valid  stage {}, with {} point{}{}\n", ending.last_valid_stage, last_valid.valid_points,
       last_valid.valid_points == 1 ? "" : "s",
@@ -82,6 +89,9 @@ std::string text_of(const Inspection& inspection) {
 
 Exit run(const InspectOptions& options) {
   const io::Settings settings = forming::open_specimen(options.path, options.settings).settings;
+  if (!forming::is_one_specimen(options.path, settings) &&
+      !forming::survey_folder(options.path, settings, {}).specimens.empty())
+    throw UsageError(text("{}: is a campaign. Inspect one of the specimens in it", options.path));
   const Inspection inspection = forming::inspect(
       options.path, settings, options.common.threads > 0 ? options.common.threads : usable_cores());
   print(options.json ? report::json_text(json_of(inspection)) : text_of(inspection));

@@ -8,8 +8,7 @@ namespace {
 
 /// Okabe and Ito's colours, and dashes, so that the curves differ in grey print too.
 constexpr std::array<MethodStyle, 10> kStyles{
-    {{"network", "#0072b2", "none", "Thinning-rate ratio, by neural network",
-      "Ausdünnratenverhältnis, neuronales Netz"},
+    {{"network", "#0072b2", "none", "Neural network on thinning rates", "Ausdünnratenverhältnis, neuronales Netz"},
      {"paper", "#d55e00", "8 4", "Pattern recognition (Jaremenko et al.)", "Mustererkennung (Jaremenko u. a.)"},
      {"line_fit", "#009e73", "2 3", "Line-fit method (Volk and Hora)", "Line-Fit-Methode (Volk und Hora)"},
      {"rate_ratio", "#56b4e9", "12 3", "Thinning-rate ratio", "Ausdünnratenverhältnis"},

@@ -76,8 +76,8 @@ constexpr auto kWordings = std::to_array<Wording>({
      "Weitere gültige Proben sind nötig bei {0}."},
     {batch_has_gaps, "The curve of the batch has a gap.",
      "Die Kurve der Charge hat eine Lücke."},
-    {no_flat_sheet, "There is no flat-sheet curve, because these specimens have no stages as early as 30 % of their limit strain: {0}."},
-    {methods_differ, "Other methods give another major strain: {0}. Differences of up to 0.05 are usual; where one is larger, look at the specimens."},
+    {no_flat_sheet, "There is no flat-sheet curve, because stage 1 is already above 30 % of the limit strain for: {0}."},
+    {methods_differ, "The mean major strain of a geometry differs with these main methods: {0}. Up to 0.05 is usual. Single specimens can differ more."},
     {doubtful_sections, "Look at the cross sections of {0} in the report."},
     {steel_estimate, "The limit in plane strain is {1}; Keeler and Brazier's rule for steel gives {2}."},
 });
@@ -99,10 +99,11 @@ std::string words_of(const forming::Comparison& comparison, const Language& say)
   // A customer need not see the lab's folders.
   io::Path file = forming::named_path(comparison.file);
   if (file.filename() == kResultFile) file = file.parent_path();
-  std::string words = text("{} {}; {}{} {}: {}.", say("Compared with", "Vergleich mit"), file.filename().string(),
-                           comparison.method.empty() ? "" : text("{}; ", style_of(comparison.method).title(say)),
-                           say("tolerance", "Toleranz"), say.shortest(comparison.tolerance),
-                           verdicts.at(static_cast<std::size_t>(comparison.verdict)));
+  std::string words =
+      text("{} \"{}\"; {}{} {}: {}.", say("Compared with", "Vergleich mit"), file.filename().string(),
+           comparison.method.empty() ? "" : text("{}; ", style_of(comparison.method).title(say)),
+           say("tolerance", "Toleranz"), say.shortest(comparison.tolerance),
+           verdicts.at(static_cast<std::size_t>(comparison.verdict)));
   for (const forming::Notice& caution : comparison.cautions) words += ' ' + words_of(caution, say);
   return words;
 }

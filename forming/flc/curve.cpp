@@ -35,10 +35,10 @@ Limit on_flat_sheet(const Limit& outer, const SpecimenResult& result) {
   const double start = straight_part(result.core_path, outer.major).biaxial_start;
   if (std::isnan(start))
     throw InputError(
-        text("A flat-sheet curve needs stages from 30 % of the limit strain on, in every specimen. {} is the first "
-             "that has none "
-             "so early. Export more early stages, or use --mid-surface instead of --flat-sheet. That curve can be "
-             "0.08 too high for flat sheet.",
+        text("There is no flat-sheet curve. In every specimen, stage 1 must be at 30 % of the limit strain or "
+             "lower. The report lists the specimens that start later, such as {}. "
+             "Export more early stages, or use --mid-surface instead of --flat-sheet. Near plane strain, the "
+             "mid-surface curve can be 0.08 too high for flat sheet.",
              result.entry.name));
   Limit limit = has_curvature(result) ? on_mid_surface(outer, result) : outer;
   if (!(result.curvature.major < 1 / kFlattestDomeMm)) limit.minor -= std::max(start, 0.0);

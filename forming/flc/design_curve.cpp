@@ -153,7 +153,7 @@ DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOption
   const std::size_t points = curve.size();
   guard_ends(curve, options);
   if (curve.size() > points)
-    design.treatments.emplace_back("Added end points, so that the solver extrapolates safely");
+    design.treatments.emplace_back("Added end points, which continue the curve safely beyond the measured range");
   return design;
 }
 

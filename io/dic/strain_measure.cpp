@@ -81,7 +81,7 @@ InputError unknown_measure(const PointTable& table, const std::vector<StrainMeas
   const char* second = table.has(Quantity::minor) ? "minor strain is" : "thinning is";
   return table.refusal(
       text("does not say which measure its {} in, and no positions show it. Give --strain true, engineering or "
-           "green, with -percent or -permille added for % or mm/m",
+           "green; for % or mm/m, write it as in --strain engineering-percent or true-permille",
            first_open && second_open ? "strains are" : (first_open ? "major strain is" : second)));
 }
 

@@ -161,12 +161,15 @@ class Research(unittest.TestCase):
             for repeat in (1, 2):
                 save(strip(81 - repeat), folder / f"S100-{repeat}")
         small = {"method": "paper", "width": 1, "pairs": 2, "views": 1, "quiet": True, **STRIP}
-        scores = json.loads((neckline.crossval(campaigns, self.folder / "folds", steps=2, **small) / "crossval.json").read_text())
+        folds = neckline.crossval(campaigns, self.folder / "folds", steps=2, **small)
+        scores = json.loads((folds / "crossval.json").read_text())
         self.assertEqual([sheet["sheet"] for sheet in scores["sheets"]], ["hard", "soft"])
 
         model, checkpoint = self.folder / "mine.safetensors", self.folder / "mine.safetensors.checkpoint"
         call = f"import neckline; neckline.train({str(campaigns[0])!r}, {str(model)!r}, steps=1000, **{small!r})"
-        with subprocess.Popen([sys.executable, "-c", call], stderr=subprocess.PIPE, start_new_session=True) as child:
+        with subprocess.Popen(
+            [sys.executable, "-c", call], stderr=subprocess.PIPE, start_new_session=True
+        ) as child:
             while not checkpoint.exists() and child.poll() is None:
                 time.sleep(0.01)
             os.killpg(child.pid, signal.SIGINT)

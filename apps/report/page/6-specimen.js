@@ -24,7 +24,7 @@ function methodTable(specimen) {
       [
         onset.set_by_hand && html("span", { class: "flag" }, "Set by hand. "),
         onset.status === "necked"
-          ? html("span", { class: "soft" }, [onset.window, ...(onset.doubts ?? [])].filter(Boolean).join("; "))
+          ? html("span", { class: "soft" }, [onset.window, ...(onset.doubts ?? []).map((doubt) => `less certain, because ${doubt}`)].filter(Boolean).join("; "))
           : `${onset.status === "invalid" ? "Invalid" : "No neck"}: ${onset.reason}`,
       ],
     ];

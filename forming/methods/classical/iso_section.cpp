@@ -116,7 +116,7 @@ class SectionFit {
     const int plain = shoulder_of(section_.major, step), smooth = shoulder_of(filtered, step);
     if (smooth >= 0 && (plain < 0 || std::abs(smooth - plain) > 1)) return smooth;
     if (plain >= 0) return plain;
-    doubt(text("the neck has no shoulder within {} mm", kInnerReachMm));
+    doubt(text("the strain profile shows no edge of the neck within {} mm", kInnerReachMm));
     int farthest = peak_;
     while (within_reach(farthest + step)) farthest += step;
     return farthest;

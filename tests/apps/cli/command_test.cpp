@@ -286,5 +286,13 @@ TEST_F(Program, BenchGivesEachSizeItsSpreadAndTheLivePercentiles) {
             figures["live_ms_by_percentile"]["99"].get<double>());
 }
 
+TEST_F(Program, InspectNamesACampaignAndALateStart) {
+  ASSERT_EQ(run("simulate -o tests --widths 30 --repeats 2 --mesh 1.5 --stages 20"), 0) << errors();
+  EXPECT_EQ(run("inspect tests"), 2);
+  EXPECT_THAT(errors(), HasSubstr("is a campaign"));
+  ASSERT_EQ(run("inspect tests/S030-1.nkseq"), 0) << errors();
+  EXPECT_THAT(scratch_.read("stdout"), HasSubstr("s after stage 0"));
+}
+
 }  // namespace
 }  // namespace neckline::testing

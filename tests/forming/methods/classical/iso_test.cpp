@@ -62,7 +62,7 @@ TEST(Iso, FlagsANeckTooWideForItsShoulders) {
   const Section section = bell([](double x) { return 0.1 * std::exp(-x * x / 60) - 0.3 * std::exp(-x * x); });
   ASSERT_EQ(section.refusal, "");
   EXPECT_EQ(section.windows_mm[2], 6);
-  EXPECT_THAT(section.doubts, ::testing::ElementsAre(HasSubstr("no shoulder")));
+  EXPECT_THAT(section.doubts, ::testing::ElementsAre(HasSubstr("no edge of the neck")));
 }
 
 TEST(Iso, TakesWindowsAndVerdictsFromAPerson) {
