@@ -133,7 +133,9 @@ bool Follower::judge() {
   evidence.noise = frames->noise_after(onset);
   if (const CheckResult failure = check_network(evidence)) return !entry_of(failure->check).blinds;
   state_.neck_stage = state_.stage;
-  const Limit limit = limit_at(neck_.core_path, stats::index_reaching(frames->monotone_major(), onset));
+  // A late signal says little about when the neck began, so the earlier of the two onsets is used.
+  const double earliest = std::fmin(onset, now - evidence.since_rule);
+  const Limit limit = limit_at(neck_.core_path, stats::index_reaching(frames->monotone_major(), earliest));
   state_.onset_major = limit.major;
   state_.onset_minor = limit.minor;
   return true;
