@@ -60,8 +60,8 @@ std::string text_of(const Inspection& inspection) {
            std::abs(final_rate / rate - 1) > 0.1 ? text(", and {:.3g} Hz at the end", final_rate) : "");
   if (const std::vector<double>& time = recording.time_s; time.size() > 1 && (time[1] - time[0]) * rate > 20)
     lines += text(
-        "start       stage 1 comes {:.3g} s after stage 0. The flat-sheet curve needs stage 1 at 30 % of the limit "
-        "strain or lower\n",
+        "start       stage 1 comes {:.3g} s after stage 0. If the sheet has strained much by then, there will be "
+        "no flat-sheet curve\n",
         time[1] - time[0]);
   if (!recording.reference.empty()) {
     lines +=

@@ -47,7 +47,7 @@ Value parsed(const std::string& word) {
     return number;
   } else {
     if (const std::optional<double> number = parse_number(word)) return *number;
-    throw UsageError("it must be a number, written with a decimal point");
+    throw UsageError("it must be a number without a unit, written with a decimal point");
   }
 }
 

@@ -156,9 +156,10 @@ class Certificate {
         "Die Schnittlinienmethode folgt veröffentlichten Beschreibungen der ISO 12004-2; Konformität mit dieser "
         "Norm wird nicht erklärt.");
     if (!chosen_.lower.empty())
-      words += say_(" The stated share of specimens necks above the lower curve; a normal distribution is assumed.",
-                    " Der angegebene Anteil der Proben liegt über der unteren Kurve, sofern ihre Grenzwerte "
-                    "normalverteilt sind.");
+      words += say_(
+          " The stated share of specimens begins to neck above the lower curve; a normal distribution is assumed.",
+          " Der angegebene Anteil der Proben liegt über der unteren Kurve, sofern ihre Grenzwerte "
+          "normalverteilt sind.");
     if (!chosen_.flat_sheet.empty()) words += text(" {}", flat_sheet_words(say_));
     if (forming::method_named(chosen_.method).recipe != nullptr)
       words += say_(" Neckline's own networks were trained on simulated tests.",

@@ -124,17 +124,26 @@ Design safest_design(const io::Path& source, CurveChoice choice, const std::opti
   Design design = design_of(result, choice);
   if (!has_repeats)
     caution(design, "No geometry has repeats, so this is the mean curve. Half of all specimens neck below it.");
-  try {
-    choice.surface = forming::Surface::flat;
-    design.points = forming::lower_envelope({design.points, design_of(result, choice).points});
+  const auto lower_to = [&](forming::Surface surface) {
+    try {
+      choice.surface = surface;
+      design.points = forming::lower_envelope({design.points, design_of(result, choice).points});
+      return true;
+    } catch (const UsageError&) {
+      throw;
+    } catch (const Error&) {
+      return false;
+    }
+  };
+  if (lower_to(forming::Surface::flat)) {
     design.remarks.push_back(text("The flat-sheet curve is used where it is lower. {}", flat_sheet_words()));
-  } catch (const UsageError&) {
-    throw;
-  } catch (const Error&) {
-    caution(design,
-            "There is no flat-sheet curve, because some tests have no early stages. A curve from a dome can be "
-            "0.08 too high for flat sheet.");
+    return design;
   }
+  if (lower_to(forming::Surface::mid))
+    design.remarks.emplace_back("The mid-surface curve is used where it is lower");
+  caution(design,
+          "There is no flat-sheet curve, which needs the early stages of every test. A curve from a dome can be "
+          "0.08 too high for flat sheet.");
   return design;
 }
 

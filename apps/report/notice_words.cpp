@@ -77,7 +77,7 @@ constexpr auto kWordings = std::to_array<Wording>({
     {batch_has_gaps, "The curve of the batch has a gap.",
      "Die Kurve der Charge hat eine Lücke."},
     {no_flat_sheet, "There is no flat-sheet curve, because stage 1 is already above 30 % of the limit strain for: {0}."},
-    {methods_differ, "The mean major strain of a geometry differs with these main methods: {0}. Up to 0.05 is usual. Single specimens can differ more."},
+    {methods_differ, "Other methods give another mean major strain than this curve: {0}. Up to 0.05 is usual. Single specimens can differ more."},
     {doubtful_sections, "Look at the cross sections of {0} in the report."},
     {steel_estimate, "The limit in plane strain is {1}; Keeler and Brazier's rule for steel gives {2}."},
 });
