@@ -87,9 +87,7 @@ std::vector<LimitRow> read_curve_table(const Path& file, const std::optional<std
     if (const std::string reading = labels.in(cells, {"reading"});
         ours ? reading != "onset" && reading != "no_neck" : sums_up(cells))
       continue;
-    while (cells.size() > layout->cells.size() && cells.back().empty()) cells.pop_back();
-    if (cells.size() != layout->cells.size())
-      throw numbers.error(text("this row has {} cells, but the header has {}", cells.size(), layout->cells.size()));
+    numbers.fit_row(cells, layout->cells.size(), layout->separator);
     for (std::size_t i = 0; i < cells.size(); ++i) {
       if (const std::optional<Quantity>& quantity = layout->cells[i]; quantity && is_strain(*quantity))
         table[*quantity].values.push_back(numbers.read(cells[i]));

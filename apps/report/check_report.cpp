@@ -44,20 +44,22 @@ void add_cell(std::string& row, double value) {
 std::vector<std::string> findings_of(const CheckedPart& checked) {
   const PartCheck& check = checked.check;
   const int over = check.count(Safety::over), marginal = check.count(Safety::marginal);
+  const std::string thin = check.too_thin == 0 ? ""
+                                               : text(", including {} with more than {:g} % thinning",
+                                                      check.too_thin, checked.limits.most_thinning.value_or(NAN));
   std::vector<std::string> lines{
-      text("{}. Points: {}. Over the limit: {}. Marginal: {}. The smallest margin is {:.3f} in true "
+      text("{}. Points: {}. Over the limit: {}{}. Marginal: {}. The smallest margin to the curve is {:.3f} in true "
            "major strain.",
-           over > 0 ? "NOT SAFE" : (marginal > 0 ? "MARGINAL" : "SAFE"), check.points.size(), over, marginal,
+           over > 0 ? "NOT SAFE" : (marginal > 0 ? "MARGINAL" : "SAFE"), check.points.size(), over, thin, marginal,
            std::ranges::min(check.points, {}, &PartCheck::Point::margin).margin)};
   const auto add = [&](int count, const std::string& words) {
     if (count > 0) lines.push_back(text("Points {}: {}.", words, count));
   };
-  add(check.too_thin, text("that count as over the limit because they thin by more than {:g} %",
-                           checked.limits.most_thinning.value_or(NAN)));
   add(check.beyond, text("outside the measured range of minor strain, {:.3f} to {:.3f}, where the curve is "
                          "continued without rising",
                          checked.limits.measured_from, checked.limits.measured_to));
-  add(check.bent, "whose strain path is far from straight, so that the curve does not hold for them");
+  add(check.bent,
+      "that cannot be called safe, because the curve does not hold for a strain path that is far from straight");
   add(checked.part.without_strain, "that have no strain in the input, and were not checked");
   for (const Design& design : checked.designs) {
     for (const std::string& caution : design.cautions)

@@ -88,8 +88,7 @@ Design design_of(const StoredResult& result, const CurveChoice& choice) {
   const std::string reading = choice.quantile ? forming::quantile_name(*choice.quantile) : "";
   const forming::CurveSet set = result.curves_of(method, reading, choice.fractures != "omit");
 
-  const io::Path named = forming::named_path(result.file);
-  Design design{.name = (named.filename() == kResultFile ? named.parent_path() : named).filename().string(),
+  Design design{.name = display_name(result.file),
                 .material = result.material,
                 .source = reading.empty() ? method : reading,
                 .simulated = result.simulated,
@@ -141,9 +140,10 @@ Design safest_design(const io::Path& source, CurveChoice choice, const std::opti
   }
   if (lower_to(forming::Surface::mid))
     design.remarks.emplace_back("The mid-surface curve is used where it is lower");
+  design.points = forming::lower_envelope({design.points, moved_to_plane_strain(design.points, design.measured)});
   caution(design,
-          "There is no flat-sheet curve, which needs the early stages of every test. A curve from a dome can be "
-          "0.08 too high for flat sheet.");
+          "There is no flat-sheet curve, because the early stages of the tests are missing. As an estimate, the "
+          "curve was moved to the left until its minimum lies at plane strain, and is used where it is lower.");
   return design;
 }
 

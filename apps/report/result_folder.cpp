@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 
+#include "forming/specimen/campaign_folder.h"
 #include "io/own_files.h"
 
 namespace neckline::report {
@@ -22,6 +23,11 @@ Output kind_at(const io::Path& name) {
 }
 
 }  // namespace
+
+std::string display_name(const io::Path& file) {
+  const io::Path named = forming::named_path(file);
+  return (named.filename() == kResultFile ? named.parent_path() : named).filename().string();
+}
 
 void require_result_folder(const io::Path& folder, bool with_curves) {
   for (const char* name : std::span(kRunFiles).first(with_curves ? kRunFiles.size() : 2))

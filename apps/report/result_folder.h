@@ -14,6 +14,9 @@ inline constexpr const char* kCurvesFile = "flc.csv";
 inline constexpr const char* kDiagramFile = "flc.svg";
 inline constexpr const char* kPicturesFolder = "necks";
 
+/// What a page calls a result or a table: its folder or its file, without the lab's other folders.
+std::string display_name(const io::Path& file);
+
 /// Throws `UsageError` if a file that is not ours is in the way. For use before the work is done.
 void require_result_folder(const io::Path& folder, bool with_curves);
 

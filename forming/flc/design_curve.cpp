@@ -157,6 +157,15 @@ DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOption
   return design;
 }
 
+Curve moved_to_plane_strain(Curve curve, const Curve& measured) {
+  // The minimum is the first one after the left branch. Towards equibiaxial strain the curve may fall again.
+  auto minimum = std::ranges::upper_bound(measured, 0, {}, &CurvePoint::minor);
+  if (minimum != measured.begin()) --minimum;
+  while (minimum + 1 != measured.end() && minimum[1].major < minimum->major) ++minimum;
+  for (CurvePoint& point : curve) point.minor -= std::max(minimum->minor, 0.0);
+  return curve;
+}
+
 Curve lower_envelope(const std::vector<Curve>& curves) {
   if (curves.size() == 1) return curves.front();
   std::set<double> corners;

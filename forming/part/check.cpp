@@ -24,12 +24,12 @@ PartCheck::PartCheck(const Part& part, const CheckLimits& limits) {
   points.reserve(part.points.size());
   for (const Part::Point& point : part.points) {
     const double margin = major_at_or_end(limits.curve, point.minor) - point.major;
-    const bool thin = point.major + point.minor > most_thinning;
+    const bool thin = point.major + point.minor > most_thinning, is_bent = point.bend > kFarFromStraight;
+    // The curve does not hold for a bent path, so it cannot show that such a point is safe.
+    const Safety below = margin < marginal || is_bent ? Safety::marginal : Safety::safe;
     const Point& judged = points.emplace_back(
-        Point{static_cast<float>(margin),
-              thin || !(margin > 0) ? Safety::over : (margin < marginal ? Safety::marginal : Safety::safe),
-              point.minor < limits.measured_from || point.minor > limits.measured_to, point.bend > kFarFromStraight,
-              thin});
+        Point{static_cast<float>(margin), thin || !(margin > 0) ? Safety::over : below,
+              point.minor < limits.measured_from || point.minor > limits.measured_to, is_bent, thin});
     ++counts.at(static_cast<std::size_t>(judged.safety));
     beyond += judged.beyond ? 1 : 0;
     bent += judged.bent ? 1 : 0;
@@ -39,7 +39,7 @@ PartCheck::PartCheck(const Part& part, const CheckLimits& limits) {
   std::iota(all.begin(), all.end(), 0);
   worst.resize(std::min(kWorstPoints, all.size()));
   const auto rank = [&](int i) {
-    return std::tuple(points[i].safety != Safety::over, points[i].margin, part.points[i].id);
+    return std::tuple(-static_cast<int>(points[i].safety), points[i].margin, part.points[i].id);
   };
   std::ranges::partial_sort_copy(all, worst, {}, rank, rank);
 }

@@ -21,6 +21,15 @@ InputError NumberCells::error(std::string_view cause) const {
   return InputError(text("{}:{}: {}", file_.string(), lines_.number(), cause));
 }
 
+void NumberCells::fit_row(std::vector<std::string_view>& cells, std::size_t columns, char separator) const {
+  while (cells.size() > columns && cells.back().empty()) cells.pop_back();
+  if (cells.size() == columns) return;
+  throw error(text("this row has {} cells, but the header has {}{}", cells.size(), columns,
+                   separator == ',' && cells.size() > columns
+                       ? ". If the numbers have decimal commas, separate the cells with semicolons"
+                       : ""));
+}
+
 double NumberCells::read(std::string_view cell) {
   std::optional<double> value = parse_number(cell);
   if (!value) {

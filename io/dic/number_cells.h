@@ -12,6 +12,8 @@ class NumberCells {
   /// Keeps references to both, to say where a fault lies.
   NumberCells(const Path& file, const Lines& lines) : file_(file), lines_(lines) {}
 
+  /// Drops the empty cells beyond the header's `columns`, and throws if the row then has another number of cells.
+  void fit_row(std::vector<std::string_view>& cells, std::size_t columns, char separator) const;
   /// NaN for a cell that is empty, or says so in words.
   double read(std::string_view cell);
   /// Among the cells so far.

@@ -117,10 +117,8 @@ class RowParser {
   }
 
   void read_any_row() {
-    while (cells_.size() > targets_.size() && cells_.back().empty()) cells_.pop_back();
     if (is_facet_without_strain()) cells_.resize(targets_.size());
-    if (cells_.size() != targets_.size())
-      throw numbers_.error(text("this row has {} cells, but the header has {}", cells_.size(), targets_.size()));
+    numbers_.fit_row(cells_, targets_.size(), separator_);
     for (std::size_t i = 0; i < targets_.size(); ++i) {
       if (with_labels_ && targets_[i] == &table_[Quantity::id].values &&
           cells_[i].find_first_not_of("0123456789") != std::string_view::npos) {

@@ -70,10 +70,13 @@ TEST_F(CheckedParts, AreTheSameHoweverASpreadsheetSavesThem) {
 }
 
 TEST_F(CheckedParts, AreRefusedWhereTheStrainsAreInDoubt) {
-  for (const auto& [table, cause] : {std::pair{"major,minor\n0.1,0\n", "--strain"},
-                                     {"major [true],minor [true]\n25,1\n", "part.csv:2"},
-                                     {"x,y\n0,0\n1,0\n0,1\n", "no major and minor"},
-                                     {"major [true],minor [true]\n0,0\n", "no strain"}}) {
+  for (const auto& [table, cause] :
+       {std::pair{"major,minor\n0.1,0\n", "--strain"},
+        {"major [true],minor [true]\n25,1\n", "part.csv:2"},
+        {"major [true],minor [true]\n0,25,0,1\n",
+         "part.csv:2: this row has 4 cells, but the header has 2. If the numbers have decimal commas"},
+        {"x,y\n0,0\n1,0\n0,1\n", "no major and minor"},
+        {"major [true],minor [true]\n0,0\n", "no strain"}}) {
     scratch_.write("part.csv", table);
     EXPECT_EQ(run("check part.csv --curve curve.csv -o out"), 1) << table;
     EXPECT_THAT(errors(), HasSubstr(cause));
@@ -89,6 +92,8 @@ TEST_F(CheckedParts, ShowWhereAStrainPathIsBent) {
   EXPECT_EQ(json["points"], 2);
   EXPECT_EQ(json["points_bent_path"], 1);
   EXPECT_EQ(json["worst"][0]["flags"], "bent_path");
+  EXPECT_EQ(json["worst"][0]["class"], "marginal");
+  EXPECT_EQ(json["worst"][1]["class"], "safe");
 
   io::write_sequence(scratch_ / "strip.nkseq", Motion(81, necking_strip));
   ASSERT_EQ(run("check strip.nkseq --curve curve.csv -o out"), 4) << errors();
@@ -117,6 +122,34 @@ TEST_F(CheckedParts, AreHeldAgainstTheLowestOfAllCurves) {
   write_campaign("c", 0.3, "DP800");
   EXPECT_EQ(run("check part.csv --curve a/out c/out -o out"), 1);
   EXPECT_EQ(run("check part.csv --curve a/out c/out --mix-materials -o out"), 0) << errors();
+}
+
+TEST_F(CheckedParts, AreHeldAgainstTheMidSurfaceAndAMovedCurveWithoutTheEarlyStages) {
+  write_campaign("a", 0.3, "DC04");
+  nlohmann::json result = json_in("a/out/result.json");
+  const nlohmann::json lowest = result["curves"]["line_fit"][1];
+  ASSERT_GT(number(lowest["minor"]), 0.02);
+  const auto margins = [&](double curvature) {
+    for (nlohmann::json& specimen : result["specimens"]) {
+      specimen["thickness"] = 2;
+      specimen["curvature"] = {{"major", curvature}, {"minor", 0}};
+      for (const char* strain : {"major", "minor"}) {
+        nlohmann::json& path = specimen["strain_path"][strain];
+        std::fill(path.begin() + 1, path.begin() + 40, nlohmann::json(path[40]));
+      }
+    }
+    scratch_.write("late.json", result.dump());
+    scratch_.write("part.csv", text("id,major [true],minor [true]\n1,0.1,0\n2,0.1,{}\n", number(lowest["minor"])));
+    EXPECT_EQ(run("check part.csv --curve late.json -o out"), 0) << errors();
+    const nlohmann::json json = json_in("out/check.json");
+    EXPECT_THAT(json["findings"].dump(), HasSubstr("no flat-sheet curve"));
+    return std::array{number(json["worst"][0]["margin"]), number(json["worst"][1]["margin"])};
+  };
+  const auto outer = margins(0), mid = margins(1.0 / 50);
+  // Plane strain gets the limit of the minimum, although that was measured further right.
+  EXPECT_NEAR(outer[0], outer[1], 1e-4);
+  const double half_thickness = std::exp(-number(lowest["major"]) - number(lowest["minor"]));
+  EXPECT_NEAR(mid[0] - outer[0], std::log1p(-half_thickness / 50), 1e-3);
 }
 
 }  // namespace

@@ -109,6 +109,25 @@ TEST(DamagedCampaigns, GiveNoCardThatAllowsMoreThanWasMeasured) {
   EXPECT_LE(too_high, kTrials / 100);
 }
 
+TEST(DamagedCampaigns, WithoutEarlyStagesAreMovedCloseToTheirFlatSheetCurve) {
+  constexpr double kClose = 0.03;
+  double most_as_measured = 0, most_when_moved = 0;
+  for (const Results& whole : simulated_campaigns()) {
+    const CurveSet set = *summary_of(whole).of(kNetwork);
+    const Curve moved = lower_envelope({set.points, moved_to_plane_strain(set.points, set.points)});
+    ASSERT_FALSE(set.flat_sheet.empty());
+    for (const CurvePoint& flat : set.flat_sheet) {
+      const double excess = major_at_or_end(moved, flat.minor) - flat.major;
+      EXPECT_LT(excess, kClose) << flat.geometry;
+      most_when_moved = std::max(most_when_moved, excess);
+      most_as_measured = std::max(most_as_measured, major_at_or_end(set.points, flat.minor) - flat.major);
+    }
+  }
+  RecordProperty("most_as_measured", std::to_string(most_as_measured));
+  RecordProperty("most_when_moved", std::to_string(most_when_moved));
+  EXPECT_GT(most_as_measured, kClose);
+}
+
 TEST(DamagedCampaigns, AreNotAcceptedForLosingTheSpecimensThatFail) {
   int accepted_whole = 0;
   for (const Results& whole : simulated_campaigns()) {
