@@ -289,17 +289,22 @@ std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector
 
   // The neck's profiles need the points of many late stages, which would otherwise be read again.
   constexpr std::size_t kPointBytes = std::size_t{24} << 20U;
-  const FieldSequence::Resources resources{.threads = options.reading_threads,
-                                           .window_bytes = FieldSequence::kWindowBytes / workers.size(),
-                                           .point_bytes = kPointBytes / workers.size()};
+  const auto resources_for = [&](std::size_t item) -> FieldSequence::Resources {
+    // The last round may have fewer specimens than workers. They read with the threads of the idle workers.
+    const std::size_t in_round = std::min(workers.size(), results.size() - item / workers.size() * workers.size());
+    return {.threads = static_cast<int>(options.reading_threads * workers.size() / in_round),
+            .window_bytes = FieldSequence::kWindowBytes / workers.size(),
+            .point_bytes = kPointBytes / workers.size()};
+  };
   std::vector<PendingOnsets> pending(results.size());
   ThreadPool pool(static_cast<int>(workers.size()));
   for_each_with_progress(pool, static_cast<int>(results.size()), progress, [&](int item, int worker) {
     SpecimenResult& result = results[item];
     pending[item] = or_refused(options, result, [&] {
       const io::Path& path = result.entry.path;
+      const FieldSequence::Resources resources = resources_for(item);
       if (!path.empty() && options.for_report)
-        result.sha256 = io::digest_of_specimen(path, result.settings, options.reading_threads);
+        result.sha256 = io::digest_of_specimen(path, result.settings, resources.threads);
       if (!path.empty() && io::is_history_file(path, result.settings)) return evaluate_history(options, result);
       const Specimen specimen(
           options.open ? options.open(result.entry, result.settings) : io::open_source(path, result.settings),

@@ -165,9 +165,12 @@ Places Geometry::places(const PointTable& table, Positions positions) const {
     const double factor = (shift.present ? factor_of(shift) : 0) * (positions == Positions::deformed ? -1 : 1);
     for (std::size_t row = 0; row < shift.values.size(); ++row) moved[row][axis] += factor * shift.values[row];
   }
+  const auto size_of = [](const Vector& place) {
+    return std::abs(place[0]) + std::abs(place[1]) + std::abs(place[2]);
+  };
   for (int row = 0; row < table.rows; ++row) {
     // The limit also makes sure that the values fit into a float.
-    if (!(distance(result.undeformed[row], {}) + distance(result.deformed[row], {}) < 1e12))
+    if (!(size_of(result.undeformed[row]) + size_of(result.deformed[row]) < 1e12))
       result.undeformed[row] = result.deformed[row] = {NAN, NAN, NAN};
   }
   return result;
