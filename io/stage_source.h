@@ -13,6 +13,8 @@ namespace neckline::io {
 
 inline constexpr int kMostStages = 20'000;
 inline constexpr int kMostPoints = 1'000'000;
+/// Median major strain. A first stage with more is strained already; less moves no limit noticeably.
+inline constexpr double kUnstrained = 0.002;
 
 /// Marks a lost point or an unknown value. Zero never does.
 inline constexpr float kMissing = std::numeric_limits<float>::quiet_NaN();

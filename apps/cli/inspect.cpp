@@ -52,17 +52,18 @@ Json json_of(const Inspection& inspection) {
 }
 
 std::string text_of(const Inspection& inspection) {
-  const auto& [quality, recording, ending, last, last_valid] = inspection;
+  const auto& [quality, recording, ending, start, last, last_valid] = inspection;
   const auto& [spacing, rate, final_rate, lost, noise, smoothing, flaws, warnings] = quality;
   std::string lines =
       text("format      {}{}\nstages      {}{}{}\n", recording.format, recording.simulated ? " (simulated)" : "",
            recording.stages, std::isnan(rate) ? ", without times" : text(", at {:.3g} Hz", rate),
            std::abs(final_rate / rate - 1) > 0.1 ? text(", and {:.3g} Hz at the end", final_rate) : "");
-  if (const std::vector<double>& time = recording.time_s; time.size() > 1 && (time[1] - time[0]) * rate > 20)
+  // 30 % of the lowest usual limit strain.
+  if (constexpr double kLateStart = 0.03; recording.stages > 1 && start.max_major > kLateStart)
     lines += text(
-        "start       stage 1 comes {:.3g} s after stage 0. If the sheet has strained much by then, there will be "
-        "no flat-sheet curve\n",
-        time[1] - time[0]);
+        "start       stage 1 already has true major strain up to {:.3f}. For a flat-sheet curve, this must be at "
+        "most 30 % of the limit strain\n",
+        start.max_major);
   if (!recording.reference.empty()) {
     lines +=
         text("points      {}{}, {:.3g} {} apart; {:.2f} % lost later, on average\n", recording.reference.size(),

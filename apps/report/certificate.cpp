@@ -155,11 +155,7 @@ class Certificate {
         "Umformgrade für die Außenfläche. "
         "Die Schnittlinienmethode folgt veröffentlichten Beschreibungen der ISO 12004-2; Konformität mit dieser "
         "Norm wird nicht erklärt.");
-    if (!chosen_.lower.empty())
-      words += say_(
-          " The stated share of specimens begins to neck above the lower curve; a normal distribution is assumed.",
-          " Der angegebene Anteil der Proben liegt über der unteren Kurve, sofern ihre Grenzwerte "
-          "normalverteilt sind.");
+    if (!chosen_.lower.empty()) words += ' ' + lower_curve_words(context_.summary.tolerance_bound, say_);
     if (!chosen_.flat_sheet.empty()) words += text(" {}", flat_sheet_words(say_));
     if (forming::method_named(chosen_.method).recipe != nullptr)
       words += say_(" Neckline's own networks were trained on simulated tests.",

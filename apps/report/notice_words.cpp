@@ -76,7 +76,7 @@ constexpr auto kWordings = std::to_array<Wording>({
      "Weitere gültige Proben sind nötig bei {0}."},
     {batch_has_gaps, "The curve of the batch has a gap.",
      "Die Kurve der Charge hat eine Lücke."},
-    {no_flat_sheet, "There is no flat-sheet curve, because stage 1 is already above 30 % of the limit strain for: {0}."},
+    {no_flat_sheet, "There is no flat-sheet curve, because the early stages are missing. Stage 1 is already above 30 % of the limit strain for {0}."},
     {methods_differ, "Other methods give another mean major strain than this curve: {0}. Up to 0.05 is usual. Single specimens can differ more."},
     {doubtful_sections, "Look at the cross sections of {0} in the report."},
     {steel_estimate, "The limit in plane strain is {1}; Keeler and Brazier's rule for steel gives {2}."},
@@ -96,16 +96,28 @@ std::string words_of(const forming::Comparison& comparison, const Language& say)
   const std::array verdicts{say("the batch is accepted", "Die Charge ist angenommen"),
                             say("the batch is undecided", "Keine Entscheidung"),
                             say("the batch is rejected", "Die Charge ist abgelehnt")};
-  // A customer need not see the lab's folders.
-  io::Path file = forming::named_path(comparison.file);
-  if (file.filename() == kResultFile) file = file.parent_path();
   std::string words =
-      text("{} \"{}\"; {}{} {}: {}.", say("Compared with", "Vergleich mit"), file.filename().string(),
+      text("{} \"{}\"; {}{} {}: {}.", say("Compared with", "Vergleich mit"), display_name(comparison.file),
            comparison.method.empty() ? "" : text("{}; ", style_of(comparison.method).title(say)),
            say("tolerance", "Toleranz"), say.shortest(comparison.tolerance),
            verdicts.at(static_cast<std::size_t>(comparison.verdict)));
+  if (comparison.verdict == forming::Verdict::undecided &&
+      std::ranges::count(comparison.differences, forming::Verdict::undecided, &forming::Difference::verdict) > 0)
+    words += say(" The specimens are too few, or scatter too much, to decide for every geometry.",
+                 " Die Proben sind zu wenige oder streuen zu stark, um für jede Geometrie zu entscheiden.");
   for (const forming::Notice& caution : comparison.cautions) words += ' ' + words_of(caution, say);
   return words;
+}
+
+std::string lower_curve_words(const forming::ToleranceBound& bound, const Language& say) {
+  return fmt::format(
+      fmt::runtime(say("{} % of specimens neck above the lower curve, with {} % confidence, if they are normally "
+                       "distributed. It uses the standard deviation of all geometries together, or a geometry's "
+                       "own if that is larger.",
+                       "{} % der Proben liegen mit {} % Vertrauen über der unteren Kurve, sofern sie "
+                       "normalverteilt sind. Sie verwendet die Standardabweichung aller Geometrien zusammen oder "
+                       "die einer Geometrie, wenn diese größer ist.")),
+      say.shortest(100 * bound.share), say.shortest(100 * bound.confidence));
 }
 
 const char* flat_sheet_words(const Language& say) {

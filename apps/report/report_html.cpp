@@ -92,7 +92,9 @@ Json curve_view(const Results& results, const forming::CampaignSummary& summary,
             {"engineering", working_diagram(results, summary, set, true).svg(false)},
             {"headline", headline_table(set, {}).rows},
             {"table", curve_table(set, {}).html()},
-            {"meaning", text("{} {}", meaning_of(set.method), set.flat_sheet.empty() ? "" : flat_sheet_words())},
+            {"meaning", text("{} {} {}", meaning_of(set.method),
+                             set.lower.empty() ? "" : lower_curve_words(summary.tolerance_bound),
+                             set.flat_sheet.empty() ? "" : flat_sheet_words())},
             {"notices", Json::array()}};
   for (const Diagram::Layer& layer : diagram.layers())
     json["layers"].push_back({layer.name, layer.words, layer.symbol});

@@ -56,7 +56,7 @@ Table curve_table(const forming::CurveSet& set, const Language& say, const formi
 }
 
 Table comparison_table(const forming::Comparison& comparison, const Language& say) {
-  Table table{{{"Geometry", "Major", "Reference", "Difference", "p", "This point"}}};
+  Table table{{{"Geometry", "Major", "Reference", "Difference", "p", "Verdict for this geometry"}}};
   for (const auto& [geometry, major, other, p_value, verdict] : comparison.differences)
     table.rows.push_back({geometry, say.figure(major), say.figure(other), say.figure(major - other),
                           say.figure(p_value), std::string(name_of(verdict))});

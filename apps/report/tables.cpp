@@ -38,12 +38,12 @@ std::string method_rows(const forming::SpecimenResult& result) {
 /// The curve and what needs action. All else is in the report.
 std::string campaign_rows(const forming::CampaignSummary& summary) {
   const forming::CurveSet set = summary.certified();
-  std::string lines = text("Forming limit curve by `{}`, in true strain\n{}\n{}\n", set.method,
-                           curve_table(set, kPlain).plain(), headline_table(set, kPlain).plain());
+  std::string lines =
+      text("Forming limit curve by `{}`, in true strain\n{}", set.method, curve_table(set, kPlain).plain());
+  if (!set.lower.empty()) lines += lower_curve_words(summary.tolerance_bound, kPlain) + '\n';
+  lines += text("\n{}\n", headline_table(set, kPlain).plain());
   for (const forming::Notice& notice : set.notices) {
-    if (notice.kind != forming::Notice::methods_differ &&
-        (notice.kind != forming::Notice::no_flat_sheet || summary.shows_flat_sheet))
-      lines += words_of(notice, kPlain) + '\n';
+    if (notice.kind != forming::Notice::methods_differ) lines += words_of(notice, kPlain) + '\n';
   }
   if (const auto& comparison = summary.comparison)
     lines += text("\n{}{}\n", comparison_table(*comparison, kPlain).plain(), words_of(*comparison, kPlain));

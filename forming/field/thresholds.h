@@ -62,8 +62,6 @@ inline constexpr double kMostStrain = 3;
 /// mm. Punches have radii of 25 to 100 mm. A blank that is bowed by its coil or its clamps has one of 500 mm or
 /// more.
 inline constexpr double kFlattestDomeMm = 250;
-/// Median major strain. A first stage with more is strained already.
-inline constexpr double kUnstrained = 0.002;
 /// mm. The sheets on which `network` was trained.
 inline constexpr double kThinnestMm = 0.4, kThickestMm = 4;
 /// mm. Points further apart than the first blur a neck. With the second, the flanks lie on the core's neighbours.

@@ -23,7 +23,8 @@ CampaignSummary::CampaignSummary(const std::vector<SpecimenResult>& results, con
     set.lower = lower_curve(set.points, tolerance_bound);
     const std::vector<std::string> late = without_whole_path(results, name);
     if (late.empty()) set.flat_sheet = whole_curve(results, name, Surface::flat);
-    add_notice(set.notices, Notice::no_flat_sheet, late);
+    const bool all_late = late.size() > 1 && std::ssize(late) == specimens_in(set.points);
+    add_notice(set.notices, Notice::no_flat_sheet, all_late ? std::vector<std::string>{"all specimens"} : late);
     if (settings.mid_surface == true && knows_mid_surface(results))
       set.mid_surface = whole_curve(results, name, Surface::mid);
     if (settings.smooth == true) set.smooth = smooth_curve(set.mid_surface.empty() ? set.points : set.mid_surface);

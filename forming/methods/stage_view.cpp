@@ -76,13 +76,13 @@ Image grad_cam_image(const LoadedModel& model, const nn::Frame& frame) {
 }
 
 StageView view_at(const Specimen& specimen, double stage, const Models& models) {
-  constexpr double kHalfSpan = 0.015;
   const auto nearest = static_cast<int>(std::lround(stage));
   const double monotone_major = stats::interpolate(specimen.monotone_major, stage);
   const auto thinning = [&](double offset) {
     return specimen.fields.thinning_at(stats::index_reaching(specimen.monotone_major, monotone_major + offset));
   };
-  StageView view{stage, specimen.fields.filled(nearest)->major, thinning(kHalfSpan) - thinning(-kHalfSpan)};
+  StageView view{stage, specimen.fields.filled(nearest)->major,
+                 thinning(kRatioHalfSpan) - thinning(-kRatioHalfSpan)};
   const auto unit = static_cast<float>(std::fmax(mean_over(view.rate, specimen.core.nodes), 1e-3));
   for (float& value : view.rate.values) value /= unit;
   for (const auto& [method, model, window, frame] : inputs_at(specimen, stage, models))

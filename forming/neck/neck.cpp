@@ -49,16 +49,15 @@ Neck::Neck(const Fields& fields) : final_increment(last_increment(fields)) {
   constexpr double kClearlyFaster = 1.1;
   const double pitch_mm = fields.grid().pitch();
   const Image thinning = median_filter(fields.thinning_at(fields.last()));
-  core = find_thinned_core(no_finer_than_reference(final_increment, pitch_mm), thinning, pitch_mm);
+  const Image increment = no_finer_than_reference(final_increment, pitch_mm);
+  core = find_thinned_core(increment, thinning, pitch_mm);
   // A new neck may have become the fastest place only just now. The shorter span is noisier, so the neck must be
   // clearly faster there.
   const Image latest = no_finer_than_reference(last_increment(fields, kFinalThinning / 2), pitch_mm);
   if (NeckCore young = find_thinned_core(latest, thinning, pitch_mm);
       mean_over(latest, young.nodes) > kClearlyFaster * mean_over(latest, core.nodes))
     core = std::move(young);
-  if (!core.nodes.empty())
-    core =
-        along_its_groove(std::move(core), no_finer_than_reference(final_increment, pitch_mm), thinning, pitch_mm);
+  if (!core.nodes.empty()) core = along_its_groove(std::move(core), increment, thinning, pitch_mm);
   core_path = path_of(*this, fields);
 }
 

@@ -23,11 +23,8 @@ Inspection::Summary summary_of(const io::StageSource& source, const FieldSequenc
 Inspection inspect_history(const io::History& history, const io::Settings& settings) {
   const Ending ending = find_crack(history);
   const int last = ending.last_valid_stage;
-  return {quality_of(history, last, settings),
-          history.recording,
-          ending,
-          {1, history.major.back()},
-          {1, history.major[last]}};
+  return {quality_of(history, last, settings),   history.recording,         ending,
+          {1, history.major[std::min(1, last)]}, {1, history.major.back()}, {1, history.major[last]}};
 }
 
 }  // namespace
@@ -38,8 +35,12 @@ Inspection inspect(const io::Path& path, const io::Settings& settings, int threa
   FieldSequence fields(source, {.threads = threads});
   const Ending ending = find_crack(fields);
   const int last = ending.last_valid_stage;
-  return {quality_of(fields, last, settings), source->recording(), ending,
-          summary_of(*source, fields, fields.last()), summary_of(*source, fields, last)};
+  return {quality_of(fields, last, settings),
+          source->recording(),
+          ending,
+          summary_of(*source, fields, std::min(1, last)),
+          summary_of(*source, fields, fields.last()),
+          summary_of(*source, fields, last)};
 }
 
 }  // namespace neckline::forming

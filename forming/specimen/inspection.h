@@ -10,11 +10,11 @@ struct Inspection {
   Quality quality;
   io::Recording recording;
   Ending ending;
-  /// There is one summary for the very last stage, and one for the last stage before the crack.
+  /// Of stage 1, of the very last stage, and of the last stage before the crack.
   struct Summary {
     int valid_points = 0;
     double max_major = NAN;
-  } last, last_valid;
+  } start, last, last_valid;
 };
 
 /// `path` is a specimen, a history, or one stage's file.

@@ -51,7 +51,7 @@ double curvature_of_middle(const Image& height, double pitch_mm) {
 /// Whether the stage lies on the reference but has strains. The DIC system then counts them from an earlier stage.
 bool counts_from_before(const StrainField& start) {
   constexpr double kMostLiftMm = 1e-3;
-  return start.dome_height < kMostLiftMm && stats::median(start.major.values) > kUnstrained;
+  return start.dome_height < kMostLiftMm && stats::median(start.major.values) > io::kUnstrained;
 }
 
 }  // namespace

@@ -7,8 +7,6 @@
 namespace neckline::io {
 namespace {
 
-/// Less strain at the first stage than this moves no limit noticeably.
-constexpr double kUnstrained = 0.002;
 /// Through smoothing and noise, exported and implied strain differ by less than this plus this share of the strain.
 constexpr double kLeastMisfit = 0.004;
 constexpr double kMisfitShare = 0.3;
@@ -205,9 +203,11 @@ StrainChoice as_the_numbers_show(const PointTable& first, const PointTable& late
   if (fit.rival || !(are_of_one_kind(named) || comparison.singles_out(fit.best, named))) {
     if (!strained) return from_positions(comparison);
     throw first.refusal(
-        "is strained already, so the positions cannot give the whole strain. They also do not show which measure "
-        "the exported strains are in. Give --strain true, engineering or green, with -percent or -permille added "
-        "for % or mm/m");
+        "is strained already, so the positions cannot give the whole strain, and the measure of the exported "
+        "strains "
+        "is not known. Give --strain true, --strain engineering, or --strain green for Green-Lagrange strain. If "
+        "the "
+        "values are in % or mm/m, add -percent or -permille");
   }
   const char* reason = are_of_one_kind(named) ? "as the files say" : "as the positions show";
   StrainChoice choice = exported(fit.best, reason);

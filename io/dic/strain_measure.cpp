@@ -80,8 +80,9 @@ InputError unknown_measure(const PointTable& table, const std::vector<StrainMeas
   const bool second_open = possible.front().second_kind != possible.back().second_kind;
   const char* second = table.has(Quantity::minor) ? "minor strain is" : "thinning is";
   return table.refusal(
-      text("does not say which measure its {} in, and no positions show it. Give --strain true, engineering or "
-           "green; for % or mm/m, write it as in --strain engineering-percent or true-permille",
+      text("does not say which measure its {} in. Give --strain true, --strain engineering, or --strain green for "
+           "Green-Lagrange strain. If the values are in % or mm/m, add -percent or -permille, as in "
+           "--strain engineering-percent",
            first_open && second_open ? "strains are" : (first_open ? "major strain is" : second)));
 }
 
