@@ -88,12 +88,26 @@ void require_logo(const CertificateSettings& certificate) {
   if (bytes > kMostLogoBytes) throw UsageError("the logo is larger than 2 MiB, which is the limit");
 }
 
+std::vector<std::string> top_level_keys() {
+  std::vector<std::string> known{"exclude", "certificate", "columns", "specimens"};
+  for (const NumberKey& key : kNumberKeys) known.emplace_back(key.name);
+  for (const WordKey& key : kWordKeys) known.emplace_back(key.name);
+  for (const SwitchKey& key : kSwitchKeys) known.emplace_back(key.name);
+  return known;
+}
+
+/// A line that is added at the end of the file becomes part of the last table.
+UsageError not_in_table(std::string_view key, const std::string& table, const std::string& known) {
+  if (std::ranges::count(top_level_keys(), key) > 0)
+    return UsageError(text("\"{}\" is inside [{}]. Move it to the top of the file, above all tables", key, table));
+  return UsageError(text("\"{}\" is not a key of [{}]. Its keys are {}", key, table, known));
+}
+
 void take_certificate(Settings& settings, const toml::table& table, toml::source_index& line) {
   for (const auto& [key, node] : table) {
     line = node.source().begin.line;
     const auto* known = std::ranges::find(kCertificateKeys, key.str(), &CertificateKey::name);
-    if (known == kCertificateKeys.end())
-      throw UsageError(text("\"{}\" is not one of {}", key.str(), names_of(kCertificateKeys)));
+    if (known == kCertificateKeys.end()) throw not_in_table(key.str(), "certificate", names_of(kCertificateKeys));
     settings.certificate.*known->member = words_of(node, key);
     if (key == "logo") require_logo(settings.certificate);
     check(settings);
@@ -126,10 +140,9 @@ void take_specimen(Settings& settings, const std::string& name, const toml::node
       own.geometry = words_of(node, key);
       if (own.geometry == "") throw UsageError("geometry must not be empty");
     } else {
-      throw UsageError(text(
-          "\"{}\" is not one of geometry, exclude, keep, last_stage, onset_stage, sections, reason, thickness and "
-          "rolling_direction",
-          key.str()));
+      throw not_in_table(
+          key.str(), "specimens." + name,
+          "geometry, exclude, keep, last_stage, onset_stage, sections, reason, thickness and rolling_direction");
     }
     check({.thickness_mm = own.thickness_mm});
   }
@@ -157,10 +170,7 @@ void take_entry(Settings& settings, std::string_view key, const toml::node& node
                               : value_of<std::string>(source, meaning.str(), "a heading in quotes, or a number");
     }
   } else {
-    std::vector<std::string> known{"exclude", "certificate", "columns", "specimens"};
-    for (const NumberKey& other : kNumberKeys) known.emplace_back(other.name);
-    for (const WordKey& other : kWordKeys) known.emplace_back(other.name);
-    for (const SwitchKey& other : kSwitchKeys) known.emplace_back(other.name);
+    const std::vector<std::string> known = top_level_keys();
     throw UsageError(text(
         "\"{}\" is not one of {}, {}, {}, the list exclude, and the tables certificate, columns and specimens.{}",
         key, names_of(kNumberKeys), names_of(kWordKeys), names_of(kSwitchKeys),

@@ -5,6 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/base/platform.h"
 #include "engine/base/text.h"
+#include "forming/field/strain_path.h"
 #include "forming/specimen/campaign.h"
 #include "forming/specimen/inspection.h"
 
@@ -56,14 +57,14 @@ std::string text_of(const Inspection& inspection) {
   const auto& [spacing, rate, final_rate, lost, noise, smoothing, flaws, warnings] = quality;
   std::string lines =
       text("format      {}{}\nstages      {}{}{}\n", recording.format, recording.simulated ? " (simulated)" : "",
-           recording.stages, std::isnan(rate) ? ", without times" : text(", at {:.3g} Hz", rate),
+           recording.stages, std::isnan(rate) ? ", without times" : text(", mostly at {:.3g} Hz", rate),
            std::abs(final_rate / rate - 1) > 0.1 ? text(", and {:.3g} Hz at the end", final_rate) : "");
-  // 30 % of the lowest usual limit strain.
-  if (constexpr double kLateStart = 0.03; recording.stages > 1 && start.max_major > kLateStart)
+  if (constexpr double kLowLimit = 0.15;
+      recording.stages > 1 && start.max_major > forming::kStraightPartFrom * kLowLimit)
     lines += text(
-        "start       stage 1 already has true major strain up to {:.3f}. For a flat-sheet curve, this must be at "
-        "most 30 % of the limit strain\n",
-        start.max_major);
+        "start       the first stage after the undeformed one has major strain up to {0:.3f}. This is early enough "
+        "for a flat-sheet curve if the limit strain is above {1:.2f}\n",
+        start.max_major, start.max_major / forming::kStraightPartFrom);
   if (!recording.reference.empty()) {
     lines +=
         text("points      {}{}, {:.3g} {} apart; {:.2f} % lost later, on average\n", recording.reference.size(),

@@ -40,12 +40,15 @@ class Certificate {
     std::vector<const forming::CurveSet*> others;
     if (beside_ != nullptr) methods.push_back(others.emplace_back(beside_)->method);
     const std::string diagram = campaign_diagram(context_.summary, chosen_, others, say_).svg();
-    return element(text(R"(main lang="{}")", say_("en", "de")),
-                   element("section", letterhead() + facts() + element("figure", diagram) + findings() +
-                                          curve_table(chosen_, say_, beside_).html()) +
-                       element("section", running_head() + element("h2", say_("Specimens", "Proben")) +
-                                              specimens_table(results_, context_, methods, say_) + notices() +
-                                              basis() + signatures()));
+    return element(
+        text(R"(main lang="{}")", say_("en", "de")),
+        element("section", letterhead() + facts() + element("figure", diagram) + findings() +
+                               curve_table(chosen_, say_, beside_).html() +
+                               element(R"(p class="soft")",
+                                       lower_curve_words(chosen_, context_.summary.tolerance_bound, say_))) +
+            element("section", running_head() + element("h2", say_("Specimens", "Proben")) +
+                                   specimens_table(results_, context_, methods, say_) + notices() + basis() +
+                                   signatures()));
   }
 
  private:
@@ -103,7 +106,8 @@ class Certificate {
                   fact(say_("Material", "Werkstoff"), sheet_.material) +
                       fact(say_("Thickness", "Dicke"), measure(sheet_.thickness_mm, "mm")) +
                       fact(say_("Batch", "Charge"), settings.batch) +
-                      fact(say_("Rolling direction", "Walzrichtung"), sheet_.settings.rolling_direction) +
+                      fact(say_("Rolling direction", "Walzrichtung"),
+                           quantity(sheet_.settings.rolling_direction, "°")) +
                       fact("R<sub>p0.2</sub>", quantity(given_.yield_strength, " MPa")) +
                       fact("R<sub>m</sub>", quantity(given_.tensile_strength, " MPa")) +
                       fact(say_("Elongation", "Bruchdehnung"), quantity(given_.elongation, " %")) +
@@ -155,7 +159,6 @@ class Certificate {
         "Umformgrade für die Außenfläche. "
         "Die Schnittlinienmethode folgt veröffentlichten Beschreibungen der ISO 12004-2; Konformität mit dieser "
         "Norm wird nicht erklärt.");
-    if (!chosen_.lower.empty()) words += ' ' + lower_curve_words(context_.summary.tolerance_bound, say_);
     if (!chosen_.flat_sheet.empty()) words += text(" {}", flat_sheet_words(say_));
     if (forming::method_named(chosen_.method).recipe != nullptr)
       words += say_(" Neckline's own networks were trained on simulated tests.",

@@ -48,19 +48,21 @@ std::vector<std::string> findings_of(const CheckedPart& checked) {
                                                : text(", including {} with more than {:g} % thinning",
                                                       check.too_thin, checked.limits.most_thinning.value_or(NAN));
   std::vector<std::string> lines{
-      text("{}. Points: {}. Over the limit: {}{}. Marginal: {}. The smallest margin to the curve is {:.3f} in true "
+      text("{}. Points: {}. Over the limit: {}{}. Marginal (margin below {:.3f}): {}. The smallest margin to the "
+           "curve is {:.3f} in true "
            "major strain.",
-           over > 0 ? "NOT SAFE" : (marginal > 0 ? "MARGINAL" : "SAFE"), check.points.size(), over, thin, marginal,
+           over > 0 ? "NOT SAFE" : (marginal > 0 ? "MARGINAL" : "SAFE"), check.points.size(), over, thin,
+           checked.limits.marginal_below(), marginal,
            std::ranges::min(check.points, {}, &PartCheck::Point::margin).margin)};
   const auto add = [&](int count, const std::string& words) {
-    if (count > 0) lines.push_back(text("Points {}: {}.", words, count));
+    if (count > 0) lines.push_back(text("{} {} {}.", count, count == 1 ? "point has" : "points have", words));
   };
-  add(check.beyond, text("outside the measured range of minor strain, {:.3f} to {:.3f}, where the curve is "
-                         "continued without rising",
+  add(check.beyond, text("a minor strain outside the measured range, {:.3f} to {:.3f}. The curve is extended there "
+                         "without rising",
                          checked.limits.measured_from, checked.limits.measured_to));
   add(check.bent,
-      "that cannot be called safe, because the curve does not hold for a strain path that is far from straight");
-  add(checked.part.without_strain, "that have no strain in the input, and were not checked");
+      "a bent strain path. The curve is not valid for such a path, so such a point is marginal at best");
+  add(checked.part.without_strain, "no strain in the input, and could not be checked");
   for (const Design& design : checked.designs) {
     for (const std::string& caution : design.cautions)
       lines.push_back(text("Curve \"{}\": {}", design.name, caution));

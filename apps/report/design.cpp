@@ -15,7 +15,7 @@ namespace {
 
 using forming::Curve;
 
-constexpr std::array kSurfaceNames{"outer surface", "mid-surface", "flat sheet"};
+constexpr std::array kSurfaceNames{"for the outer surface", "for the mid-surface", "corrected for flat sheet"};
 
 void caution(Design& design, const std::string& words) {
   design.cautions.push_back(words);
@@ -100,7 +100,7 @@ Design design_of(const StoredResult& result, const CurveChoice& choice) {
   if (!result.rolling_direction.empty()) remarks.push_back("Rolling direction: " + result.rolling_direction);
   design.sheet = forming::listed(remarks);
   remarks.push_back(
-      text("Method: {} on the {}", method, kSurfaceNames.at(static_cast<std::size_t>(choice.surface))));
+      text("Method: {}. The strains are {}", method, kSurfaceNames.at(static_cast<std::size_t>(choice.surface))));
   if (choice.surface == forming::Surface::flat) remarks.emplace_back(flat_sheet_words());
   for (const forming::CurvePoint& crack :
        choice.fractures == "omit" ? result.curves_of(method, reading).fractures : Curve())
@@ -192,7 +192,7 @@ std::string designs_remarks(const std::vector<Design>& designs) {
   for (const Design& design : designs) {
     std::string items;
     for (const std::string& remark : design.remarks) items += element("li", escaped(remark));
-    markup += element("h3", escaped(design.name)) + element("ul", items);
+    markup += element("h3", escaped(text("The curve of \"{}\"", design.name))) + element("ul", items);
   }
   return markup;
 }

@@ -66,12 +66,15 @@ void Diagram::add_marks(const std::string& name, const std::string& words, const
 }
 
 void Diagram::add_cloud(const std::string& words, const Curve& points, std::string_view colour) {
-  const auto dots = [&](const std::string& path) {
-    return text(R"(<path d="{}" {} stroke-linecap="round"/>)", path, pen(colour, 3.5));
+  // A few small dots are easily missed.
+  constexpr std::size_t kFewDots = 30;
+  const auto dots = [&](const std::string& path, double size) {
+    return text(R"(<path d="{}" {} stroke-linecap="round"/>)", path, pen(colour, size));
   };
   std::string path;
   for (const CurvePoint& point : points) path += text("M{:.1f} {:.1f}h0", x(point), y(point));
-  add({"cloud", words, dots("M-5 0h0M0 0h0M5 0h0"), path.empty() ? "" : dots(path)});
+  add({"cloud", words, dots("M-5 0h0M0 0h0M5 0h0", 3.5),
+       path.empty() ? "" : dots(path, points.size() < kFewDots ? 7 : 3.5)});
 }
 
 std::string Diagram::line(const Curve& curve, const std::string& stroke, const forming::Notices& gaps) const {

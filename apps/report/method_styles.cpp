@@ -12,7 +12,7 @@ constexpr std::array<MethodStyle, 10> kStyles{
      {"paper", "#d55e00", "8 4", "Pattern recognition (Jaremenko et al.)", "Mustererkennung (Jaremenko u. a.)"},
      {"line_fit", "#009e73", "2 3", "Line-fit method (Volk and Hora)", "Line-Fit-Methode (Volk und Hora)"},
      {"rate_ratio", "#56b4e9", "12 3", "Thinning-rate ratio", "Ausdünnratenverhältnis"},
-     {"iso", "#222", "5 2", "Cross-section method (after ISO 12004-2)",
+     {"iso", "#222", "5 2", "Cross-section method (based on ISO 12004-2)",
       "Schnittlinienmethode (angelehnt an ISO 12004-2)"},
      {"correlation", "#cc79a7", "9 3 2 3", "Correlation method (Merklein et al.)",
       "Korrelationsmethode (Merklein u. a.)"},

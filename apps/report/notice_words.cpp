@@ -46,14 +46,14 @@ constexpr auto kWordings = std::to_array<Wording>({
      "Geprüft, aber ohne Grenzwert: {0}."},
     {few_geometries, "The curve has fewer than 5 geometries.",
      "Die Kurve beruht auf weniger als 5 Geometrien."},
-    {few_repeats, "Fewer than 3 specimens are valid for {0}.",
-     "Weniger als 3 Proben sind gültig bei {0}."},
+    {few_repeats, "The curve uses only 1 or 2 specimens for {0}. At least 3 are recommended.",
+     "Die Kurve beruht bei {0} auf nur 1 oder 2 Proben. Empfohlen sind mindestens 3."},
     {lowest_at_an_end, "The lowest point is an end of the curve, so the minimum may be lower.",
      "Der tiefste Punkt liegt an einem Ende der Kurve; das Minimum kann tiefer liegen."},
     {cracked, "Cracked without a neck, and counted with the last strain before the crack: {0}.",
      "Ohne Einschnürung gerissen und mit dem letzten Wert vor dem Riss gewertet: {0}."},
-    {rule_sees_no_neck, "The method gives a limit, but Neckline's own rule sees no neck, for {0}.",
-     "Die Methode liefert einen Grenzwert, doch Necklines eigene Regel erkennt keine Einschnürung bei {0}."},
+    {rule_sees_no_neck, "The method gives a limit for {0}, but neither the flanks nor the depth show a neck there.",
+     "Die Methode liefert einen Grenzwert bei {0}, doch weder die Flanken noch die Tiefe zeigen dort eine Einschnürung."},
     {far_from_iso, "The cross-section method and the other method differ by up to {1} in major strain, at {0}.",
      "Die Schnittlinienmethode und die andere Methode weichen in φ1 um bis zu {1} voneinander ab, bei {0}."},
     {method_missing, "The method that was asked for was not evaluated.",
@@ -77,7 +77,7 @@ constexpr auto kWordings = std::to_array<Wording>({
     {batch_has_gaps, "The curve of the batch has a gap.",
      "Die Kurve der Charge hat eine Lücke."},
     {no_flat_sheet, "There is no flat-sheet curve, because the early stages are missing. Stage 1 is already above 30 % of the limit strain for {0}."},
-    {methods_differ, "Other methods give another mean major strain than this curve: {0}. Up to 0.05 is usual. Single specimens can differ more."},
+    {methods_differ, "Other methods differ from this curve in major strain: {0}. Differences of up to 0.05 are normal. For a larger difference, look at the specimens of that geometry."},
     {doubtful_sections, "Look at the cross sections of {0} in the report."},
     {steel_estimate, "The limit in plane strain is {1}; Keeler and Brazier's rule for steel gives {2}."},
 });
@@ -93,31 +93,35 @@ std::string words_of(const forming::Notice& notice, const Language& say) {
 }
 
 std::string words_of(const forming::Comparison& comparison, const Language& say) {
-  const std::array verdicts{say("the batch is accepted", "Die Charge ist angenommen"),
-                            say("the batch is undecided", "Keine Entscheidung"),
-                            say("the batch is rejected", "Die Charge ist abgelehnt")};
-  std::string words =
-      text("{} \"{}\"; {}{} {}: {}.", say("Compared with", "Vergleich mit"), display_name(comparison.file),
-           comparison.method.empty() ? "" : text("{}; ", style_of(comparison.method).title(say)),
-           say("tolerance", "Toleranz"), say.shortest(comparison.tolerance),
-           verdicts.at(static_cast<std::size_t>(comparison.verdict)));
+  const std::array verdicts{say("The batch is accepted", "Die Charge ist angenommen"),
+                            say("The batch is undecided", "Über die Charge ist nicht entschieden"),
+                            say("The batch is rejected", "Die Charge ist abgelehnt")};
+  std::string words = text("{}.", verdicts.at(static_cast<std::size_t>(comparison.verdict)));
   if (comparison.verdict == forming::Verdict::undecided &&
       std::ranges::count(comparison.differences, forming::Verdict::undecided, &forming::Difference::verdict) > 0)
     words += say(" The specimens are too few, or scatter too much, to decide for every geometry.",
                  " Die Proben sind zu wenige oder streuen zu stark, um für jede Geometrie zu entscheiden.");
   for (const forming::Notice& caution : comparison.cautions) words += ' ' + words_of(caution, say);
+  words += text(" {}: \"{}\". {}: {}.", say("Reference", "Referenz"), display_name(comparison.file),
+                say("Tolerance in major strain", "Toleranz in φ1"), say.shortest(comparison.tolerance));
+  if (!comparison.method.empty())
+    words += text(" {}: {}.", say("Method", "Methode"), style_of(comparison.method).title(say));
   return words;
 }
 
-std::string lower_curve_words(const forming::ToleranceBound& bound, const Language& say) {
+std::string lower_curve_words(const forming::CurveSet& set, const forming::ToleranceBound& bound,
+                              const Language& say) {
+  if (set.lower.empty()) return {};
   return fmt::format(
-      fmt::runtime(say("{} % of specimens neck above the lower curve, with {} % confidence, if they are normally "
-                       "distributed. It uses the standard deviation of all geometries together, or a geometry's "
-                       "own if that is larger.",
-                       "{} % der Proben liegen mit {} % Vertrauen über der unteren Kurve, sofern sie "
-                       "normalverteilt sind. Sie verwendet die Standardabweichung aller Geometrien zusammen oder "
-                       "die einer Geometrie, wenn diese größer ist.")),
-      say.shortest(100 * bound.share), say.shortest(100 * bound.confidence));
+      fmt::runtime(
+          say("With {1} % confidence, {0} % of specimens neck above the lower curve. This curve assumes a "
+              "normal distribution with the pooled standard deviation of the repeats, {2}. A geometry that "
+              "scatters more keeps its own value.",
+              "Mit {1} % Vertrauen liegen {0} % der Proben über der unteren Kurve. Diese Kurve setzt eine "
+              "Normalverteilung mit der gepoolten Standardabweichung der Wiederholversuche voraus, {2}. Eine "
+              "Geometrie, die stärker streut, behält ihren eigenen Wert.")),
+      say.shortest(100 * bound.share), say.shortest(100 * bound.confidence),
+      say.figure(forming::Scatter(set.points).pooled()));
 }
 
 const char* flat_sheet_words(const Language& say) {

@@ -25,7 +25,7 @@ struct Layer {
 std::vector<Layer> layers_of(const forming::SpecimenResult& result) {
   const double peak = std::ranges::max(result.core_path.major);
   std::vector<Layer> layers{{"Major strain", std::max(std::ceil(11 * peak) / 10, 0.1), &StageView::major},
-                            {"Thinning increment, core = 1", 1.2, &StageView::rate}};
+                            {"Thinning rate relative to the core", 1.2, &StageView::rate}};
   for (const auto& entry : result.film.views.back().probability) {
     const std::string& method = entry.first;
     layers.push_back({text("Neck probability by {}", method), 1,
@@ -92,8 +92,7 @@ Json curve_view(const Results& results, const forming::CampaignSummary& summary,
             {"engineering", working_diagram(results, summary, set, true).svg(false)},
             {"headline", headline_table(set, {}).rows},
             {"table", curve_table(set, {}).html()},
-            {"meaning", text("{} {} {}", meaning_of(set.method),
-                             set.lower.empty() ? "" : lower_curve_words(summary.tolerance_bound),
+            {"meaning", text("{} {} {}", meaning_of(set.method), lower_curve_words(set, summary.tolerance_bound),
                              set.flat_sheet.empty() ? "" : flat_sheet_words())},
             {"notices", Json::array()}};
   for (const Diagram::Layer& layer : diagram.layers())

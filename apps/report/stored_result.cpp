@@ -160,6 +160,10 @@ StoredResult::StoredResult(io::Path path) : file(std::move(path)) {
       paths.push_back({specimen.at("name"), numbers_in(specimen.value("time", Json::array())), strains});
     }
     unevaluated_ = unevaluated_in(json);
+  } catch (const Json::parse_error& error) {
+    throw refusal(error.byte <= 1
+                      ? "is not a result of Neckline. Give the output folder of `flc`, or its result.json"
+                      : "is not a complete result of Neckline. Evaluate the campaign again");
   } catch (const Json::exception& error) {
     throw refusal(text("is not a complete result of Neckline: {}", error.what()));
   }

@@ -32,13 +32,13 @@ Table curve_table(const forming::CurveSet& set, const Language& say, const formi
       {say("Standard deviation", "Standardabw."), set.points, &CurvePoint::major_deviation},
       {say("Lower curve", "Untere Kurve"), set.lower},
       {say("Mid-surface, major", "Mittelfläche, φ1"), set.mid_surface},
-      {minor, set.mid_surface, &CurvePoint::minor},
+      {say("Mid-surface, minor", "φ2"), set.mid_surface, &CurvePoint::minor},
       {say("Flat sheet, major", "Ebenes Blech, φ1"), set.flat_sheet},
-      {minor, set.flat_sheet, &CurvePoint::minor},
-      {by_sections ? say("Section method, major", "Schnittlinien, φ1")
+      {say("Flat sheet, minor", "φ2"), set.flat_sheet, &CurvePoint::minor},
+      {by_sections ? say("Cross-section method, major", "Schnittlinien, φ1")
                    : say("Other method, major", "Andere Methode, φ1"),
        other},
-      {by_sections ? say("Section method, minor", "Schnittlinien, φ2") : minor, other, &CurvePoint::minor}};
+      {by_sections ? say("Cross-section method, minor", "Schnittlinien, φ2") : minor, other, &CurvePoint::minor}};
   std::erase_if(columns, [](const Column& column) { return column.curve.empty(); });
   Table table{{{say("Geometry", "Geometrie"), say("Specimens", "Proben")}}};
   for (const Column& column : columns) table.rows.front().push_back(column.heading);

@@ -40,7 +40,7 @@ std::string campaign_rows(const forming::CampaignSummary& summary) {
   const forming::CurveSet set = summary.certified();
   std::string lines =
       text("Forming limit curve by `{}`, in true strain\n{}", set.method, curve_table(set, kPlain).plain());
-  if (!set.lower.empty()) lines += lower_curve_words(summary.tolerance_bound, kPlain) + '\n';
+  if (!set.lower.empty()) lines += lower_curve_words(set, summary.tolerance_bound, kPlain) + '\n';
   lines += text("\n{}\n", headline_table(set, kPlain).plain());
   for (const forming::Notice& notice : set.notices) {
     if (notice.kind != forming::Notice::methods_differ) lines += words_of(notice, kPlain) + '\n';

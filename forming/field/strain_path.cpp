@@ -22,14 +22,15 @@ void bridge_gaps(std::vector<double>& values) {
 }
 
 StraightPart straight_part(const StrainPath& path, double limit_major) {
-  constexpr double kFrom = 0.3, kTo = 0.7, kLatest = 0.9, kLeastShare = 0.15;
+  constexpr double kTo = 0.7, kLatest = 0.9, kLeastShare = 0.15;
   constexpr int kSamples = 32;
   if (path.major.size() < 3 || std::ranges::any_of(path.major, [](double major) { return std::isnan(major); }))
     return {};
   // The first step may span most of the test.
   const std::vector<double> monotone_major = stats::isotonic(path.major);
-  const double from = std::max(kFrom * limit_major, monotone_major[1]),
-               to = std::min({from + (kTo - kFrom) * limit_major, kLatest * limit_major, monotone_major.back()});
+  const double from = std::max(kStraightPartFrom * limit_major, monotone_major[1]),
+               to = std::min(
+                   {from + (kTo - kStraightPartFrom) * limit_major, kLatest * limit_major, monotone_major.back()});
   if (!(to - from > kLeastShare * limit_major)) return {};
   std::vector<double> major, minor;
   for (int sample = 0; sample < kSamples; ++sample) {
@@ -37,11 +38,11 @@ StraightPart straight_part(const StrainPath& path, double limit_major) {
     minor.push_back(stats::interpolate(path.minor, stats::index_reaching(monotone_major, major.back())));
   }
   const stats::Line line = stats::fit_line(major, minor);
-  if (monotone_major[1] <= kFrom * limit_major) return {line.slope, line.intercept};
+  if (monotone_major[1] <= kStraightPartFrom * limit_major) return {line.slope, line.intercept};
   // In a later part the path has begun to turn. So the straight part's slope lies between this slope and that of
   // the line from the origin.
-  return {
-      std::lerp(line.slope, minor.back() / to, std::min((from / limit_major - kFrom) / (kTo - kFrom), 1.0) / 2)};
+  return {std::lerp(line.slope, minor.back() / to,
+                    std::min((from / limit_major - kStraightPartFrom) / (kTo - kStraightPartFrom), 1.0) / 2)};
 }
 
 Image weights_at(const Image& like, const std::vector<Spot>& spots) {

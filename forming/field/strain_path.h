@@ -6,6 +6,9 @@
 
 namespace neckline::forming {
 
+/// The straight part of a path begins at this share of the limit strain.
+inline constexpr double kStraightPartFrom = 0.3;
+
 /// Mean strains of fixed material points, one value a stage.
 struct StrainPath {
   std::vector<double> major, minor;

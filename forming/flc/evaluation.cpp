@@ -93,20 +93,20 @@ void apply_hand_onset(SpecimenResult& result) {
   for (const std::string& method : std::set{result.default_method, certified}) {
     if (!result.settings.onset_stage || !result.error.empty()) break;
     const Onset own = result.methods[method];
-    if (method == certified)
-      result.set_by_hand.push_back(
-          text("the onset is at stage {}, where {} gave {}", *result.settings.onset_stage, method,
-               own.status == Status::necked
-                   ? text("stage {:.1f} and major strain {:.3f}", own.limit.stage, own.limit.major)
-                   : std::string(name_of(own.status))));
     Onset& onset = result.methods[method] = {.set_by_hand = true, .series = own.series, .area = own.area};
     onset.settle(result.core_path, *result.settings.onset_stage);
     // A person sees the same images as the program, so the uncertainty is no smaller.
     onset.uncertainty = std::fmax(onset.uncertainty, own.uncertainty);
     onset.widen_for({own});
+    if (method != certified) continue;
+    result.set_by_hand.push_back(text(
+        "the onset is at stage {} (major strain {:.3f}). The automatic result was {}", *result.settings.onset_stage,
+        onset.limit.major,
+        own.status == Status::necked ? text("stage {:.1f} (major strain {:.3f})", own.limit.stage, own.limit.major)
+                                     : std::string(name_of(own.status))));
   }
   if (result.settings.reason && !result.set_by_hand.empty())
-    result.set_by_hand.push_back("the reason is: " + *result.settings.reason);
+    result.set_by_hand.back() += ". Reason: " + *result.settings.reason;
 }
 
 /// Whether the error comes from the machine or the command, so that all other specimens would fail too. The only

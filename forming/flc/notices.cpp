@@ -49,8 +49,8 @@ void note_other_methods(const Curve& curve, const std::string& method, const std
         farthest = std::max(farthest, difference);
       } else if (point != nullptr && difference > std::max(most, rival.uncertainty + point->uncertainty)) {
         most = difference;
-        largest = text("{} (up to {:.2f} {}, at {})", name, difference,
-                       rival.major > point->major ? "higher" : "lower", rival.geometry);
+        largest = text("{} is {:.2f} {} at {}", name, difference, rival.major > point->major ? "higher" : "lower",
+                       rival.geometry);
       }
     }
     if (most > 0) differing.push_back(largest);

@@ -14,6 +14,7 @@ class Scatter {
 
   /// 0 if no geometry has a repeat.
   [[nodiscard]] int freedom() const { return freedom_; }
+  [[nodiscard]] double pooled() const { return pooled_; }
   /// The pooled standard deviation, or the geometry's if that is larger: pooling must not hide a large scatter.
   [[nodiscard]] double deviation_at(const CurvePoint& point) const {
     return std::fmax(pooled_, point.major_deviation);

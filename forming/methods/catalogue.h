@@ -16,7 +16,7 @@ inline constexpr const char* kRateRatio = "rate_ratio";
 inline constexpr const char* kIso = "iso";
 
 /// Among an answer's `doubts`.
-inline constexpr const char* kRuleSeesNoNeck = "Neckline's own rule sees no neck before the crack";
+inline constexpr const char* kRuleSeesNoNeck = "neither the flanks nor the depth show a neck before the crack";
 
 /// A method's answer for one specimen, before it has seen the others of that geometry.
 struct PendingOnset {

@@ -190,8 +190,9 @@ TEST(Storage, TheDraftsOfAKilledRunAreRemovedButNotThoseInUse) {
 
 TEST(Settings, SlipsNameTheirCause) {
   const Scratch scratch;
-  for (const auto [line, cause] :
-       {std::array{"thickness = 1,2", "decimal comma"}, {"Thikness = 1", "Did you mean thickness?"}}) {
+  for (const auto [line, cause] : {std::array{"thickness = 1,2", "decimal comma"},
+                                   {"Thikness = 1", "Did you mean thickness?"},
+                                   {"certificate.thickness = 1", "Move it to the top"}}) {
     scratch.write("campaign.toml", line);
     EXPECT_THAT([&] { io::with_settings_file({}, scratch.path()); }, refuses(cause));
   }

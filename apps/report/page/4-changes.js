@@ -44,7 +44,7 @@ function setUpChanges() {
   fill(byId("changes"), {}, [
     save,
     "This page does not show your changes yet. Put the file into the campaign's folder, and evaluate again",
-    result.provenance.command ? [": ", html("code", {}, `${result.provenance.command} -o …`)] : ".",
+    result.provenance.command ? [": ", html("code", {}, `${result.provenance.command} -o OUTPUT_FOLDER`)] : ".",
   ]);
 }
 
@@ -68,7 +68,7 @@ function checkbox(name, on, act) {
 
 function exclusion(name) {
   const path = [name, "exclude"];
-  const reason = html("input", { name: "reason", placeholder: "why", value: settingAt(path) ?? "" });
+  const reason = html("input", { name: "reason", placeholder: "Why is it left out?", value: settingAt(path) ?? "" });
   const update = () => change(path, box.checked ? reason.value || true : undefined);
   const box = checkbox("exclude", settingAt(path), update);
   onInput(reason, () => {
@@ -102,7 +102,7 @@ function specimenTools({ name, stages, last_valid_stage: last, left_out: fault, 
       placeholder: methods[result.summary.method].stage ?? "",
     }),
     stageSetting("Last stage before the crack", "last_stage", { min: 1, max: stages - 1, placeholder: last }),
-    labelled("Reason", onInput(why, () => change([name, "reason"], why.value || undefined))),
+    labelled("Reason for the correction", onInput(why, () => change([name, "reason"], why.value || undefined))),
     (fault || kept) &&
       html("label", {}, checkbox("keep", kept, (on) => change([name, "keep"], on || undefined)), "Count it anyway"),
   );

@@ -291,7 +291,7 @@ TEST_F(Program, InspectNamesACampaignAndALateStart) {
   EXPECT_EQ(run("inspect tests"), 2);
   EXPECT_THAT(errors(), HasSubstr("is a campaign"));
   ASSERT_EQ(run("inspect tests/S030-1.nkseq"), 0) << errors();
-  EXPECT_THAT(scratch_.read("stdout"), HasSubstr("stage 1 already has true major strain up to 0."));
+  EXPECT_THAT(scratch_.read("stdout"), HasSubstr("after the undeformed one has major strain up to 0."));
 }
 
 }  // namespace

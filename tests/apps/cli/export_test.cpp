@@ -67,6 +67,8 @@ TEST_F(Export, WritesEachSolversOrderAndMeasure) {
   EXPECT_EQ(run("export out -o out/result.json --fractures omit"), 2);
   scratch_.write("out/result.json", scratch_.read("out/result.json").substr(0, 90));
   EXPECT_THAT(card(""), HasSubstr("result.json: is not a complete result"));
+  scratch_.write("out/result.json", "*KEYWORD\n");
+  EXPECT_THAT(card(""), HasSubstr("result.json: is not a result"));
 }
 
 TEST_F(Export, CardsFollowTheEndingAndSayWhatTheyAre) {

@@ -37,7 +37,7 @@ TEST_F(Summary, IsTheSameInTerminalReportCertificateCardAndResult) {
   for (const std::string& output :
        {terminal, std::regex_replace(scratch_.read("out/report.html"), std::regex(R"(\\u003c)"), "<"),
         scratch_.read("out/certificate.html")}) {
-    EXPECT_THAT(output, ::testing::AllOf(HasSubstr(gap), HasSubstr("the batch is rejected"), HasSubstr("withheld"),
+    EXPECT_THAT(output, ::testing::AllOf(HasSubstr(gap), HasSubstr("The batch is rejected"), HasSubstr("withheld"),
                                          HasSubstr("a scratch")));
     for (const nlohmann::json& point : summary["curve"])
       EXPECT_THAT(output,
@@ -49,7 +49,7 @@ TEST_F(Summary, IsTheSameInTerminalReportCertificateCardAndResult) {
   // A card's remarks have no commas, and run over several lines.
   std::erase_if(card, [](char letter) { return letter == '#' || letter == '\n' || letter == ' '; });
   std::erase_if(gap, [](char letter) { return letter == ',' || letter == ' '; });
-  EXPECT_THAT(card, ::testing::AllOf(HasSubstr(gap), HasSubstr("thebatchisrejected"), HasSubstr("ascratch")));
+  EXPECT_THAT(card, ::testing::AllOf(HasSubstr(gap), HasSubstr("Thebatchisrejected"), HasSubstr("ascratch")));
 }
 
 }  // namespace

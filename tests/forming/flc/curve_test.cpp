@@ -53,7 +53,7 @@ TEST(Notices, NameThinCampaignsAndDisagreement) {
               ElementsAre(Notice::hidden_dip, Notice::few_geometries, Notice::few_repeats, Notice::lowest_at_an_end,
                           Notice::methods_differ, Notice::no_flat_sheet));
   EXPECT_EQ(notices.at(2).names, "B, A");
-  EXPECT_EQ(notices.at(4).names, "line_fit (up to 0.02 lower, at B)");
+  EXPECT_EQ(notices.at(4).names, "line_fit is 0.02 lower at B");
 }
 
 TEST(KeelerBrazier, GivesItsKnownValue) {
