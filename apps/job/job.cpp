@@ -77,6 +77,10 @@ JobOutcome run_job(const forming::Campaign& campaign, const Job& job, const Prog
     if (!result.error.empty()) outcome.faults.push_back(text("{}: {}", result.entry.name, result.error));
   }
   outcome.has_results = outcome.faults.size() < outcome.results.size();
+  const std::string& cause = outcome.results.front().error;
+  if (outcome.faults.size() > 1 &&
+      std::ranges::count(outcome.results, cause, &forming::SpecimenResult::error) == std::ssize(outcome.results))
+    outcome.faults = {"each specimen: " + cause};
   std::ranges::move(missed_in(campaign), std::back_inserter(outcome.faults));
   if (!outcome.has_results) return outcome;
   outcome.context.summary = {outcome.results, campaign, reference};

@@ -118,8 +118,8 @@ std::string specimens_table(const Results& results, const Context& context, cons
   std::string foot = say("True strain. ± is the uncertainty of the evaluation in major strain.",
                          "Umformgrade. ± ist die Unsicherheit der Auswertung in φ1.");
   if (doubtful)
-    foot += say(" * Less certain value. The laboratory has the reason for each specimen.",
-                " * Weniger sicherer Wert. Den Grund für jede Probe nennt das Labor.");
+    foot += say(" * Less certain value. The laboratory can tell you why.",
+                " * Weniger sicherer Wert. Den Grund nennt Ihnen das Labor.");
   return element(R"(table class="specimens")",
                  element("thead", element("tr", titles + element("th", "")) + table_row(headings, "th")) +
                      element("tbody", rows)) +

@@ -135,7 +135,9 @@ Design safest_design(const io::Path& source, CurveChoice choice, const std::opti
     }
   };
   if (lower_to(forming::Surface::flat)) {
-    design.remarks.push_back(text("The flat-sheet curve is used where it is lower. {}", flat_sheet_words()));
+    design.remarks.insert(design.remarks.begin(), {"The limit is the lower of two curves: the measured curve, "
+                                                   "which is described below, and the flat-sheet curve",
+                                                   flat_sheet_words()});
     return design;
   }
   if (lower_to(forming::Surface::mid))

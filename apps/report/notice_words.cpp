@@ -40,8 +40,8 @@ constexpr auto kWordings = std::to_array<Wording>({
      "Die Einschnürung ist vor Versuchsende nicht mehr sichtbar bei {0}."},
     {other_windows, "A punch travel was not plausible, and was not used, for {0}.",
      "Ein Stempelweg war nicht plausibel und wurde nicht verwendet bei {0}."},
-    {by_hand, "Decisions were made by hand for {0}.",
-     "Von Hand entschieden wurde bei {0}."},
+    {by_hand, "The evaluation was corrected by hand for {0}.",
+     "Die Auswertung wurde von Hand korrigiert bei {0}."},
     {without_limit, "Tested, but without a limit: {0}.",
      "Geprüft, aber ohne Grenzwert: {0}."},
     {few_geometries, "The curve has fewer than 5 geometries.",
@@ -97,10 +97,16 @@ std::string words_of(const forming::Comparison& comparison, const Language& say)
                             say("The batch is undecided", "Über die Charge ist nicht entschieden"),
                             say("The batch is rejected", "Die Charge ist abgelehnt")};
   std::string words = text("{}.", verdicts.at(static_cast<std::size_t>(comparison.verdict)));
-  if (comparison.verdict == forming::Verdict::undecided &&
-      std::ranges::count(comparison.differences, forming::Verdict::undecided, &forming::Difference::verdict) > 0)
-    words += say(" The specimens are too few, or scatter too much, to decide for every geometry.",
-                 " Die Proben sind zu wenige oder streuen zu stark, um für jede Geometrie zu entscheiden.");
+  std::vector<std::string> undecided;
+  for (const forming::Difference& difference : comparison.differences) {
+    if (difference.verdict == forming::Verdict::undecided && !std::isnan(difference.other))
+      undecided.push_back(difference.geometry);
+  }
+  if (comparison.verdict == forming::Verdict::undecided && !undecided.empty())
+    words += text(" {} {}.",
+                  say("The specimens are too few, or scatter too much, for",
+                      "Zu wenige oder zu stark streuende Proben gibt es bei"),
+                  forming::listed(undecided));
   for (const forming::Notice& caution : comparison.cautions) words += ' ' + words_of(caution, say);
   words += text(" {}: \"{}\". {}: {}.", say("Reference", "Referenz"), display_name(comparison.file),
                 say("Tolerance in major strain", "Toleranz in φ1"), say.shortest(comparison.tolerance));
@@ -113,13 +119,12 @@ std::string lower_curve_words(const forming::CurveSet& set, const forming::Toler
                               const Language& say) {
   if (set.lower.empty()) return {};
   return fmt::format(
-      fmt::runtime(
-          say("With {1} % confidence, {0} % of specimens neck above the lower curve. This curve assumes a "
-              "normal distribution with the pooled standard deviation of the repeats, {2}. A geometry that "
-              "scatters more keeps its own value.",
-              "Mit {1} % Vertrauen liegen {0} % der Proben über der unteren Kurve. Diese Kurve setzt eine "
-              "Normalverteilung mit der gepoolten Standardabweichung der Wiederholversuche voraus, {2}. Eine "
-              "Geometrie, die stärker streut, behält ihren eigenen Wert.")),
+      fmt::runtime(say("With {1} % confidence, {0} % of specimens neck above the lower curve. This curve assumes a "
+                       "normal distribution with the pooled standard deviation of the repeats, {2}. If a geometry "
+                       "has a larger standard deviation, that is used for it.",
+                       "Mit {1} % Vertrauen liegen {0} % der Proben über der unteren Kurve. Diese Kurve setzt eine "
+                       "Normalverteilung mit der gepoolten Standardabweichung der Wiederholversuche voraus, {2}. "
+                       "Hat eine Geometrie eine größere Standardabweichung, so gilt diese für sie.")),
       say.shortest(100 * bound.share), say.shortest(100 * bound.confidence),
       say.figure(forming::Scatter(set.points).pooled()));
 }

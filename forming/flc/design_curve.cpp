@@ -153,7 +153,8 @@ DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOption
   const std::size_t points = curve.size();
   guard_ends(curve, options);
   if (curve.size() > points)
-    design.treatments.emplace_back("Added end points, which continue the curve safely beyond the measured range");
+    design.treatments.emplace_back(
+        "The end points beyond the measured range were added so that the curve continues safely");
   return design;
 }
 

@@ -85,7 +85,7 @@ function fieldMaps(view) {
   const note = html(
     "p",
     { class: "soft" },
-    `On the undeformed sheet. The ring marks the core; the red bar is ${bar.mm} mm long.`,
+    `On the undeformed sheet. The ring marks the core; the red bar is ${bar.mm} mm long. In the charts below, a pink line marks the stage that is shown.`,
   );
   const figures = maps.map((map) => map.node);
   return { nodes: [html("div", { class: "maps" }, figures), note], show };

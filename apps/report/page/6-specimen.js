@@ -4,25 +4,19 @@ function methodTable(specimen) {
   const answer = specimen.methods[specimen.default_method];
   const row = (method) => {
     const onset = specimen.methods[method],
-      difference = onset.major - answer.major;
+      difference = onset.major - answer.major,
+      disagrees = specimen.disagreeing.includes(method) && isMain(method);
     return [
       [key(styles[method]), " ", html("span", { title: styles[method].title }, method)],
       fixed(onset.major),
       fixed(onset.uncertainty),
-      onset !== answer &&
-        known(difference) &&
-        html(
-          "span",
-          specimen.disagreeing.includes(method) && isMain(method)
-            ? { class: "flag", title: "The difference is larger than the sum of the two uncertainties" }
-            : {},
-          signed(difference),
-        ),
+      onset !== answer && known(difference) && html("span", { class: disagrees ? "flag" : "" }, signed(difference)),
       fixed(onset.minor),
       fixed(onset.fractional_stage, 1),
       known(onset.neck_depth_percent) ? `${fixed(onset.neck_depth_percent, 1)} %, ${fixed(onset.neck_depth_um, 0)} µm` : "–",
       [
         onset.set_by_hand && html("span", { class: "flag" }, "Set by hand. "),
+        disagrees && known(difference) && html("span", { class: "flag" }, "The difference is larger than both uncertainties together. "),
         onset.status === "necked"
           ? html("span", { class: "soft" }, [onset.window, ...(onset.doubts ?? []).map((doubt) => `less certain, because ${doubt}`)].filter(Boolean).join("; "))
           : `${onset.status === "invalid" ? "Invalid" : "No neck"}: ${onset.reason}`,
@@ -31,7 +25,7 @@ function methodTable(specimen) {
   };
   return mainFirst(shownMethods, (methods) =>
     fill(
-      table(["Method", "Major", "±", "Difference", "Minor", "Stage", "Neck depth", "Remark"], methods.map(row)),
+      table(["Method", "Major", "±", `Difference from ${specimen.default_method}`, "Minor", "Stage", "Neck depth", "Remark"], methods.map(row)),
       { class: "methods" },
       [],
     ),
@@ -77,7 +71,7 @@ function ruleCharts({ neck_history: history, strain_path: path, methods, default
     followers.push((stage) => cursor.setAttribute("transform", `translate(${plot.x(path.major[stage])})`));
     return figureOf(`${title}${onset.decided_by === half ? ": this decided the onset" : ""}`, plot, [
       [rule, threshold],
-      ...(known(onset.major) ? [[`onset by ${method}`, styles[method]]] : []),
+      ...(known(onset.major) ? [[`onset ${onset.set_by_hand ? "set by hand" : `by ${method}`}`, styles[method]]] : []),
     ]);
   };
   if (!history) return [];

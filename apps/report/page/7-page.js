@@ -70,6 +70,7 @@ function limits() {
       { class: onset.set_by_hand ? "flag" : "" },
       fixed(onset.major),
       onset.set_by_hand && " by hand",
+      onset.doubts?.length > 0 && html("span", { class: "soft", title: onset.doubts.join("; ") }, " (less certain)"),
     );
   };
   if (result.specimens.length === 1) return;
