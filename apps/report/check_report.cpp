@@ -57,9 +57,9 @@ std::vector<std::string> findings_of(const CheckedPart& checked) {
   const auto add = [&](int count, const std::string& words) {
     if (count > 0) lines.push_back(text("{} {} {}.", count, count == 1 ? "point has" : "points have", words));
   };
-  add(check.beyond,
-      text("a minor strain outside the measured range of {:.3f} to {:.3f}. The limit there is a cautious estimate",
-           checked.limits.measured_from, checked.limits.measured_to));
+  add(check.beyond, text("a minor strain outside the measured range of {:.3f} to {:.3f} (flag beyond_curve). The "
+                         "limit there is a cautious estimate",
+                         checked.limits.measured_from, checked.limits.measured_to));
   add(check.bent,
       "a bent strain path. The curve is not valid for such a path, so such a point is marginal at best");
   add(checked.part.without_strain, "no strain in the input, and could not be checked");

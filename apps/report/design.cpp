@@ -9,6 +9,7 @@
 #include "forming/flc/gaps.h"
 #include "forming/methods/paper/paper.h"
 #include "io/dic/text_table.h"
+#include "io/own_files.h"
 
 namespace neckline::report {
 namespace {
@@ -55,7 +56,26 @@ void complete(Design& design, const std::function<Curve()>& curve, const forming
   }
 }
 
+/// For a curve whose strain paths are not known. `why` is a sentence without its full stop.
+void estimate_flat_sheet(Design& design, const char* why) {
+  const Curve moved = moved_to_plane_strain(design.points, design.measured);
+  if (moved.front().minor == design.points.front().minor) {
+    design.remarks.emplace_back(why);
+    return;
+  }
+  design.points = forming::lower_envelope({design.points, moved});
+  caution(design,
+          text("{}. As an estimate, the curve was also moved to the left, so that its minimum lies at plane "
+               "strain. The smaller limit is used.",
+               why));
+}
+
 Design table_design(const io::Path& file, CurveChoice choice, const std::optional<std::string>& strain) {
+  if (io::output_kind(file) == io::Output::curves)
+    throw UsageError(
+        text("{}: lacks the strain paths and the notices that a check needs. Give the output folder of "
+             "`flc`, or its result.json",
+             file.string()));
   const forming::Reference table = read_reference(file, strain);
   if (table.curves.size() > 1)
     throw InputError(text("{}: holds several materials; give a table of one material", file.string()));
@@ -71,7 +91,7 @@ Design table_design(const io::Path& file, CurveChoice choice, const std::optiona
                 .measured = curves.at(*method)};
   if (forming::Scatter(design.measured).freedom() > 0) choice.options.lower.emplace();
   complete(design, [&] { return design.measured; }, gaps_in(design.measured, {}), choice);
-  design.remarks.emplace_back("A table holds no strain paths, so it is not corrected to a flat sheet");
+  estimate_flat_sheet(design, "There is no flat-sheet curve, because a table has no strain paths");
   return design;
 }
 
@@ -135,17 +155,15 @@ Design safest_design(const io::Path& source, CurveChoice choice, const std::opti
     }
   };
   if (lower_to(forming::Surface::flat)) {
-    design.remarks.insert(design.remarks.begin(), {"The limit is the lower of two curves: the measured curve, "
-                                                   "which is described below, and the flat-sheet curve",
-                                                   flat_sheet_words()});
+    design.remarks.insert(design.remarks.begin(),
+                          {"The curve below is calculated twice: as measured, and corrected for flat sheet. At "
+                           "each minor strain, the smaller value is the limit",
+                           flat_sheet_words()});
     return design;
   }
   if (lower_to(forming::Surface::mid))
     design.remarks.emplace_back("The mid-surface curve is used where it is lower");
-  design.points = forming::lower_envelope({design.points, moved_to_plane_strain(design.points, design.measured)});
-  caution(design,
-          "There is no flat-sheet curve, because the early stages of the tests are missing. As an estimate, the "
-          "curve was moved to the left until its minimum lies at plane strain, and is used where it is lower.");
+  estimate_flat_sheet(design, "There is no flat-sheet curve, because the early stages of the tests are missing");
   return design;
 }
 

@@ -50,7 +50,7 @@ constexpr auto kWordings = std::to_array<Wording>({
      "Die Kurve beruht bei {0} auf nur 1 oder 2 Proben. Empfohlen sind mindestens 3."},
     {lowest_at_an_end, "The lowest point is an end of the curve, so the minimum may be lower.",
      "Der tiefste Punkt liegt an einem Ende der Kurve; das Minimum kann tiefer liegen."},
-    {cracked, "Cracked without a neck, and counted with the last strain before the crack: {0}.",
+    {cracked, "Specimens of {0} cracked without a neck. The curve uses their last strain before the crack.",
      "Ohne Einschnürung gerissen und mit dem letzten Wert vor dem Riss gewertet: {0}."},
     {rule_sees_no_neck, "The method gives a limit for {0}, but neither the flanks nor the depth show a neck there.",
      "Die Methode liefert einen Grenzwert bei {0}, doch weder die Flanken noch die Tiefe zeigen dort eine Einschnürung."},

@@ -132,7 +132,7 @@ DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOption
       text("Measured from {:.3f} to {:.3f} of true minor strain", curve.front().minor, curve.back().minor));
   if (options.lower) {
     curve = lower_curve(curve, *options.lower);
-    design.treatments.push_back(text("Lower curve: {:g} % of specimens exceed it with {:g} % confidence",
+    design.treatments.push_back(text("Lower curve: {:g} % of specimens neck above it (confidence {:g} %)",
                                      100 * options.lower->share, 100 * options.lower->confidence));
   }
   if (gaps.empty()) lead_to_minimum(design);
@@ -159,11 +159,13 @@ DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOption
 }
 
 Curve moved_to_plane_strain(Curve curve, const Curve& measured) {
+  // More than the biaxial start of any simulated sheet. A minimum further right has another cause.
+  constexpr double kMostShift = 0.08;
   // The minimum is the first one after the left branch. Towards equibiaxial strain the curve may fall again.
   auto minimum = std::ranges::upper_bound(measured, 0, {}, &CurvePoint::minor);
   if (minimum != measured.begin()) --minimum;
   while (minimum + 1 != measured.end() && minimum[1].major < minimum->major) ++minimum;
-  for (CurvePoint& point : curve) point.minor -= std::max(minimum->minor, 0.0);
+  for (CurvePoint& point : curve) point.minor -= std::clamp(minimum->minor, 0.0, kMostShift);
   return curve;
 }
 

@@ -58,9 +58,10 @@ constexpr auto kEntries = std::to_array<CheckEntry>({
      "the network and the measured flanks disagree about the onset by {0:.2f} of major strain; the limit is "
      "{1:.2f}"},
     {"thinning", no_neck, false, "the sheet hardly thins during the recording"},
-    {"ratio", no_neck, false, "at the end, the flanks still thin at {0:.0f} % of the rate of the core"},
+    {"ratio", no_neck, false, "at the end, the thinning rate of the flanks is still {0:.0f} % of that of the core"},
     {"diffuse", no_neck, false,
-     "the recording ends without a crack while the flanks still thin at {0:.0f} % of the rate of the core"},
+     "the recording ends without a crack while the thinning rate of the flanks is still {0:.0f} % of that of the "
+     "core"},
     {"bands", invalid, false,
      "the sheet strains in moving bands, and the test ends before it is clear that this band is a neck"},
     {"onset", no_neck, false, "thinning has not localised into a neck by the last valid stage"},

@@ -5,6 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/specimen/specimen_names.h"
+#include "io/nearest_word.h"
 
 namespace neckline::forming {
 namespace {
@@ -15,11 +16,12 @@ std::optional<std::string> given_geometry(const io::Settings& settings, const st
 }
 
 void require_known_names(const std::string& source, const io::Settings& settings, const FolderContents& contents) {
+  std::vector<std::string> known(contents.specimens.size());
+  std::ranges::transform(contents.specimens, known.begin(), &FolderContents::Found::name);
   const auto require = [&](const std::string& name) {
     const auto covers = [&](const std::string& excluded) { return (name + '/').starts_with(excluded + '/'); };
-    if (std::ranges::count(contents.specimens, name, &FolderContents::Found::name) == 0 &&
-        std::ranges::none_of(contents.excluded, covers))
-      throw InputError(text("{}: names \"{}\", which is not one of its specimens", source, name));
+    if (std::ranges::count(known, name) == 0 && std::ranges::none_of(contents.excluded, covers))
+      throw InputError(text("{}: there is no specimen \"{}\".{}", source, name, io::did_you_mean(name, known)));
   };
   for (const auto& [name, reason] : settings.exclude) require(name);
   for (const auto& [name, own] : settings.specimens) require(name);

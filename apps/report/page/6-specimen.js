@@ -16,7 +16,7 @@ function methodTable(specimen) {
       known(onset.neck_depth_percent) ? `${fixed(onset.neck_depth_percent, 1)} %, ${fixed(onset.neck_depth_um, 0)} µm` : "–",
       [
         onset.set_by_hand && html("span", { class: "flag" }, "Set by hand. "),
-        disagrees && known(difference) && html("span", { class: "flag" }, "The difference is larger than both uncertainties together. "),
+        disagrees && known(difference) && html("span", { class: "flag" }, "The difference exceeds the sum of the two ± values; up to 0.05 is still normal. "),
         onset.status === "necked"
           ? html("span", { class: "soft" }, [onset.window, ...(onset.doubts ?? []).map((doubt) => `less certain, because ${doubt}`)].filter(Boolean).join("; "))
           : `${onset.status === "invalid" ? "Invalid" : "No neck"}: ${onset.reason}`,
@@ -131,7 +131,7 @@ function charts(specimen, view, followers) {
     overStages("Thinning rate of the core, and each onset", timed ? "Per second" : "Per stage", [["", rates, ink]]),
     view &&
       overStages(
-        "Size of the zone that thins at over half the core's rate",
+        "Size of the necking zone (thinning rate above half of that of the core)",
         "√area and width, mm",
         [
           ["√area", pairs(view.stages, view.area_mm2.map(Math.sqrt)), ink],

@@ -125,7 +125,7 @@ Onset network_onset(const Specimen& specimen, const LoadedModel& model) {
   evidence.noise = frames.noise_after(start);
   const CheckResult refusal = check_network(evidence);
   Onset onset = refusal ? refusal_for(*refusal) : Onset();
-  onset.window = "the time stamps are not used";
+  onset.window = "this method needs no time stamps";
   for (const auto& [now, score] : reading.scores) {
     onset.series["stage"].push_back(stats::index_reaching(monotone_major, now));
     onset.series["score"].push_back(score);

@@ -86,6 +86,11 @@ TEST_F(CheckedParts, AreRefusedWhereTheStrainsAreInDoubt) {
   EXPECT_THAT(errors(), HasSubstr("--accept-gaps"));
 }
 
+TEST_F(CheckedParts, GetTheMinimumOfATableAtPlaneStrainToo) {
+  scratch_.write("curve.csv", "minor [true],major [true]\n-0.1,0.4\n0.04,0.22\n0.3,0.35\n");
+  EXPECT_NEAR(number(checked("major [true],minor [true]\n0.23,0\n", 4)["worst"][0]["margin"]), -0.01, 1e-5);
+}
+
 TEST_F(CheckedParts, ShowWhereAStrainPathIsBent) {
   const nlohmann::json json =
       checked("id,stage,major [true],minor [true]\n1,1,0.1,0.1\n2,1,0.1,0\n1,2,0.21,0\n2,2,0.2,0\n", 0);
@@ -119,6 +124,7 @@ TEST_F(CheckedParts, AreHeldAgainstTheLowestOfAllCurves) {
                  text("major [true],minor [true]\n{},{}\n", number(flat["major"]) - 1e-3, number(flat["minor"])));
   EXPECT_EQ(run("check part.csv --curve a/out -o out"), 0) << errors();
   EXPECT_EQ(run("check part.csv --curve a/out b/out -o out"), 4) << errors();
+  EXPECT_EQ(run("check part.csv --curve b/out/flc.csv -o out"), 2);
   write_campaign("c", 0.3, "DP800");
   EXPECT_EQ(run("check part.csv --curve a/out c/out -o out"), 1);
   EXPECT_EQ(run("check part.csv --curve a/out c/out --mix-materials -o out"), 0) << errors();
