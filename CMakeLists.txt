@@ -58,7 +58,8 @@ target_link_libraries(neckline_commands PUBLIC neckline_job PRIVATE neckline_opt
 # Code that takes little time is kept small. Two files of the report go through every pixel, and stay fast.
 neckline_optimise(-Os TARGETS neckline_commands neckline_job neckline_report neckline_flc neckline_specimen neckline_study
   SOURCES io/settings_file.cpp io/safetensors.cpp io/checksum.cpp io/folder_watch.cpp io/dic/stage_files.cpp
-    io/dic/text_header.cpp forming/stages/model_file.cpp nn/model_file.cpp)
+    io/dic/text_header.cpp io/settings.cpp io/stage_labels.cpp io/own_files.cpp forming/stages/model_file.cpp
+    nn/model_file.cpp)
 neckline_optimise(-O3 SOURCES apps/report/atlas.cpp apps/report/canvas.cpp)
 
 file(GLOB api_sources CONFIGURE_DEPENDS apps/api/*.cpp apps/api/${platform}/*.cpp)

@@ -5,7 +5,7 @@
 
 namespace neckline::engine {
 
-/// Of the factors in a layer's products. Sums, weights and all else are float32 whichever is chosen.
+/// Of the factors in a layer's products. Sums, stored weights and all else are float32 whichever is chosen.
 enum class Precision : std::uint8_t { fp32, tf32, bf16, int16 };
 
 inline constexpr auto kPrecisionNames = std::to_array({"fp32", "tf32", "bf16", "int16"});

@@ -1,5 +1,6 @@
 #include "engine/base/thread_pool.h"
 
+#include <cstdint>
 #include <utility>
 
 #include "engine/base/error.h"
@@ -8,8 +9,8 @@
 
 namespace neckline {
 
-ThreadPool::ThreadPool(int threads) {
-  const int count = threads > 0 ? threads : usable_cores();
+ThreadPool::ThreadPool(int threads) : stretches_(threads > 0 ? threads : usable_cores()) {
+  const int count = static_cast<int>(stretches_.size());
   try {
     for (int thread = 1; thread < count; ++thread) workers_.emplace_back([this, thread] { serve(thread); });
   } catch (const std::exception& error) {
@@ -45,10 +46,13 @@ void ThreadPool::await_change(const std::atomic<int>& value, int old) {
   changed_.wait(lock, [&] { return value != old; });
 }
 
-void ThreadPool::for_each(int count, const std::function<void(int, int)>& work) {
+void ThreadPool::run(int count, int stretches, const std::function<void(int, int)>& work) {
   work_ = &work;
-  count_ = count;
-  next_item_ = 0;
+  stretches_in_use_ = stretches;
+  for (std::int64_t index = 0; index < stretches; ++index) {
+    stretches_[index].next = static_cast<int>(count * index / stretches);
+    stretches_[index].end = static_cast<int>(count * (index + 1) / stretches);
+  }
   if (count > 1) {
     busy_ = size() - 1;
     ++round_;
@@ -70,9 +74,12 @@ void ThreadPool::serve(int thread) {
 
 void ThreadPool::drain(int thread) {
   try {
-    for (int item = next_item_++; item < count_; item = next_item_++) (*work_)(item, thread);
+    for (int turn = 0; turn < stretches_in_use_; ++turn) {
+      auto& [next, end] = stretches_[(thread + turn) % stretches_in_use_];
+      for (int item = 0; next < end && (item = next++) < end;) (*work_)(item, thread);
+    }
   } catch (...) {
-    next_item_ = count_;
+    for (auto& [next, end] : stretches_) next = end;
     const std::scoped_lock lock(failure_mutex_);
     if (!failure_) failure_ = std::current_exception();
   }

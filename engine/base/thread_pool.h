@@ -26,9 +26,21 @@ class ThreadPool {
   /// Calls `work(item, thread)` for each item in [0, count) and waits. `thread` is in [0, size()) and serves to
   /// pick scratch memory. If an item throws, those not yet begun are dropped and the exception is rethrown here.
   /// One call at a time: `work` must not use the same pool.
-  void for_each(int count, const std::function<void(int item, int thread)>& work);
+  void for_each(int count, const std::function<void(int item, int thread)>& work) { run(count, 1, work); }
+  /// The same, but the items are not begun in order. Each thread starts on its own stretch of them, and then helps
+  /// the others. So from one call to the next, a part of the data stays in the cache of one core.
+  void for_each_by_stretch(int count, const std::function<void(int item, int thread)>& work) {
+    run(count, size(), work);
+  }
 
  private:
+  /// Items not yet begun. Each stretch has a cache line to itself.
+  struct alignas(64) Stretch {
+    std::atomic<int> next = 0;
+    int end = 0;
+  };
+
+  void run(int count, int stretches, const std::function<void(int, int)>& work);
   void stop();
   void wake();
   void await_change(const std::atomic<int>& value, int old);
@@ -36,9 +48,9 @@ class ThreadPool {
   void drain(int thread);
 
   const std::function<void(int, int)>* work_ = nullptr;
-  int count_ = 0;
+  std::vector<Stretch> stretches_;
+  int stretches_in_use_ = 1;
   bool stopping_ = false;
-  std::atomic<int> next_item_ = 0;
   std::atomic<int> round_ = 0;
   std::atomic<int> busy_ = 0;
   // Not `atomic::wait`, which in GCC 12 for Windows can sleep through its signal.

@@ -27,7 +27,7 @@ CpuBackend::CpuBackend(ThreadPool& pool, InstructionSet set, Precision precision
 std::string CpuBackend::name() const { return text("cpu ({})", name_of(set_)); }
 
 void CpuBackend::for_runs(std::size_t total, int run, const std::function<void(std::size_t, int, int)>& work) {
-  pool_.for_each(static_cast<int>((total + run - 1) / run), [&](int task, int thread) {
+  pool_.for_each_by_stretch(static_cast<int>((total + run - 1) / run), [&](int task, int thread) {
     const std::size_t first = static_cast<std::size_t>(task) * run;
     work(first, static_cast<int>(std::min<std::size_t>(run, total - first)), thread);
   });
@@ -69,8 +69,8 @@ void CpuBackend::transpose(const float* from, Stride from_row, float* to, Stride
 
 Tensor CpuBackend::posed(std::span<const PosedImage> images, const ImageKind& kind) {
   Tensor y = allocate({static_cast<int>(images.size()), kind.side, kind.side, kind.channels});
-  pool_.for_each(y.dim(0),
-                 [&](int item, int) { images[item].render(kind, y.data() + y.size() / y.dim(0) * item); });
+  pool_.for_each_by_stretch(
+      y.dim(0), [&](int item, int) { images[item].render(kind, y.data() + y.size() / y.dim(0) * item); });
   return y;
 }
 

@@ -78,8 +78,8 @@ class CpuBackend final : public ReferenceBackend {
     return kept ? *kept : kept.emplace(make());
   }
 
-  /// Whether such a layer's products are done in 16-bit integers.
-  [[nodiscard]] bool in_pairs(int inputs, int outputs) const;
+  /// Whether a layer of these two sizes has its factors in 16-bit integers, which are paired along the first.
+  [[nodiscard]] bool in_pairs(int paired, int other) const;
   PackedFilters packed(const Tensor& weight, int tile);
   void multiply_plane(const Matrix& in, const PackedFilters& filters, int plane, const Planes& out,
                       const Paired& scratch) const;
@@ -96,6 +96,7 @@ class CpuBackend final : public ReferenceBackend {
   LayerGradients thin_parameter_gradients(const Tensor& x, const Tensor& dy);
 
   Tensor transposed(const Tensor& matrix);
+  Tensor paired_rows(const Tensor& matrix);
   Tensor dense_of_one(const Tensor& x, const Tensor& weight);
 
   ThreadPool& pool_;
@@ -105,7 +106,9 @@ class CpuBackend final : public ReferenceBackend {
   PairKernels pairs_;
   PointwiseKernels pointwise_;
   std::map<const float*, Frozen> frozen_;
-  /// Scratch of `dense_of_one`.
+  /// Two, since a layer may need two areas at once.
+  Scratch scratch_{*this, pool_.size()}, other_scratch_{*this, pool_.size()};
+  /// For `dense_of_one`.
   std::vector<const float*> live_rows_;
   std::vector<float> live_factors_;
 };

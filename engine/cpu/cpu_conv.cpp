@@ -20,9 +20,9 @@ Shape output_shape(const Tensor& x, const Tensor& weight) { return {x.dim(0), x.
 
 }  // namespace
 
-bool CpuBackend::in_pairs(int inputs, int outputs) const {
+bool CpuBackend::in_pairs(int paired, int other) const {
   // In narrower layers, rounding takes as long as it saves.
-  return precision_ == Precision::int16 && inputs % (2 * kCacheLine) == 0 && std::min(inputs, outputs) >= 64;
+  return precision_ == Precision::int16 && paired % (2 * kCacheLine) == 0 && std::min(paired, other) >= 64;
 }
 
 PackedFilters CpuBackend::packed(const Tensor& weight, int tile) {
@@ -31,8 +31,7 @@ PackedFilters CpuBackend::packed(const Tensor& weight, int tile) {
   const int panel = std::min(widest_block(set_), whole_lines(outputs)), panels = (outputs + panel - 1) / panel;
   const bool pairs = in_pairs(inputs, outputs);
   const int rows = pairs ? inputs / 2 + 1 : inputs;
-  PackedFilters filters{
-      inputs, outputs, panel, rows, {*this, tile, 1, panels * rows, panel, PlaneSets::Rows::packed}};
+  PackedFilters filters{inputs, outputs, panel, rows, {*this, tile, panels * rows, panel, PlaneSets::Rows::packed}};
   if (!pairs) {
     for_runs(inputs, kFilterRowsPerTask, [&](std::size_t first, int count, int) {
       for (int index = 0; index < panels; ++index) {
@@ -42,7 +41,7 @@ PackedFilters CpuBackend::packed(const Tensor& weight, int tile) {
     });
     return filters;
   }
-  const PlaneSets scratch(*this, tile, pool_.size(), inputs, kCacheLine);
+  const PlaneSets scratch(other_scratch_, tile, inputs, kCacheLine);
   for_runs(outputs, kCacheLine, [&](std::size_t column, int count, int thread) {
     const Planes floats = scratch.from(0, thread), to = filters.planes.from(column / panel * rows);
     winograd.transform_filters(filter_rows(weight, 0, inputs, static_cast<int>(column), count), floats);
@@ -84,8 +83,8 @@ void CpuBackend::conv_by_tiles(const TiledImages& x, const Tensor& weight, const
   // Few enough tiles to stay near the second-level cache, and enough to repay fetching the filters.
   const int widest = std::max(x.channels, y.channels);
   const int block = std::min(widest > 32 ? 24 : 48, (x.tiles() + pool_.size() - 1) / pool_.size());
-  const PlaneSets planes(*this, x.tile, pool_.size(), block, widest);
-  const Tensor scratch = allocate({pool_.size(), paired_size(block, x.channels / 2, block)});
+  const PlaneSets planes(other_scratch_, x.tile, block, widest);
+  const Tensor scratch = scratch_.rows(paired_size(block, x.channels / 2, block));
   for_runs(x.tiles(), block, [&](std::size_t first, int count, int thread) {
     // Each product takes the place of the plane before, which has just been read.
     const Planes out = planes.from(0, thread), in{out[1], out.plane, out.row};
@@ -103,9 +102,9 @@ void CpuBackend::conv_by_planes(const TiledImages& x, const Tensor& weight, cons
   const WinogradKernels winograd = winograd_kernels(set_, x.tile);
   const PackedFilters filters = derived(&Frozen::for_small_tiles, weight, [&] { return packed(weight, x.tile); });
   const int tiles = x.tiles(), share = (tiles + pool_.size() - 1) / pool_.size();
-  const PlaneSets patches(*this, x.tile, 1, tiles, x.channels), products(*this, x.tile, 1, tiles, y.channels);
+  const PlaneSets patches(*this, x.tile, tiles, x.channels), products(*this, x.tile, tiles, y.channels);
   const Planes in = patches.from(0);
-  const Tensor scratch = allocate({pool_.size(), paired_size(tiles, x.channels / 2, tiles)});
+  const Tensor scratch = scratch_.rows(paired_size(tiles, x.channels / 2, tiles));
   for_runs(tiles, share, [&](std::size_t first, int count, int) {
     winograd.transform_input(x, static_cast<int>(first), count, patches.from(first));
   });

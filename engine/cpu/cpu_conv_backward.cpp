@@ -19,7 +19,7 @@ constexpr int kPlanes = planes_for(kLargeTile);
 Tensor CpuBackend::flipped_filters(const Tensor& weight) {
   const int inputs = weight.dim(2), outputs = weight.dim(3);
   Tensor flipped = allocate({3, 3, outputs, inputs});
-  pool_.for_each(9, [&](int tap, int) {
+  pool_.for_each_by_stretch(9, [&](int tap, int) {
     transpose(weight.data() + (8 - tap) * inputs * outputs, outputs, flipped.data() + tap * inputs * outputs,
               inputs, inputs, outputs);
   });
@@ -36,10 +36,11 @@ LayerGradients CpuBackend::conv_parameter_gradients(const Tensor& x, const Tenso
   const int block = widest > 128 ? 288 : 144, half = block / 2;
   // A tile's errors lie beside its patch, so that the next plane can be fetched in one sweep.
   const int errors_at = whole_lines(inputs);
-  const PlaneSets factor_memory(*this, kLargeTile, 1, block, errors_at + outputs);
-  const PlaneSets sum_memory(*this, kLargeTile, 1, inputs, outputs);
+  const PlaneSets factor_memory(*this, kLargeTile, block, errors_at + outputs);
+  const PlaneSets sum_memory(*this, kLargeTile, inputs, outputs);
   const Planes factors = factor_memory.from(0), sums = sum_memory.from(0);
-  const Tensor scratch = allocate({2 * pool_.size(), paired_size(half, widest, widest)});
+  const Tensor a_scratch = scratch_.rows(paired_size(half, inputs, inputs)),
+               b_scratch = other_scratch_.rows(paired_size(half, outputs, outputs));
   LayerGradients d{.input = {}, .weight = allocate({3, 3, inputs, outputs}), .bias = allocate({outputs})};
 
   const auto add_plane = [&](int plane, int count, bool accumulate, int thread) {
@@ -49,8 +50,7 @@ LayerGradients CpuBackend::conv_parameter_gradients(const Tensor& x, const Tenso
                     errors, factors.row, sums[plane], sums.row, accumulate};
     product.next = std::span(factors[plane + 1], count * factors.row);
     if (in_pairs(inputs, outputs)) {
-      const Paired a = paired_in(scratch, 2 * thread, half, inputs),
-                   b = paired_in(scratch, 2 * thread + 1, half, outputs);
+      const Paired a = paired_in(a_scratch, thread, half, inputs), b = paired_in(b_scratch, thread, half, outputs);
       pairs_.down_columns({patches, factors.row, count, inputs}, kLengthBesideColumns, a);
       pairs_.down_columns({errors, factors.row, count, outputs}, kLengthBesideColumns, b);
       product = {inputs,    outputs,  (count + 1) / 2, a.pairs,      1,       a.row,  b.pairs, b.row,
@@ -66,7 +66,7 @@ LayerGradients CpuBackend::conv_parameter_gradients(const Tensor& x, const Tenso
       winograd.transform_output_gradient(tiled(dy), done + static_cast<int>(first), run,
                                          {to.data + errors_at, to.plane, to.row});
     });
-    pool_.for_each(kPlanes, [&](int plane, int thread) { add_plane(plane, count, done > 0, thread); });
+    pool_.for_each_by_stretch(kPlanes, [&](int plane, int thread) { add_plane(plane, count, done > 0, thread); });
   }
   for_runs(inputs, kFilterRowsPerTask, [&](std::size_t first, int count, int) {
     winograd.restore_filter_gradient(sum_memory.from(first), filter_rows(d.weight, first, count, 0, outputs));

@@ -10,7 +10,7 @@ namespace neckline::engine {
 void CpuBackend::multiply_in_parallel(const Product& product, int rows_per_task, int columns_per_task) {
   const int down = (product.rows + rows_per_task - 1) / rows_per_task;
   const int across = (product.columns + columns_per_task - 1) / columns_per_task;
-  pool_.for_each(down * across, [&](int task, int) {
+  pool_.for_each_by_stretch(down * across, [&](int task, int) {
     const int row = task / across * rows_per_task;
     const int column = task % across * columns_per_task;
     Product part = product;
@@ -27,7 +27,7 @@ Tensor CpuBackend::transposed(const Tensor& matrix) {
   constexpr int kBlock = 256;
   const int rows = matrix.dim(0), columns = matrix.dim(1), across = (columns + kBlock - 1) / kBlock;
   Tensor result = allocate({columns, rows});
-  pool_.for_each((rows + kBlock - 1) / kBlock * across, [&](int task, int) {
+  pool_.for_each_by_stretch((rows + kBlock - 1) / kBlock * across, [&](int task, int) {
     const Stride row = task / across * Stride{kBlock}, column = task % across * Stride{kBlock};
     transpose(matrix.data() + row * columns + column, columns, result.data() + column * rows + row, rows,
               std::min<Stride>(kBlock, rows - row), std::min<Stride>(kBlock, columns - column));
@@ -35,29 +35,40 @@ Tensor CpuBackend::transposed(const Tensor& matrix) {
   return result;
 }
 
-/// For one item, the time is that of fetching the weights. A ReLU has zeroed about half of the inputs, and in the
-/// transposed weights their rows need not be fetched at all.
+Tensor CpuBackend::paired_rows(const Tensor& matrix) {
+  const int rows = matrix.dim(0), columns = matrix.dim(1);
+  Tensor paired = allocate({1, paired_size(rows, columns / 2, rows)});
+  pairs_.along_rows({matrix.data(), columns, rows, columns}, paired_in(paired, 0, rows, columns / 2));
+  return paired;
+}
+
+/// For one item, the time is that of fetching the weights, so 16 bits halve it. A ReLU has zeroed about half of the
+/// inputs, and in the transposed weights their rows need not be fetched at all.
 Tensor CpuBackend::dense_of_one(const Tensor& x, const Tensor& weight) {
   constexpr int kColumnsPerTask = 2048;
-  const Tensor by_input = derived(&Frozen::transposed, weight, [&] { return transposed(weight); });
-  const int outputs = weight.dim(0), across = (outputs + kColumnsPerTask - 1) / kColumnsPerTask;
+  const int inputs = weight.dim(1), outputs = weight.dim(0);
+  const bool pairs = in_pairs(outputs, inputs);
+  const Tensor by_input = derived(&Frozen::transposed, weight,
+                                  [&] { return pairs ? paired_rows(transposed(weight)) : transposed(weight); });
+  const int columns = pairs ? outputs / 2 : outputs, across = (columns + kColumnsPerTask - 1) / kColumnsPerTask;
+  const Paired rows = pairs ? paired_in(by_input, 0, inputs, columns) : Paired{by_input.data(), columns, nullptr};
   live_rows_.clear();
   live_factors_.clear();
-  for (Stride i = 0; i < x.dim(1); ++i) {
+  for (Stride i = 0; i < inputs; ++i) {
     if (x.data()[i] == 0) continue;
-    live_rows_.push_back(by_input.data() + i * outputs);
-    live_factors_.push_back(x.data()[i]);
+    live_rows_.push_back(rows.pairs + i * rows.row);
+    live_factors_.push_back(x.data()[i] * (pairs ? rows.units[i] : 1));
   }
-  const int parts = std::clamp(x.dim(1) / 1024, 1, kPartialSums);
+  const int parts = std::clamp(inputs / 1024, 1, kPartialSums);
   const Tensor sums = allocate({parts, outputs});
-  pool_.for_each(parts * across, [&](int task, int) {
+  pool_.for_each_by_stretch(parts * across, [&](int task, int) {
     const std::size_t part = task / across, first = part * live_rows_.size() / parts,
                       end = (part + 1) * live_rows_.size() / parts;
-    const int column = task % across * kColumnsPerTask, count = std::min(kColumnsPerTask, outputs - column);
+    const int column = task % across * kColumnsPerTask, count = std::min(kColumnsPerTask, columns - column);
     float* sum = sums.data() + part * outputs + column;
-    std::fill_n(sum, count, 0.0F);
+    for (int half = 0; half < outputs; half += columns) std::fill_n(sum + half, count, 0.0F);
     pointwise_.add_rows(std::span(live_rows_).subspan(first, end - first), live_factors_.data() + first, column,
-                        sum, count);
+                        sum, pairs ? sum + columns : nullptr, count);
   });
   Tensor y = allocate({1, outputs});
   sum_rows(sums.data(), outputs, parts, outputs, y.data());

@@ -53,7 +53,7 @@ Tensor CpuBackend::conv_from_thin(const Tensor& x, const Tensor& weight, const T
   const int width = x.dim(2), length = patch_length(x), outputs = weight.dim(3);
   const Tensor factors = pad_batch(weight.reshaped({length - 1, outputs}), length);
   if (!bias.empty()) std::copy_n(bias.data(), outputs, factors.data() + weight.size());
-  const Tensor scratch = allocate({pool_.size(), whole_lines(width * length)});
+  const Tensor scratch = scratch_.rows(width * length);
   Tensor y = allocate({x.dim(0), x.dim(1), width, outputs});
   for_runs(static_cast<std::size_t>(x.dim(0)) * x.dim(1), 9, [&](std::size_t first, int count, int thread) {
     float* patches = scratch.data() + thread * scratch.dim(1);
@@ -79,9 +79,9 @@ Tensor CpuBackend::conv_to_thin(const Tensor& x, const Tensor& weight, const Ten
   }
   // Three rows of shares, with a pixel of zeros at either end.
   const int line = (width + 2) * taps, bands = (height + kBand - 1) / kBand;
-  const Tensor scratch = allocate({pool_.size(), whole_lines(3 * line)});
+  const Tensor scratch = scratch_.rows(3 * line);
   Tensor y = allocate({x.dim(0), height, width, outputs});
-  pool_.for_each(x.dim(0) * bands, [&](int task, int thread) {
+  pool_.for_each_by_stretch(x.dim(0) * bands, [&](int task, int thread) {
     const Stride first_row = Stride{task / bands} * height;
     const int top = task % bands * kBand;
     const auto shares = [&](int row) { return scratch.data() + thread * scratch.dim(1) + (row + 3) % 3 * line; };
@@ -117,10 +117,10 @@ LayerGradients CpuBackend::thin_parameter_gradients(const Tensor& x, const Tenso
   const Tensor &thin = thin_input ? x : dy, &wide = thin_input ? dy : x;
   const int rows = x.dim(0) * x.dim(1), width = x.dim(2), length = patch_length(thin), channels = wide.dim(3);
   const int parts = std::min(4 * kPartialSums, rows), outputs = dy.dim(3);
-  const Tensor scratch = allocate({pool_.size(), whole_lines(width * length)});
+  const Tensor scratch = scratch_.rows(width * length);
   // Each part's products, and then its plain sum of a thin `dy`.
   const Tensor sums = allocate({parts, whole_lines(length * channels + kThinChannels)});
-  pool_.for_each(parts, [&](int part, int thread) {
+  pool_.for_each_by_stretch(parts, [&](int part, int thread) {
     float* patches = scratch.data() + thread * scratch.dim(1);
     float* sum = sums.data() + part * sums.dim(1);
     std::fill_n(sum, sums.dim(1), 0.0F);

@@ -14,6 +14,7 @@ using Stride = std::ptrdiff_t;
 
 /// Floats in a cache line.
 inline constexpr int kCacheLine = 16;
+constexpr int whole_lines(int values) { return (values + kCacheLine - 1) / kCacheLine * kCacheLine; }
 
 /// Whether an output is better written past the cache, which spares reading it first. That takes whole lines.
 constexpr bool outgrows_cache(Stride pixels, int channels) {
@@ -128,8 +129,10 @@ struct CoarseRow {
 struct PointwiseKernels {
   void (*combine)(float a_factor, const float* a, float b_factor, const float* b, float* y, int count);
   void (*relu)(float* y, int count);
-  /// Adds to `y` the values of each row from `first` on, times its factor, in that order.
-  void (*add_rows)(std::span<const float* const> rows, const float* factors, Stride first, float* y, int count);
+  /// Adds to `y` the values of each row from `first` on, times its factor, in that order. If `second_half` is
+  /// given, the rows are pairs from `PairKernels::along_rows`, and their second values are added to it.
+  void (*add_rows)(std::span<const float* const> rows, const float* factors, Stride first, float* y,
+                   float* second_half, int count);
   void (*relu_backward)(const float* y, float* dy, int count);
   void (*softmax_of_two)(const float* x, float* y, int count);
   void (*adam)(float* weight, const float* gradient, float* mean, float* variance, const AdamStep& step, int count);

@@ -4,13 +4,11 @@
 
 #include <algorithm>
 
-#include "engine/cpu/kernels.h"
+#include "engine/cpu/scratch.h"
 
 namespace neckline::engine {
 
 inline constexpr int kFilterRowsPerTask = 8;
-
-constexpr int whole_lines(int values) { return (values + kCacheLine - 1) / kCacheLine * kCacheLine; }
 
 inline TiledImages tiled(const Tensor& images, const Tensor& coarse = {}, int tile = kLargeTile) {
   return {images.data(), images.dim(0), images.dim(1), images.dim(2), images.dim(3), coarse.data(), tile};
@@ -28,9 +26,9 @@ constexpr int paired_size(int rows, int columns, int units) {
   return rows * (whole_lines(columns) | kCacheLine) + whole_lines(units);
 }
 
-/// In item `index` of scratch memory, whose items are of `paired_size`.
-inline Paired paired_in(const Tensor& scratch, Stride index, int rows, int columns) {
-  float* pairs = scratch.data() + index * scratch.dim(1);
+/// In row `index` of `memory`, whose rows have at least `paired_size`.
+inline Paired paired_in(const Tensor& memory, Stride index, int rows, int columns) {
+  float* pairs = memory.data() + index * memory.dim(1);
   return {pairs, whole_lines(columns) | kCacheLine, pairs + paired_size(rows, columns, 0)};
 }
 
@@ -41,20 +39,25 @@ class PlaneSets {
   /// read one after another need no such gaps.
   enum class Rows : std::uint8_t { spread, packed };
 
-  PlaneSets(Backend& backend, int tile, int sets, int rows, int channels, Rows layout = Rows::spread)
+  /// One set, which all threads share.
+  PlaneSets(Backend& backend, int tile, int rows, int channels, Rows layout = Rows::spread)
       : row_(layout == Rows::packed ? channels : odd_lines(channels)),
         plane_(odd_lines(rows * row_)),
-        memory_(backend.allocate({sets, planes_for(tile) + 1, plane_})) {}
+        memory_(backend.allocate({1, floats_for(tile)})) {}
+  /// A set for each thread.
+  PlaneSets(Scratch& scratch, int tile, int rows, int channels)
+      : row_(odd_lines(channels)), plane_(odd_lines(rows * row_)), memory_(scratch.rows(floats_for(tile))) {}
 
   /// The planes of one set, from `row` on.
   [[nodiscard]] Planes from(std::size_t row, Stride set = 0) const {
-    return {memory_.data() + set * memory_.dim(1) * plane_ + row * row_, plane_, row_};
+    return {memory_.data() + set * memory_.dim(1) + row * row_, plane_, row_};
   }
 
  private:
   static int odd_lines(int values) {
     return values <= 2 * kCacheLine ? whole_lines(values) : whole_lines(values) | kCacheLine;
   }
+  [[nodiscard]] int floats_for(int tile) const { return (planes_for(tile) + 1) * plane_; }
 
   int row_, plane_;
   Tensor memory_;

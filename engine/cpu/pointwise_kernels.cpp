@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "engine/cpu/kernels.h"
@@ -24,27 +25,53 @@ void relu(float* y, int count) {
   for (int i = 0; i < count; i += kLanes) store(hn::Max(all(0), load(y + i, count - i)), y + i, count - i);
 }
 
-template <int Rows>
-void add_some_rows(const float* const* rows, const float* factors, Stride first, float* y, int count) {
-  std::array<const float*, Rows> from;
+/// The upper 16 bits of each lane, as a signed integer.
+HWY_INLINE V upper_of(hn::Vec<hn::ScalableTag<std::int32_t>> pairs) {
+  return hn::ConvertTo(kTag, hn::ShiftRight<16>(pairs));
+}
+
+/// Adds the first `Rows` of `rows`.
+template <int Rows, bool Pairs>
+void add_some_rows(std::span<const float* const> rows, const float* factors, Stride first, float* y,
+                   float* second_half, int count) {
+  std::array<const float*, Rows> from, next;
   std::array<V, Rows> by;
   for (int row = 0; row < Rows; ++row) {
     from[row] = rows[row] + first;
+    next[row] = rows[std::min<std::size_t>(row + Rows, rows.size() - 1)] + first;
     by[row] = all(factors[row]);
   }
   for (int i = 0; i < count; i += kLanes) {
-    V sum = load(y + i, count - i);
+    V sum = load(y + i, count - i), second_sum = Pairs ? load(second_half + i, count - i) : all(0);
 #pragma GCC unroll 8
-    for (int row = 0; row < Rows; ++row) sum = hn::MulAdd(by[row], load(from[row] + i), sum);
+    for (int row = 0; row < Rows; ++row) {
+      const V value = load(from[row] + i);
+      sum = hn::MulAdd(by[row], Pairs ? upper_of(hn::ShiftLeft<16>(bits_of(value))) : value, sum);
+      if constexpr (Pairs) {
+        second_sum = hn::MulAdd(by[row], upper_of(bits_of(value)), second_sum);
+        // Rows of pairs are too short for the processor to fetch ahead by itself.
+        fetch<Cache::second>(next[row], i);
+      }
+    }
     store(sum, y + i, count - i);
+    if constexpr (Pairs) store(second_sum, second_half + i, count - i);
   }
 }
 
 /// Several rows at a time, since several streams draw more from memory than one.
-void add_rows(std::span<const float* const> rows, const float* factors, Stride first, float* y, int count) {
+template <bool Pairs>
+void add_all_rows(std::span<const float* const> rows, const float* factors, Stride first, float* y,
+                  float* second_half, int count) {
   std::size_t row = 0;
-  for (; row + 8 <= rows.size(); row += 8) add_some_rows<8>(&rows[row], factors + row, first, y, count);
-  for (; row < rows.size(); ++row) add_some_rows<1>(&rows[row], factors + row, first, y, count);
+  for (; row + 8 <= rows.size(); row += 8)
+    add_some_rows<8, Pairs>(rows.subspan(row), factors + row, first, y, second_half, count);
+  for (; row < rows.size(); ++row)
+    add_some_rows<1, Pairs>(rows.subspan(row), factors + row, first, y, second_half, count);
+}
+
+void add_rows(std::span<const float* const> rows, const float* factors, Stride first, float* y, float* second_half,
+              int count) {
+  (second_half != nullptr ? add_all_rows<true> : add_all_rows<false>)(rows, factors, first, y, second_half, count);
 }
 
 void relu_backward(const float* y, float* dy, int count) {

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <latch>
+
 #include "engine/base/error.h"
 #include "engine/base/platform.h"
 #include "engine/base/random.h"
@@ -12,8 +14,25 @@ namespace {
 TEST(ThreadPool, RunsEachItemOnceInEveryRound) {
   ThreadPool pool(4);
   std::vector<int> calls(100);
-  for (int round = 0; round <= 100; ++round) pool.for_each(round, [&](int item, int) { ++calls[item]; });
-  for (int item = 0; item < 100; ++item) EXPECT_EQ(calls[item], 100 - item);
+  const auto count = [&](int item, int) { ++calls[item]; };
+  for (int round = 0; round <= 100; ++round) {
+    pool.for_each(round, count);
+    pool.for_each_by_stretch(round, count);
+  }
+  for (int item = 0; item < 100; ++item) EXPECT_EQ(calls[item], 2 * (100 - item));
+}
+
+TEST(ThreadPool, StartsEachThreadOnItsOwnStretch) {
+  ThreadPool pool(3);
+  std::vector<int> first(3, -1);
+  std::latch begun(3);
+  pool.for_each_by_stretch(30, [&](int item, int thread) {
+    if (first[thread] >= 0) return;
+    first[thread] = item;
+    begun.count_down();
+    while (!begun.try_wait()) std::this_thread::yield();
+  });
+  EXPECT_EQ(first, (std::vector{0, 10, 20}));
 }
 
 TEST(ThreadPool, PassesAnErrorOnAndStaysUsable) {
@@ -22,6 +41,7 @@ TEST(ThreadPool, PassesAnErrorOnAndStaysUsable) {
     if (item == 17) throw NumericError("item 17");
   };
   EXPECT_THROW(pool.for_each(50, fail), NumericError);
+  EXPECT_THROW(pool.for_each_by_stretch(50, fail), NumericError);
   std::atomic<int> calls = 0;
   pool.for_each(50, [&](int, int) { ++calls; });
   EXPECT_EQ(calls, 50);

@@ -47,6 +47,35 @@ TEST_F(Int16, OverflowsNeitherWhereAllTermsAgreeNorWhereOneStandsAlone) {
   }
 }
 
+TEST_F(Int16, RoundsFrozenDenseWeightsForOneItem) {
+  // Sums in several parts, columns in several tasks, and outputs that cannot be paired.
+  for (const Shape& shape : {Shape{64, 2100}, Shape{4160, 70}, Shape{70, 64}}) {
+    std::vector<float> x = normal_values(shape[1], Random(1));
+    for (float& value : x) value = std::max(value, 0.0F);
+    std::vector<float> weights = normal_values(element_count(shape), Random(2));
+    const auto layer = [&](Backend& backend) {
+      const Tensor weight = backend.upload(shape, weights);
+      backend.freeze(weight);
+      return backend.download(backend.dense(backend.upload({1, shape[1]}, x), weight,
+                                            backend.upload({shape[0]}, normal_values(shape[0], Random(3))),
+                                            Activation::relu));
+    };
+    const auto layer_on = [&](int threads) {
+      ThreadPool pool(threads);
+      CpuBackend backend(pool, InstructionSet::avx512, Precision::int16);
+      return layer(backend);
+    };
+    ReferenceBackend reference;
+    const double error = relative_error(layer_on(2), layer(reference));
+    EXPECT_LT(error, 3e-3) << describe(shape);
+    EXPECT_EQ(error > 2e-5, shape[0] % 32 == 0) << describe(shape);
+    EXPECT_EQ(layer_on(2), layer_on(3)) << describe(shape);
+    x[0] = 1;
+    weights[0] = NAN;
+    EXPECT_TRUE(std::isnan(layer_on(2)[0])) << describe(shape);
+  }
+}
+
 TEST_F(Int16, DoesNotHideNan) {
   ThreadPool pool(1);
   CpuBackend backend(pool, InstructionSet::avx512, Precision::int16);
