@@ -49,8 +49,7 @@ std::vector<std::string> findings_of(const CheckedPart& checked) {
                                                       check.too_thin, checked.limits.most_thinning.value_or(NAN));
   std::vector<std::string> lines{
       text("{}. Points: {}. Over the limit: {}{}. Marginal (margin below {:.3f}): {}. The smallest margin to the "
-           "curve is {:.3f} in true "
-           "major strain.",
+           "curve is {:.3f} in true major strain.",
            over > 0 ? "NOT SAFE" : (marginal > 0 ? "MARGINAL" : "SAFE"), check.points.size(), over, thin,
            checked.limits.marginal_below(), marginal,
            std::ranges::min(check.points, {}, &PartCheck::Point::margin).margin)};

@@ -50,6 +50,8 @@ forming::Onset onset_in(const Json& json) {
   forming::Onset onset{
       .status = forming::Status::necked, .limit = limit_in(json), .uncertainty = number_in(json, "uncertainty")};
   onset.doubts = json.value("doubts", onset.doubts);
+  // Earlier results have other words for this doubt.
+  std::ranges::replace(onset.doubts, "Neckline's own rule sees no neck before the crack", forming::kRuleSeesNoNeck);
   const Json readings = json.value("readings", Json::object());
   for (const auto& [name, limit] : readings.items()) onset.other_limits[name] = limit_in(limit);
   return onset;

@@ -33,7 +33,7 @@ std::vector<std::string> what_is_lacking(const Curve& curve, const DesignOptions
 DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOptions& options);
 
 /// An estimate of the flat-sheet curve that needs no strain paths. A flat sheet is weakest at plane strain, so
-/// `curve` is moved to the left by as much as the minimum of `measured` lies to the right of that.
+/// `curve` is moved to the left by as much as the minimum of `measured` lies to the right of that, up to a limit.
 Curve moved_to_plane_strain(Curve curve, const Curve& measured);
 
 /// The lowest of the curves at each minor strain. Each curve, and the envelope, is constant beyond its ends.

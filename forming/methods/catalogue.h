@@ -15,7 +15,7 @@ inline constexpr const char* kLineFit = "line_fit";
 inline constexpr const char* kRateRatio = "rate_ratio";
 inline constexpr const char* kIso = "iso";
 
-/// Among an answer's `doubts`.
+/// Among an answer's `doubts`. Stored results are searched for these words.
 inline constexpr const char* kRuleSeesNoNeck = "neither the flanks nor the depth show a neck before the crack";
 
 /// A method's answer for one specimen, before it has seen the others of that geometry.

@@ -164,7 +164,7 @@ TEST_F(Export, TakesWhatIsSetByHandAndMarksIt) {
   for (const auto [entry, message] :
        {std::array{"[specimens.A-3]\nrolling_direction = 0", "differ in rolling direction"},
         {"[specimens.A-3]\nthickness = 2", "differ in thickness"},
-        {"[specimens.A-4]\nkeep = true", "\"A-4\""},
+        {"[specimens.A-4]\nkeep = true", "\"A-4\". Did you mean A-"},
         {"[specimens.A-3]\nonset = 3", "campaign.toml:10"}}) {
     scratch_.write("tests/campaign.toml", settings + entry);
     EXPECT_EQ(run("flc tests -o out --methods line_fit"), 1);
@@ -201,6 +201,32 @@ TEST_F(Export, ComparesWithAnEarlierResultOrATable) {
   EXPECT_NEAR(other("theirs.csv --compare-strain engineering-percent"), std::log(1.3), 1e-4);
   EXPECT_EQ(run("flc tests -o now --compare theirs.csv"), 1);
   EXPECT_THAT(errors(), HasSubstr("--compare-strain"));
+}
+
+TEST_F(Export, KnowsADoubtInTheWordsOfAnEarlierResult) {
+  write_result();
+  json result = json_in("out/result.json");
+  result["specimens"][0]["methods"]["network"] = {
+      {"status", "necked"},
+      {"major", 0.3},
+      {"minor", 0.05},
+      {"doubts", {"Neckline's own rule sees no neck before the crack"}}};
+  scratch_.write("out/result.json", result.dump());
+  EXPECT_THAT(card(""), HasSubstr("neither the flanks nor the depth"));
+}
+
+TEST_F(Export, NamesTheGeometriesThatLeaveABatchUndecided) {
+  write_campaign({"A-1"});
+  scratch_.write("theirs.csv", "Geometry;Major [true];Minor [true]\nA;0,2;-0,2\nB;0,2;0,1\n");
+  ASSERT_EQ(run("flc tests -o out --methods line_fit --compare theirs.csv"), 0) << errors();
+  EXPECT_THAT(scratch_.read("stdout"), HasSubstr("scatter too much, for A."));
+}
+
+TEST_F(Export, SaysAFaultThatAllSpecimensShareOnce) {
+  for (const char* name : {"A-1", "A-2"})
+    io::write_sequence(scratch_ / text("tests/{}.nkseq", name), strip_repeat(0));
+  EXPECT_EQ(run("flc tests -o out --methods line_fit"), 1);
+  EXPECT_THAT(errors(), ::testing::AllOf(HasSubstr("each specimen: "), Not(HasSubstr("A-2"))));
 }
 
 TEST_F(Export, AFullDiskLeavesAllEarlierResults) {
