@@ -66,12 +66,12 @@ std::string text_of(const Inspection& inspection) {
         "for a flat-sheet curve if the limit strain is above {1:.2f}\n",
         start.max_major, start.max_major / forming::kStraightPartFrom);
   if (!recording.reference.empty()) {
-    lines +=
-        text("points      {}{}, {:.3g} {} apart; {:.2f} % lost later, on average\n", recording.reference.size(),
-             recording.listed_points > std::ssize(recording.reference)
-                 ? text(" of the {} listed", recording.listed_points)
-                 : "",
-             spacing, recording.in_pixels ? "px" : "mm", 100 * lost);
+    lines += text("points      {}{}, {:.3g} {} apart; {:.2f} % of them are missing in an average stage\n",
+                  recording.reference.size(),
+                  recording.listed_points > std::ssize(recording.reference)
+                      ? text(" of the {} listed", recording.listed_points)
+                      : "",
+                  spacing, recording.in_pixels ? "px" : "mm", 100 * lost);
   }
   if (!recording.strain_source.empty()) lines += text("strain      {}\n", recording.strain_source);
   if (!std::isnan(noise)) lines += text("noise       {:.5f} in major strain\n", noise);

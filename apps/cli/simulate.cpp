@@ -86,7 +86,7 @@ Exit run(const SimulateOptions& options) {
   }();
   Exit status = Exit::done;
   std::string table = text("Simulated specimens and their true onset\n{:<10}{:>8}{:>8}{:>11}{:>20}\n", "specimen",
-                           "major", "minor", "travel mm", "before the end mm");
+                           "major", "minor", "travel mm", "travel left mm");
   for (const auto& [name, truth, failure] : specimens) {
     if (!truth) {
       complain(text("{}: {}", name, failure));

@@ -56,7 +56,7 @@ std::string remarks_on(const forming::SpecimenResult& result, const std::string&
   }
   const forming::Status status = result.methods.at(method).status;
   if (const auto crack = fracture_limit(result, method)) {
-    add(text("{} {} / {}", say("Crack without a neck at", "Riss ohne Einschnürung bei φ1 / φ2 ="),
+    add(text("{} {} / {}", say("Crack without a neck at major / minor =", "Riss ohne Einschnürung bei φ1 / φ2 ="),
              say.figure(crack->major), say.figure(crack->minor)));
   } else if (status != forming::Status::necked) {
     add(status == forming::Status::no_neck ? say("No neck", "Keine Einschnürung")

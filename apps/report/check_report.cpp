@@ -27,6 +27,15 @@ std::string flags_of(const PartCheck::Point& point) {
   return flags;
 }
 
+/// A grid analysis loses its points where the sheet has cracked, so a part with unchecked points is never safe.
+const char* verdict_of(const CheckedPart& checked) {
+  if (checked.check.count(Safety::over) > 0) return "NOT SAFE";
+  if (checked.part.without_strain > 0) return "INCOMPLETE";
+  return checked.check.count(Safety::marginal) > 0 ? "MARGINAL" : "SAFE";
+}
+
+std::string so_many(int count) { return text("{} {}", count, count == 1 ? "is" : "are"); }
+
 /// This is far quicker than formatting a float, which matters for a million rows.
 void add_cell(std::string& row, double value) {
   constexpr long long kScale = 100'000;
@@ -45,14 +54,14 @@ std::vector<std::string> findings_of(const CheckedPart& checked) {
   const PartCheck& check = checked.check;
   const int over = check.count(Safety::over), marginal = check.count(Safety::marginal);
   const std::string thin = check.too_thin == 0 ? ""
-                                               : text(", including {} with more than {:g} % thinning",
-                                                      check.too_thin, checked.limits.most_thinning.value_or(NAN));
+                                               : text(" ({} by thinning more than {:g} %)", check.too_thin,
+                                                      checked.limits.most_thinning.value_or(NAN));
   std::vector<std::string> lines{
-      text("{}. Points: {}. Over the limit: {}{}. Marginal (margin below {:.3f}): {}. The smallest margin to the "
-           "curve is {:.3f} in true major strain.",
-           over > 0 ? "NOT SAFE" : (marginal > 0 ? "MARGINAL" : "SAFE"), check.points.size(), over, thin,
-           checked.limits.marginal_below(), marginal,
-           std::ranges::min(check.points, {}, &PartCheck::Point::margin).margin)};
+      text("{}. Of {} checked, {} over the limit{}, and {} marginal. The smallest margin to the curve is {:.4f} in "
+           "true major strain, and {:.4f} is required.",
+           verdict_of(checked), check.points.size() == 1 ? "1 point" : text("{} points", check.points.size()),
+           so_many(over), thin, so_many(marginal),
+           std::ranges::min(check.points, {}, &PartCheck::Point::margin).margin, checked.limits.marginal_below())};
   const auto add = [&](int count, const std::string& words) {
     if (count > 0) lines.push_back(text("{} {} {}.", count, count == 1 ? "point has" : "points have", words));
   };
@@ -61,7 +70,7 @@ std::vector<std::string> findings_of(const CheckedPart& checked) {
                          checked.limits.measured_from, checked.limits.measured_to));
   add(check.bent,
       "a bent strain path. The curve is not valid for such a path, so such a point is marginal at best");
-  add(checked.part.without_strain, "no strain in the input, and could not be checked");
+  add(checked.part.without_strain, "no strain in the input, and could not be checked. Look for a crack there");
   for (const Design& design : checked.designs) {
     for (const std::string& caution : design.cautions)
       lines.push_back(text("Curve \"{}\": {}", design.name, caution));

@@ -126,6 +126,8 @@ Design design_of(const StoredResult& result, const CurveChoice& choice) {
        choice.fractures == "omit" ? result.curves_of(method, reading).fractures : Curve())
     remarks.push_back("Cracked without a neck and left out: " + crack.geometry);
   for (const std::string& decision : result.set_by_hand) remarks.push_back("Set by hand for " + decision);
+  if (const std::vector<std::string> failed = result.failed(); !failed.empty())
+    caution(design, text("The curve lacks {}, which could not be evaluated.", forming::listed(failed)));
   if (result.comparison) remarks.push_back(words_of(*result.comparison, kPlain));
 
   CurveChoice filled = choice;
@@ -156,7 +158,7 @@ Design safest_design(const io::Path& source, CurveChoice choice, const std::opti
   };
   if (lower_to(forming::Surface::flat)) {
     design.remarks.insert(design.remarks.begin(),
-                          {"The curve below is calculated twice: as measured, and corrected for flat sheet. At "
+                          {"Two curves were calculated: one as listed here, and one corrected for flat sheet. At "
                            "each minor strain, the smaller value is the limit",
                            flat_sheet_words()});
     return design;

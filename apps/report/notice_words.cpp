@@ -72,12 +72,12 @@ constexpr auto kWordings = std::to_array<Wording>({
      "Die Referenz folgt einer früheren Definition des Einschnürbeginns und liegt zu hoch."},
     {not_compared, "These points have no counterpart: {0}.",
      "Diese Punkte haben kein Gegenstück: {0}."},
-    {less_evidence, "More valid specimens are needed for {0}.",
+    {less_evidence, "Test further specimens of {0} before the batch can be accepted.",
      "Weitere gültige Proben sind nötig bei {0}."},
     {batch_has_gaps, "The curve of the batch has a gap.",
      "Die Kurve der Charge hat eine Lücke."},
     {no_flat_sheet, "There is no flat-sheet curve, because the early stages are missing. Stage 1 is already above 30 % of the limit strain for {0}."},
-    {methods_differ, "Other methods differ from this curve in major strain: {0}. Differences of up to 0.05 are normal. For a larger difference, look at the specimens of that geometry."},
+    {methods_differ, "The other main methods differ from this curve in major strain: {0}. Differences of up to 0.05 are normal. For a larger difference, look at the specimens of that geometry."},
     {doubtful_sections, "Look at the cross sections of {0} in the report."},
     {steel_estimate, "The limit in plane strain is {1}; Keeler and Brazier's rule for steel gives {2}."},
 });
@@ -104,8 +104,8 @@ std::string words_of(const forming::Comparison& comparison, const Language& say)
   }
   if (comparison.verdict == forming::Verdict::undecided && !undecided.empty())
     words += text(" {} {}.",
-                  say("The specimens are too few, or scatter too much, for",
-                      "Zu wenige oder zu stark streuende Proben gibt es bei"),
+                  say("Undecided because of scatter or too few specimens:",
+                      "Wegen Streuung oder zu weniger Proben nicht entschieden:"),
                   forming::listed(undecided));
   for (const forming::Notice& caution : comparison.cautions) words += ' ' + words_of(caution, say);
   words += text(" {}: \"{}\". {}: {}.", say("Reference", "Referenz"), display_name(comparison.file),
@@ -119,9 +119,9 @@ std::string lower_curve_words(const forming::CurveSet& set, const forming::Toler
                               const Language& say) {
   if (set.lower.empty()) return {};
   return fmt::format(
-      fmt::runtime(say("With {1} % confidence, {0} % of specimens neck above the lower curve. This curve assumes a "
-                       "normal distribution with the pooled standard deviation of the repeats, {2}. If a geometry "
-                       "has a larger standard deviation, that is used for it.",
+      fmt::runtime(say("With {1} % confidence, {0} % of specimens neck above the lower curve. The lower curve "
+                       "assumes a normal distribution with the pooled standard deviation of the repeats, {2}. A "
+                       "geometry that scatters more keeps its own standard deviation.",
                        "Mit {1} % Vertrauen liegen {0} % der Proben über der unteren Kurve. Diese Kurve setzt eine "
                        "Normalverteilung mit der gepoolten Standardabweichung der Wiederholversuche voraus, {2}. "
                        "Hat eine Geometrie eine größere Standardabweichung, so gilt diese für sie.")),
@@ -139,14 +139,16 @@ const char* flat_sheet_words(const Language& say) {
 
 std::string meaning_of(const std::string& method, const Language& say) {
   if (method != forming::kNetwork && method != forming::kRateRatio)
-    return say("A limit is the strain at the onset of local necking, as this method defines it.",
+    return say("A limit strain is the strain at the onset of local necking, as this method defines it.",
                "Ein Grenzwert ist der Umformgrad zu Beginn der örtlichen Einschnürung nach der Definition dieser "
                "Methode.");
   return say(
-      "A limit is the strain in the neck at the onset. The onset is when the sheet beside the neck thins at less "
-      "than a third of the rate in the neck, or when the neck is 6 % deep, whichever comes first.",
+      "A limit strain is the strain in the neck at the onset. The onset is when the sheet beside the neck thins at "
+      "less "
+      "than a third of the rate in the neck, or when the depth of the neck reaches 6 % of the thickness, whichever "
+      "comes first.",
       "Ein Grenzwert ist der Umformgrad in der Einschnürung, sobald das Blech daneben mit weniger als einem "
-      "Drittel ihrer Rate ausdünnt oder sobald sie 6 % tief ist.");
+      "Drittel ihrer Rate ausdünnt oder sobald ihre Tiefe 6 % der Blechdicke erreicht.");
 }
 
 }  // namespace neckline::report

@@ -195,6 +195,14 @@ Curve StoredResult::on_surface(const forming::CurveSet& set, const std::string& 
   return curve;
 }
 
+std::vector<std::string> StoredResult::failed() const {
+  std::vector<std::string> names;
+  for (const forming::SpecimenResult& specimen : specimens_) {
+    if (!specimen.error.empty()) names.push_back(specimen.entry.name);
+  }
+  return names;
+}
+
 forming::Reference StoredResult::as_reference() const {
   if (std::ranges::all_of(curves_, [](const auto& entry) { return entry.second.empty(); }))
     throw InputError(text("{}: holds no curve to compare with", file.string()));

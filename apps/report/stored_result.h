@@ -37,6 +37,8 @@ class StoredResult {
   [[nodiscard]] forming::Curve on_surface(const forming::CurveSet& set, const std::string& reading,
                                           forming::Surface surface) const;
   [[nodiscard]] forming::Reference as_reference() const;
+  /// The names of the specimens whose evaluation ended with an error.
+  [[nodiscard]] std::vector<std::string> failed() const;
 
  private:
   /// The necking limits by method, and `paper`'s other readings by their own names.

@@ -128,8 +128,8 @@ DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOption
     throw Error(lacks.front());
   DesignCurve design{.points = std::move(measured)};
   Curve& curve = design.points;
-  design.treatments.push_back(
-      text("Measured from {:.3f} to {:.3f} of true minor strain", curve.front().minor, curve.back().minor));
+  design.treatments.push_back(text("The points of the tests lie at true minor strains from {:.3f} to {:.3f}",
+                                   curve.front().minor, curve.back().minor));
   if (options.lower) {
     curve = lower_curve(curve, *options.lower);
     design.treatments.push_back(text("Lower curve: {:g} % of specimens neck above it (confidence {:g} %)",
@@ -153,8 +153,7 @@ DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOption
   const std::size_t points = curve.size();
   guard_ends(curve, options);
   if (curve.size() > points)
-    design.treatments.emplace_back(
-        "The end points beyond the measured range were added so that the curve continues safely");
+    design.treatments.emplace_back("The end points lie outside the tested range. They are cautious estimates");
   return design;
 }
 

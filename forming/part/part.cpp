@@ -97,7 +97,8 @@ Part part_from(io::PointTable table, const io::Settings& settings) {
   for (int row = 0; row < table.rows; ++row) {
     const auto [first, second] = is_lost(row) ? io::Principal() : measure.of(table, row);
     if (std::abs(first) > kMostStrain || std::abs(second) > kMostStrain)
-      throw table.refusal("no sheet has this strain. If the strains are in %, add -percent to --strain", row);
+      throw table.refusal("no sheet has this strain. For values in %, write for example --strain true-percent",
+                          row);
     const double id = value_of(Quantity::id, row, NAN),
                  major = std::isnan(first + second) ? NAN : std::max(first, second);
     part.points.push_back(

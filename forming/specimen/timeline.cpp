@@ -61,9 +61,10 @@ void Timeline::set_clocks(const io::Recording& recording, const io::Settings& se
                           std::vector<std::string>& assumptions) {
   monotone_major = stats::isotonic(major);
   if (!(monotone_major.back() < kMostStrain)) {
-    throw InputError(text(
-        "its major strain reaches {:.3g}, which is impossible for a sheet. If it is in %, add -percent to --strain",
-        monotone_major.back()));
+    throw InputError(
+        text("its major strain reaches {:.3g}, which is impossible for a sheet. For values in %, write for example "
+             "--strain true-percent",
+             monotone_major.back()));
   }
   time_s = stage_times(recording, settings);
   if (!time_s.empty()) time_s.resize(major.size());

@@ -204,10 +204,9 @@ StrainChoice as_the_numbers_show(const PointTable& first, const PointTable& late
     if (!strained) return from_positions(comparison);
     throw first.refusal(
         "is strained already, so the positions cannot give the whole strain, and the measure of the exported "
-        "strains "
-        "is not known. Give --strain true, --strain engineering, or --strain green for Green-Lagrange strain. If "
-        "the "
-        "values are in % or mm/m, add -percent or -permille");
+        "strains is not known. Give --strain true, --strain engineering, or --strain green for Green-Lagrange "
+        "strain. For values in % or mm/m, write for example --strain engineering-percent or --strain "
+        "true-permille");
   }
   const char* reason = are_of_one_kind(named) ? "as the files say" : "as the positions show";
   StrainChoice choice = exported(fit.best, reason);

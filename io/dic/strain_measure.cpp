@@ -81,8 +81,8 @@ InputError unknown_measure(const PointTable& table, const std::vector<StrainMeas
   const char* second = table.has(Quantity::minor) ? "minor strain is" : "thinning is";
   return table.refusal(
       text("does not say which measure its {} in. Give --strain true, --strain engineering, or --strain green for "
-           "Green-Lagrange strain. If the values are in % or mm/m, add -percent or -permille, as in "
-           "--strain engineering-percent",
+           "Green-Lagrange strain. For values in % or mm/m, write for example --strain engineering-percent or "
+           "--strain true-permille",
            first_open && second_open ? "strains are" : (first_open ? "major strain is" : second)));
 }
 

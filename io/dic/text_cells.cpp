@@ -71,7 +71,12 @@ bool sums_up(const std::vector<std::string_view>& row) {
 
 bool is_comment(std::string_view line) {
   line = trimmed(line);
-  return line.starts_with('#') || line.starts_with("\"#");
+  if (line.starts_with('"')) line.remove_prefix(1);
+  if (!line.starts_with('#')) return false;
+  // A spreadsheet's errors start alike, such as #N/A, #DIV/0! and #NAME?. Their rows must not vanish.
+  const std::string cell = lower_case(line.substr(0, line.find_first_of("\t;,|\"")));
+  return cell.find(' ') != std::string::npos ||
+         !(cell.ends_with('!') || cell.ends_with('?') || cell == "#n/a" || cell == "#nv");
 }
 
 bool is_empty_row(std::string_view line) { return line.find_first_not_of(" \t;,|\"") == std::string_view::npos; }

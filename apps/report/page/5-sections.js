@@ -112,7 +112,7 @@ function sectionEditor(name, sections, index) {
   );
   const ending = fields.map((field, end) => labelled(windowEndNames[end], field));
   const rows = [
-    labelled("Use", onInput(use, () => change(path("use"), uses.get(use.value)))),
+    labelled("This section", onInput(use, () => change(path("use"), uses.get(use.value)))),
     labelled("Move along the neck by", numberSetting(path("shift"), { min: -30, max: 30, step: "any", placeholder: 0 }), "mm"),
     ending.slice(0, 2),
     ending.slice(2),

@@ -16,7 +16,7 @@ function methodTable(specimen) {
       known(onset.neck_depth_percent) ? `${fixed(onset.neck_depth_percent, 1)} %, ${fixed(onset.neck_depth_um, 0)} µm` : "–",
       [
         onset.set_by_hand && html("span", { class: "flag" }, "Set by hand. "),
-        disagrees && known(difference) && html("span", { class: "flag" }, "The difference exceeds the sum of the two ± values; up to 0.05 is still normal. "),
+        disagrees && known(difference) && html("span", { class: "flag" }, "The difference is larger than the uncertainty. Check it if it exceeds 0.05. "),
         onset.status === "necked"
           ? html("span", { class: "soft" }, [onset.window, ...(onset.doubts ?? []).map((doubt) => `less certain, because ${doubt}`)].filter(Boolean).join("; "))
           : `${onset.status === "invalid" ? "Invalid" : "No neck"}: ${onset.reason}`,

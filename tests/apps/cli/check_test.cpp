@@ -58,6 +58,24 @@ TEST_F(CheckedParts, GetAMarginAndAClassForEachPoint) {
   EXPECT_EQ(run("check out/check.csv --curve curve.csv -o out"), 2);
 }
 
+TEST_F(CheckedParts, AreNotCalledSafeIfAPointHasNoStrain) {
+  const auto verdict = [&](const char* row) {
+    return checked(text("major [true],minor [true]\n0.1,0\n{}\n", row), 0)["findings"][0].get<std::string>();
+  };
+  EXPECT_THAT(verdict("# Is this all?"), ::testing::StartsWith("SAFE"));
+  for (const char* row : {",0", "nan,0", "#N/A,0", "\"#NV\",0"})
+    EXPECT_THAT(verdict(row), ::testing::StartsWith("INCOMPLETE")) << row;
+}
+
+TEST_F(CheckedParts, AreRefusedIfASpreadsheetErrorStartsARowOfTheCurve) {
+  scratch_.write("part.csv", "major [true],minor [true]\n0.25,0\n");
+  for (const char* error : {"#DIV/0!", "#NAME?", "#WERT!", "#N/A"}) {
+    scratch_.write("curve.csv", text("minor [true],major [true]\n-0.2,0.5\n{},0.2\n0.02,0.3\n0.35,0.37\n", error));
+    EXPECT_EQ(run("check part.csv --curve curve.csv -o out"), 1) << error;
+    EXPECT_THAT(errors(), HasSubstr("curve.csv:3"));
+  }
+}
+
 TEST_F(CheckedParts, AreTheSameHoweverASpreadsheetSavesThem) {
   const nlohmann::json clean = checked("id,major [eng %],minor [eng %]\n=A1,25.5,1.5\n<b>,40,0\n", 4)["worst"];
   EXPECT_THAT(scratch_.read("out/check.csv"), HasSubstr("\n'=A1,"));

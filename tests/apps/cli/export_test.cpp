@@ -215,11 +215,20 @@ TEST_F(Export, KnowsADoubtInTheWordsOfAnEarlierResult) {
   EXPECT_THAT(card(""), HasSubstr("neither the flanks nor the depth"));
 }
 
+TEST_F(Export, WarnsOfASpecimenThatCouldNotBeEvaluated) {
+  write_result();
+  json result = json_in("out/result.json");
+  result["specimens"].push_back({{"name", "B-2"}, {"geometry", "B"}, {"error", "cannot be read"}});
+  scratch_.write("out/result.json", result.dump());
+  EXPECT_THAT(card(""), HasSubstr("CAUTION: The curve lacks B-2"));
+  EXPECT_THAT(errors(), HasSubstr("B-2"));
+}
+
 TEST_F(Export, NamesTheGeometriesThatLeaveABatchUndecided) {
   write_campaign({"A-1"});
   scratch_.write("theirs.csv", "Geometry;Major [true];Minor [true]\nA;0,2;-0,2\nB;0,2;0,1\n");
   ASSERT_EQ(run("flc tests -o out --methods line_fit --compare theirs.csv"), 0) << errors();
-  EXPECT_THAT(scratch_.read("stdout"), HasSubstr("scatter too much, for A."));
+  EXPECT_THAT(scratch_.read("stdout"), HasSubstr("Undecided because of scatter or too few specimens: A."));
 }
 
 TEST_F(Export, SaysAFaultThatAllSpecimensShareOnce) {
