@@ -76,7 +76,9 @@ void ThreadPool::drain(int thread) {
   try {
     for (int turn = 0; turn < stretches_in_use_; ++turn) {
       auto& [next, end] = stretches_[(thread + turn) % stretches_in_use_];
-      for (int item = 0; next < end && (item = next++) < end;) (*work_)(item, thread);
+      // Only read a finished stretch, so that the threads do not contend for it.
+      if (next >= end) continue;
+      for (int item = next++; item < end; item = next++) (*work_)(item, thread);
     }
   } catch (...) {
     for (auto& [next, end] : stretches_) next = end;
