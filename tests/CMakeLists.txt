@@ -30,6 +30,8 @@ target_link_libraries(forming_tests PRIVATE neckline_study neckline_stages)
 target_link_libraries(io_tests PRIVATE hdf5 stb)
 target_link_libraries(forming_tests PRIVATE hdf5)
 target_link_libraries(apps_tests PRIVATE neckline_job neckline::neckline nlohmann_json::nlohmann_json)
+# Whatever links `neckline_job` must say where its own file is.
+target_sources(apps_tests PRIVATE ${PROJECT_SOURCE_DIR}/apps/cli/program/own_file.cpp)
 target_compile_definitions(apps_tests PRIVATE NECKLINE_PROGRAM="$<TARGET_FILE:neckline>")
 add_dependencies(apps_tests neckline)
 

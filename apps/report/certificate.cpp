@@ -153,9 +153,8 @@ class Certificate {
   [[nodiscard]] std::string basis() const {
     std::string words = say_(
         "The results hold for the tested specimens only. Strains are those of the outer surface, unless stated "
-        "otherwise. "
-        "The cross-section method follows published descriptions of ISO 12004-2; no compliance with that standard "
-        "is claimed.",
+        "otherwise. The cross-section method follows published descriptions of ISO 12004-2; no compliance with "
+        "that standard is claimed.",
         "Die Ergebnisse gelten nur für die geprüften Proben. Soweit nicht anders angegeben, gelten die "
         "Umformgrade für die Außenfläche. "
         "Die Schnittlinienmethode folgt veröffentlichten Beschreibungen der ISO 12004-2; Konformität mit dieser "

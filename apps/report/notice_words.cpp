@@ -144,9 +144,8 @@ std::string meaning_of(const std::string& method, const Language& say) {
                "Methode.");
   return say(
       "A limit strain is the strain in the neck at the onset. The onset is when the sheet beside the neck thins at "
-      "less "
-      "than a third of the rate in the neck, or when the depth of the neck reaches 6 % of the thickness, whichever "
-      "comes first.",
+      "less than a third of the rate in the neck, or when the depth of the neck reaches 6 % of the thickness, "
+      "whichever comes first.",
       "Ein Grenzwert ist der Umformgrad in der Einschnürung, sobald das Blech daneben mit weniger als einem "
       "Drittel ihrer Rate ausdünnt oder sobald ihre Tiefe 6 % der Blechdicke erreicht.");
 }

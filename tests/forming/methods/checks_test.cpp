@@ -85,7 +85,8 @@ TEST(Checks, EachObjectsToItsOwnFaultAndIsInTheManual) {
     const CheckEntry& entry = entry_of(check);
     const Failure failure = check_network(evidence).value_or(Failure{check == onset ? gap : onset, 0, 0});
     EXPECT_STREQ(entry_of(failure.check).name, entry.name);
-    EXPECT_THAT(refusal_for(failure).reason, ::testing::Not(::testing::ContainsRegex("nan|[{}]")));
+    for (const char* unfilled : {"nan", "{", "}"})
+      EXPECT_THAT(refusal_for(failure).reason, ::testing::Not(::testing::HasSubstr(unfilled)));
     EXPECT_THAT(manual, ::testing::HasSubstr(text("| `{}` | `{}`", entry.name, name_of(entry.status))));
   }
 }
