@@ -76,7 +76,7 @@ void ThreadPool::drain(int thread) {
   try {
     for (int turn = 0; turn < stretches_in_use_; ++turn) {
       auto& [next, end] = stretches_[(thread + turn) % stretches_in_use_];
-      // Only read a finished stretch, so that the threads do not contend for it.
+      // A finished stretch is not written to, so that the threads do not contend for its cache line.
       if (next >= end) continue;
       for (int item = next++; item < end; item = next++) (*work_)(item, thread);
     }

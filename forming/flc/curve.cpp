@@ -38,8 +38,7 @@ Limit on_flat_sheet(const Limit& outer, const SpecimenResult& result) {
         text("There is no flat-sheet curve. In every specimen, stage 1 must be at 30 % of the limit strain or "
              "lower. The report lists the specimens that start later, such as {}. "
              "Export more early stages, or use --mid-surface --margin 0.08 instead of --flat-sheet. Near plane "
-             "strain, the "
-             "mid-surface curve can be 0.08 too high for flat sheet.",
+             "strain, the mid-surface curve can be 0.08 too high for flat sheet.",
              result.entry.name));
   Limit limit = has_curvature(result) ? on_mid_surface(outer, result) : outer;
   if (!(result.curvature.major < 1 / kFlattestDomeMm)) limit.minor -= std::max(start, 0.0);

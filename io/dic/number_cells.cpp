@@ -1,21 +1,11 @@
 #include "io/dic/number_cells.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "engine/base/text.h"
 
 namespace neckline::io {
-namespace {
-
-bool means_missing(std::string_view cell) {
-  constexpr std::array<std::string_view, 13> kWords{"",     "nan", "-nan", "na",  "n/a",  "#n/a",     "#nv",
-                                                    "null", "-",   "--",   "???", "none", "-nan(ind)"};
-  return cell.size() < 10 && std::ranges::find(kWords, lower_case(cell)) != kWords.end();
-}
-
-}  // namespace
 
 InputError NumberCells::error(std::string_view cause) const {
   return InputError(text("{}:{}: {}", file_.string(), lines_.number(), cause));

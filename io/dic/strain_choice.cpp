@@ -203,10 +203,9 @@ StrainChoice as_the_numbers_show(const PointTable& first, const PointTable& late
   if (fit.rival || !(are_of_one_kind(named) || comparison.singles_out(fit.best, named))) {
     if (!strained) return from_positions(comparison);
     throw first.refusal(
-        "is strained already, so the positions cannot give the whole strain, and the measure of the exported "
-        "strains is not known. Give --strain true, --strain engineering, or --strain green for Green-Lagrange "
-        "strain. For values in % or mm/m, write for example --strain engineering-percent or --strain "
-        "true-permille");
+        text("is strained already, so the positions cannot give the whole strain, and the measure of the exported "
+             "strains is not known. {}",
+             kHowToNameTheMeasure));
   }
   const char* reason = are_of_one_kind(named) ? "as the files say" : "as the positions show";
   StrainChoice choice = exported(fit.best, reason);

@@ -79,11 +79,9 @@ InputError unknown_measure(const PointTable& table, const std::vector<StrainMeas
   const bool first_open = possible.front().kind != possible.back().kind;
   const bool second_open = possible.front().second_kind != possible.back().second_kind;
   const char* second = table.has(Quantity::minor) ? "minor strain is" : "thinning is";
-  return table.refusal(
-      text("does not say which measure its {} in. Give --strain true, --strain engineering, or --strain green for "
-           "Green-Lagrange strain. For values in % or mm/m, write for example --strain engineering-percent or "
-           "--strain true-permille",
-           first_open && second_open ? "strains are" : (first_open ? "major strain is" : second)));
+  return table.refusal(text("does not say which measure its {} in. {}",
+                            first_open && second_open ? "strains are" : (first_open ? "major strain is" : second),
+                            kHowToNameTheMeasure));
 }
 
 }  // namespace

@@ -46,6 +46,11 @@ std::vector<StrainMeasure> possible_measures(const PointTable& table, const Sett
 /// Whether they differ only in their scales.
 bool are_of_one_kind(const std::vector<StrainMeasure>& measures);
 
+/// Ends a message about a measure that is not known.
+inline constexpr const char* kHowToNameTheMeasure =
+    "Give --strain true, --strain engineering, or --strain green for Green-Lagrange strain. For values in % or "
+    "mm/m, write for example --strain engineering-percent or --strain true-permille";
+
 /// The measure, if headings and settings decide it without positions. Otherwise throws, and names the flag to give.
 StrainMeasure stated_measure(const PointTable& table, const Settings& settings);
 

@@ -69,14 +69,20 @@ bool sums_up(const std::vector<std::string_view>& row) {
   });
 }
 
+bool means_missing(std::string_view cell) {
+  constexpr std::array<std::string_view, 13> kWords{"",     "nan", "-nan", "na",  "n/a",  "#n/a",     "#nv",
+                                                    "null", "-",   "--",   "???", "none", "-nan(ind)"};
+  return cell.size() < 10 && std::ranges::find(kWords, lower_case(cell)) != kWords.end();
+}
+
 bool is_comment(std::string_view line) {
   line = trimmed(line);
   if (line.starts_with('"')) line.remove_prefix(1);
   if (!line.starts_with('#')) return false;
   // A spreadsheet's errors start alike, such as #N/A, #DIV/0! and #NAME?. Their rows must not vanish.
-  const std::string cell = lower_case(line.substr(0, line.find_first_of("\t;,|\"")));
-  return cell.find(' ') != std::string::npos ||
-         !(cell.ends_with('!') || cell.ends_with('?') || cell == "#n/a" || cell == "#nv");
+  const std::string_view cell = line.substr(0, line.find_first_of("\t;,|\""));
+  const bool is_error = cell.find(' ') == std::string_view::npos && (cell.ends_with('!') || cell.ends_with('?'));
+  return !is_error && !means_missing(cell);
 }
 
 bool is_empty_row(std::string_view line) { return line.find_first_not_of(" \t;,|\"") == std::string_view::npos; }

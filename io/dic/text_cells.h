@@ -23,6 +23,8 @@ std::string from_csv_cell(std::string_view cell);
 /// Whether a row has a label such as "Total" or "Mean".
 bool sums_up(const std::vector<std::string_view>& row);
 
+/// Whether a cell is empty, or says so in words.
+bool means_missing(std::string_view cell);
 bool is_comment(std::string_view line);
 /// Nothing but separators.
 bool is_empty_row(std::string_view line);
