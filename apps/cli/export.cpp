@@ -2,7 +2,7 @@
 #include "apps/cli/console.h"
 #include "apps/job/workers.h"
 #include "apps/report/cards.h"
-#include "apps/report/check_report.h"
+#include "apps/report/curves_html.h"
 #include "apps/report/maps.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-// What `check` writes, and the page of several campaigns.
+// What `check` writes.
 
 #include "apps/report/design.h"
 #include "forming/part/check.h"
@@ -23,7 +23,5 @@ Table worst_table(const CheckedPart& checked, std::size_t rows);
 std::string check_json(const CheckedPart& checked);
 std::string check_csv(const CheckedPart& checked);
 std::string check_html(const CheckedPart& checked);
-
-std::string curves_html(const std::vector<Design>& designs, const forming::Curve& envelope);
 
 }  // namespace neckline::report

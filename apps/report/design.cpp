@@ -88,6 +88,7 @@ Design table_design(const io::Path& file, CurveChoice choice, const std::optiona
   Design design{.name = file.filename().string(),
                 .material = material,
                 .source = method->empty() ? "a table" : *method,
+                .thickness_mm = table.thickness_mm,
                 .measured = curves.at(*method)};
   if (forming::Scatter(design.measured).freedom() > 0) choice.options.lower.emplace();
   complete(design, [&] { return design.measured; }, gaps_in(design.measured, {}), choice);
@@ -111,6 +112,7 @@ Design design_of(const StoredResult& result, const CurveChoice& choice) {
   Design design{.name = display_name(result.file),
                 .material = result.material,
                 .source = reading.empty() ? method : reading,
+                .thickness_mm = result.thickness_mm,
                 .simulated = result.simulated,
                 .measured = set.points};
   std::vector<std::string>& remarks = design.remarks;
@@ -137,7 +139,6 @@ Design design_of(const StoredResult& result, const CurveChoice& choice) {
 }
 
 Design safest_design(const io::Path& source, CurveChoice choice, const std::optional<std::string>& strain) {
-  choice.options.rises_to_the_left = false;
   if (io::is_text_file(source)) return table_design(source, choice, strain);
   const StoredResult result(source);
   const bool has_repeats = forming::Scatter(design_of(result, choice).measured).freedom() > 0;

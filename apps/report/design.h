@@ -26,6 +26,8 @@ struct CurveChoice {
 struct Design {
   /// `source` is the method, or its quantile.
   std::string name, material, source, sheet;
+  /// NaN if it is not known.
+  double thickness_mm = NAN;
   bool simulated = false;
   forming::Curve measured, points;
   /// `remarks` say what the curve is and what was done to it. `cautions` are the remarks that are warnings.

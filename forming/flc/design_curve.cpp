@@ -83,6 +83,15 @@ Curve with_margin(const Curve& points, double margin) {
   return curve;
 }
 
+/// By how much the first segment rises towards the left.
+double left_slope(const Curve& curve) {
+  return (curve[0].major - curve[1].major) / (curve[1].minor - curve[0].minor);
+}
+
+double with_left_slope(const Curve& curve, double slope, double minor) {
+  return major_at_or_end(curve, minor) + slope * std::max(curve.front().minor - minor, 0.0);
+}
+
 /// Continues the curve horizontally as far as plane strain, and from there rising at this slope.
 void continue_left(Curve& curve, double minor, double slope) {
   if (minor > curve.front().minor - kLeastMinorStep) return;
@@ -101,13 +110,9 @@ void continue_right(Curve& curve, double minor) {
 /// branch flattens towards uniaxial tension, so a steep end is continued at half the slope of constant thinning.
 void guard_ends(Curve& curve, const DesignOptions& options) {
   constexpr double kSteep = 0.8, kGuardSlope = 0.5, kRounding = 1e-9;
-  const double slope = (curve[0].major - curve[1].major) / (curve[1].minor - curve[0].minor);
-  if (!options.rises_to_the_left) {
-    continue_left(curve, curve[0].minor - kGuardStep, 0);
-  } else if (slope < 0 || slope > (options.extend_left ? 1 : kSteep) + kRounding ||
-             (slope > 0 && curve[0].minor > 0)) {
+  const double slope = left_slope(curve);
+  if (slope < 0 || slope > (options.extend_left ? 1 : kSteep) + kRounding || (slope > 0 && curve[0].minor > 0))
     continue_left(curve, std::min(curve[0].minor, 0.0) - kGuardStep, std::clamp(slope, 0.0, kGuardSlope));
-  }
   if (curve.back().major != curve.end()[-2].major) continue_right(curve, curve.back().minor + kGuardStep);
 }
 
@@ -168,8 +173,12 @@ Curve moved_to_plane_strain(Curve curve, const Curve& measured) {
   return curve;
 }
 
+double allowed_at(const Curve& curve, double minor) { return with_left_slope(curve, left_slope(curve), minor); }
+
 Curve lower_envelope(const std::vector<Curve>& curves) {
   if (curves.size() == 1) return curves.front();
+  const double slope = left_slope(std::ranges::min(curves, {}, left_slope));
+  const auto at = [&](const Curve& curve, double minor) { return with_left_slope(curve, slope, minor); };
   std::set<double> corners;
   for (const Curve& curve : curves)
     std::ranges::transform(curve, std::inserter(corners, corners.end()), &CurvePoint::minor);
@@ -178,8 +187,8 @@ Curve lower_envelope(const std::vector<Curve>& curves) {
   for (auto right = std::next(corners.begin()); right != corners.end(); ++right) {
     for (const Curve& a : curves) {
       for (const Curve& b : curves) {
-        const double left = *std::prev(right), before = major_at_or_end(a, left) - major_at_or_end(b, left),
-                     after = major_at_or_end(a, *right) - major_at_or_end(b, *right);
+        const double left = *std::prev(right), before = at(a, left) - at(b, left),
+                     after = at(a, *right) - at(b, *right);
         if (before > 0 && after < 0) places.insert(std::lerp(left, *right, before / (before - after)));
       }
     }
@@ -188,7 +197,7 @@ Curve lower_envelope(const std::vector<Curve>& curves) {
   Curve envelope;
   for (const double minor : places) {
     CurvePoint& point = envelope.emplace_back(CurvePoint{.major = HUGE_VAL, .minor = minor});
-    for (const Curve& curve : curves) point.major = std::min(point.major, major_at_or_end(curve, minor));
+    for (const Curve& curve : curves) point.major = std::min(point.major, at(curve, minor));
   }
   return with_margin(envelope, 0);
 }

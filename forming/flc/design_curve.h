@@ -15,8 +15,6 @@ struct DesignOptions {
   bool smooth = false;
   /// True minor strains to continue the curve to.
   std::optional<double> extend_left, extend_right;
-  /// Whether the left end may keep rising when a solver extrapolates it.
-  bool rises_to_the_left = true;
 };
 
 struct DesignCurve {
@@ -36,7 +34,11 @@ DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOption
 /// `curve` is moved to the left by as much as the minimum of `measured` lies to the right of that, up to a limit.
 Curve moved_to_plane_strain(Curve curve, const Curve& measured);
 
-/// The lowest of the curves at each minor strain. Each curve, and the envelope, is constant beyond its ends.
+/// What a curve of two points or more allows: its first segment is extrapolated, and its right end is constant.
+double allowed_at(const Curve& curve, double minor);
+
+/// The lowest of the curves at each minor strain. Each has two points or more, and is read as `allowed_at` does.
+/// Left of its first point, each rises only as fast as the flattest of them. So one more curve never raises it.
 Curve lower_envelope(const std::vector<Curve>& curves);
 
 }  // namespace neckline::forming

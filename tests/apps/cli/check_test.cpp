@@ -45,7 +45,6 @@ TEST_F(CheckedParts, GetAMarginAndAClassForEachPoint) {
   EXPECT_EQ(json["points_over"], 2);
   EXPECT_EQ(json["points_marginal"], 1);
   EXPECT_EQ(json["points_without_strain"], 1);
-  // The curve does not rise beyond its left end.
   EXPECT_EQ(json["worst"][0]["id"], 10);
   EXPECT_EQ(json["worst"][0]["flags"], "beyond_curve");
   EXPECT_NEAR(number(json["worst"][1]["margin"]), -0.02, 1e-5);

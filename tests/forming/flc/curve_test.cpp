@@ -196,6 +196,17 @@ TEST(DesignCurve, HasEndsThatAreSafeToExtrapolate) {
   }
 }
 
+TEST(LowerEnvelope, KeepsRisingToTheLeftButNeverAboveOneOfItsCurves) {
+  const std::vector curves{curve_through({{-0.1, 0.36}, {0, 0.28}, {0.3, 0.45}}),
+                           curve_through({{-0.2, 0.46}, {0, 0.4}, {0.2, 0.3}})};
+  const Curve envelope = lower_envelope(curves);
+  for (int step = -100; step <= 50; ++step) {
+    const double minor = step / 100.0, least = std::min(allowed_at(curves[0], minor), allowed_at(curves[1], minor));
+    EXPECT_NEAR(allowed_at(envelope, minor), step < -10 ? 0.36 + 0.3 * (-0.1 - minor) : least, 1e-9) << step;
+    EXPECT_LE(allowed_at(envelope, minor), least + 1e-9) << step;
+  }
+}
+
 Comparison compared(const std::vector<SpecimenResult>& results, decltype(Reference::curves) curves) {
   return CampaignSummary(results, {}, Reference{.curves = std::move(curves)}).comparison.value_or(Comparison());
 }
