@@ -47,16 +47,16 @@ void fill_evaluation(api::Request& request, const job::Job& job, const forming::
   job::JobOutcome outcome = job::run_job(
       campaign, job, [&](double done) { request.report(done); },
       {std::bind_front(&api::Request::open, &request), std::bind_front(&api::Request::digest, &request)});
-  if (!outcome.has_results) throw InputError(lines_of(outcome.faults));
-  std::ranges::move(outcome.remarks, std::back_inserter(outcome.faults));
+  if (!outcome.has_results) throw InputError(lines_of(outcome.errors));
+  std::ranges::move(outcome.remarks, std::back_inserter(outcome.errors));
   result.texts = {{report::kResultFile, report::json_text(result_json(outcome.results, outcome.context))},
-                  {report::kCurvesFile, report::curves_csv(outcome.results, outcome.context)},
+                  {report::kCurvesFile, report::curves_csv(outcome.context)},
                   {report::kDiagramFile, report::diagram_svg(outcome.results, outcome.context)},
                   {"summary", summary_of(outcome, campaign)},
-                  {"warnings", lines_of(outcome.faults)}};
+                  {"warnings", lines_of(outcome.errors)}};
   for (const std::string& method : methods_in(outcome.results.front())) {
     result.arrays["curve/" + method].shape = {0, 2};
-    for (const forming::CurvePoint& point : limit_curve(outcome.results, method))
+    for (const forming::CurvePoint& point : limit_curve(outcome.context.summary.record.specimens, method))
       result.append("curve/" + method, std::array{static_cast<float>(point.minor), static_cast<float>(point.major)},
                     {2});
   }

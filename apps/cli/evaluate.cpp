@@ -15,14 +15,14 @@ Exit evaluate_and_print(const job::Job& options) {
     ProgressLine progress("Evaluating", options.common.quiet);
     return run_job(campaign, options, progress.callback());
   }();
-  std::ranges::for_each(outcome.faults, complain);
+  std::ranges::for_each(outcome.errors, complain);
   std::ranges::for_each(outcome.remarks, complain);
   if (!outcome.has_results) return Exit::failed;
   if (!options.common.quiet) {
     print(summary_of(outcome, campaign));
     print(text("The report is {}\n", (io::Path(options.output) / report::kReportFile).string()));
   }
-  return outcome.faults.empty() ? Exit::done : Exit::incomplete;
+  return outcome.errors.empty() ? Exit::done : Exit::incomplete;
 }
 
 void define_job(Command& command, bool with_curves) {

@@ -74,16 +74,17 @@ JobOutcome run_job(const forming::Campaign& campaign, const Job& job, const Prog
 
   for (forming::SpecimenResult& result : outcome.results) {
     if (result.error.empty() && result.entry.path.empty()) result.sha256 = arrays.digest(result.entry);
-    if (!result.error.empty()) outcome.faults.push_back(text("{}: {}", result.entry.name, result.error));
+    if (!result.error.empty()) outcome.errors.push_back(text("{}: {}", result.entry.name, result.error));
   }
-  outcome.has_results = outcome.faults.size() < outcome.results.size();
+  outcome.has_results = outcome.errors.size() < outcome.results.size();
   const std::string& cause = outcome.results.front().error;
-  if (outcome.faults.size() > 1 &&
+  if (outcome.errors.size() > 1 &&
       std::ranges::count(outcome.results, cause, &forming::SpecimenResult::error) == std::ssize(outcome.results))
-    outcome.faults = {"each specimen: " + cause};
-  std::ranges::move(missed_in(campaign), std::back_inserter(outcome.faults));
+    outcome.errors = {"each specimen: " + cause};
+  std::ranges::move(missed_in(campaign), std::back_inserter(outcome.errors));
   if (!outcome.has_results) return outcome;
-  outcome.context.summary = {outcome.results, campaign, reference};
+  outcome.context.summary =
+      forming::CampaignSummary(record_of(outcome.results, campaign), reference, campaign.settings.tolerance);
   if (job.output.empty()) return outcome;
   ThreadPool pool(job.common.threads);
   report::write_results(outcome.results, outcome.context, job.output, pool);

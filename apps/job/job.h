@@ -30,7 +30,7 @@ struct JobOutcome {
   report::Results results;
   report::Context context;
   /// The specimens that could not be evaluated, and what was left out although it looks like a test.
-  std::vector<std::string> faults;
+  std::vector<std::string> errors;
   /// What else the user should know of the output folder.
   std::vector<std::string> remarks;
   /// If no specimen could be evaluated, earlier results are left as they are.

@@ -61,11 +61,12 @@ Diagram campaign_diagram(const forming::CampaignSummary& summary, const forming:
                     dot(style.colour, 2.2, false));
   diagram.add_marks("uncounted", say("A specimen that is not counted", "Nicht gewertete Probe"), chosen.uncounted,
                     text(R"(<path d="M0 -4l4 7h-8z" {}/>)", pen("#c00", 1.3)));
-  diagram.add_line("lower",
-                   text("{} ({} %, {} {} %)", say("Lower curve", "Untere Kurve"),
-                        say.shortest(100 * summary.tolerance_bound.share), say("confidence", "Vertrauensniveau"),
-                        say.shortest(100 * summary.tolerance_bound.confidence)),
-                   chosen.lower, pen(style.colour, 1.3, "7 3 1 3"), gaps);
+  diagram.add_line(
+      "lower",
+      text("{} ({} %, {} {} %)", say("Lower curve", "Untere Kurve"),
+           say.shortest(100 * summary.record.tolerance_bound.share), say("confidence", "Vertrauensniveau"),
+           say.shortest(100 * summary.record.tolerance_bound.confidence)),
+      chosen.lower, pen(style.colour, 1.3, "7 3 1 3"), gaps);
   diagram.add_line("mid_surface", say("Mid-surface", "Mittelfläche"), chosen.mid_surface,
                    pen("#6a3d9a", 1.3, "3 2"), gaps);
   diagram.add_line("flat_sheet", say("Flat sheet", "Ebenes Blech"), chosen.flat_sheet, pen("#c2188b", 1.6, "9 3"),

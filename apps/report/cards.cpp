@@ -24,7 +24,8 @@ struct CardText {
 
   [[nodiscard]] std::string rows(std::string (*row)(double major, double minor)) const {
     std::string lines;
-    for (const forming::CurvePoint& point : curve) lines += row(point.major, point.minor);
+    for (const forming::CurvePoint& point : curve)
+      lines += row(forming::as_stored(point.major), forming::as_stored(point.minor));
     return lines;
   }
 };

@@ -45,7 +45,7 @@ class Certificate {
         element("section", letterhead() + facts() + element("figure", diagram) + findings() +
                                curve_table(chosen_, say_, beside_).html() +
                                element(R"(p class="soft")",
-                                       lower_curve_words(chosen_, context_.summary.tolerance_bound, say_))) +
+                                       lower_curve_words(chosen_, context_.summary.record.tolerance_bound, say_))) +
             element("section", running_head() + element("h2", say_("Specimens", "Proben")) +
                                    specimens_table(results_, context_, methods, say_) + notices() + basis() +
                                    signatures()));

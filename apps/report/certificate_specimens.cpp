@@ -9,20 +9,23 @@
 namespace neckline::report {
 namespace {
 
-const char* fault_words(forming::Fault fault, const Language& say) {
-  switch (fault) {
-    case forming::Fault::off_the_apex:
+const char* exclusion_words(forming::Exclusion exclusion, const Language& say) {
+  switch (exclusion) {
+    case forming::Exclusion::off_the_apex:
       return say("fails too far from the apex", "Versagen zu weit vom Scheitel");
-    case forming::Fault::at_the_edge:
+    case forming::Exclusion::at_the_edge:
       return say("fails at the edge", "Versagen am Rand");
-    case forming::Fault::too_slow:
+    case forming::Exclusion::too_slow:
       return say("recorded too slowly", "Bildrate zu niedrig");
-    case forming::Fault::copy:
+    case forming::Exclusion::copy:
       return say("copy of another specimen", "Kopie einer anderen Probe");
-    case forming::Fault::unlike_path:
+    case forming::Exclusion::unlike_path:
+      return say("strain path differs from repeats", "Dehnpfad passt nicht zur Geometrie");
+    case forming::Exclusion::not_evaluated:
+    case forming::Exclusion::unknown:
       break;
   }
-  return say("strain path differs from repeats", "Dehnpfad passt nicht zur Geometrie");
+  return say("could not be evaluated", "nicht auswertbar");
 }
 
 std::string hand_settings(const io::Settings& settings, const Language& say) {
@@ -48,11 +51,11 @@ std::string remarks_on(const forming::SpecimenResult& result, const std::string&
   const auto add = [&](const std::string& remark) {
     remarks += remarks.empty() || remark.empty() ? remark : ". " + remark;
   };
-  if (result.fault) {
+  if (result.exclusion) {
     add(text("{}: {}",
              result.left_out.empty() ? say("Counted by hand; finding", "Von Hand gewertet; Befund")
                                      : say("Left out", "Nicht gewertet"),
-             fault_words(*result.fault, say)));
+             exclusion_words(*result.exclusion, say)));
   }
   const forming::Status status = result.methods.at(method).status;
   if (const auto crack = fracture_limit(result, method)) {

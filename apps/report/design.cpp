@@ -48,7 +48,7 @@ void complete(Design& design, const std::function<Curve()>& curve, const forming
   design.points = std::move(treated.points);
   std::ranges::move(treated.treatments, std::back_inserter(design.remarks));
   for (const forming::Notice& notice : notices) {
-    if (notice.is_gap() || notice.is_outdated()) {
+    if (notice.is_grave()) {
       caution(design, words_of(notice, kPlain));
     } else if (notice.is_handed_over()) {
       design.remarks.push_back(words_of(notice, kPlain));
@@ -99,42 +99,57 @@ Design table_design(const io::Path& file, CurveChoice choice, const std::optiona
 }  // namespace
 
 Design design_of(const StoredResult& result, const CurveChoice& choice) {
-  const std::string method =
-      !choice.method.empty() ? choice.method : (choice.quantile ? forming::kPaper : result.certified);
+  const std::string method = !choice.method.empty()
+                                 ? choice.method
+                                 : (choice.quantile ? forming::kPaper : result.record.certified_method());
   if (choice.quantile &&
       (method != forming::kPaper || std::ranges::count(forming::kQuantiles, *choice.quantile) == 0))
     throw UsageError("only `paper` has quantiles, and they are 0.05, 0.25, 0.5, 0.75 and 0.95");
   if (choice.fractures.value_or("omit") != "omit" && choice.fractures != "include")
     throw UsageError("--fractures must be include or omit");
   const std::string reading = choice.quantile ? forming::quantile_name(*choice.quantile) : "";
-  const forming::CurveSet set = result.curves_of(method, reading, choice.fractures != "omit");
+  const forming::CurveSet set = result.curves_of({method, reading, choice.fractures != "omit"});
+  const forming::SpecimenRecord sheet = result.record.sheet();
 
   Design design{.name = display_name(result.file),
-                .material = result.material,
+                .material = sheet.material,
                 .source = reading.empty() ? method : reading,
-                .thickness_mm = result.thickness_mm,
-                .simulated = result.simulated,
+                .thickness_mm = sheet.thickness_mm,
+                .simulated = std::ranges::any_of(result.record.specimens, &forming::SpecimenRecord::simulated),
                 .measured = set.points};
   std::vector<std::string>& remarks = design.remarks;
-  remarks.push_back(std::isnan(result.thickness_mm) ? "Thickness: not given"
-                                                    : text("Thickness: {:g} mm", result.thickness_mm));
+  remarks.push_back(std::isnan(sheet.thickness_mm) ? "Thickness: not given"
+                                                   : text("Thickness: {:g} mm", sheet.thickness_mm));
   if (!result.batch.empty()) remarks.push_back("Batch: " + result.batch);
-  if (!result.rolling_direction.empty()) remarks.push_back("Rolling direction: " + result.rolling_direction);
+  if (!sheet.rolling_direction.empty()) remarks.push_back("Rolling direction: " + sheet.rolling_direction);
   design.sheet = forming::listed(remarks);
   remarks.push_back(
       text("Method: {}. The strains are {}", method, kSurfaceNames.at(static_cast<std::size_t>(choice.surface))));
   if (choice.surface == forming::Surface::flat) remarks.emplace_back(flat_sheet_words());
   for (const forming::CurvePoint& crack :
-       choice.fractures == "omit" ? result.curves_of(method, reading).fractures : Curve())
+       choice.fractures == "omit" ? result.curves_of({method, reading}).fractures : Curve())
     remarks.push_back("Cracked without a neck and left out: " + crack.geometry);
   for (const std::string& decision : result.set_by_hand) remarks.push_back("Set by hand for " + decision);
-  if (const std::vector<std::string> failed = result.failed(); !failed.empty())
+  std::vector<std::string> failed;
+  for (const forming::SpecimenRecord& record : result.record.specimens) {
+    if (!record.evaluated()) failed.push_back(record.name);
+  }
+  if (!failed.empty())
     caution(design, text("The curve lacks {}, which could not be evaluated.", forming::listed(failed)));
   if (result.comparison) remarks.push_back(words_of(*result.comparison, kPlain));
 
   CurveChoice filled = choice;
-  if (choice.lower) filled.options.lower = result.tolerance_bound.changed_by(*choice.lower);
-  complete(design, [&] { return result.on_surface(set, reading, choice.surface); }, set.notices, filled);
+  if (choice.lower) filled.options.lower = result.record.tolerance_bound.changed_by(*choice.lower);
+  complete(
+      design,
+      [&] {
+        const Curve& curve = *std::array{&set.points, &set.mid_surface, &set.flat_sheet}.at(
+            static_cast<std::size_t>(choice.surface));
+        if (curve.size() != set.points.size())
+          throw InputError("The result does not hold the curvature or the early stages of all its specimens.");
+        return curve;
+      },
+      set.notices, filled);
   return design;
 }
 

@@ -26,6 +26,7 @@ constexpr auto kWordings = std::to_array<Wording>({
      "Lücke: {0} wird nicht gewertet, versagte aber bei φ1 = {1}; die Kurve liegt dort bei {2}."},
     {earlier_rule, "These limits follow an earlier definition of the onset, and are too high. Evaluate again."},
     {deep_groove, "The neck is over 6 % deep at the limits of {0}, so they are too high. Evaluate again."},
+    {earlier_history_rule, "These limits come from strain histories by {0}, which is about 0.05 too high there. Evaluate again."},
     {coarse, "The grid of measured points is too coarse for {0}.",
      "Das Messraster ist zu grob bei {0}."},
     {slow, "The frame rate is too low for {0}.",
@@ -76,6 +77,7 @@ constexpr auto kWordings = std::to_array<Wording>({
      "Weitere gültige Proben sind nötig bei {0}."},
     {batch_has_gaps, "The curve of the batch has a gap.",
      "Die Kurve der Charge hat eine Lücke."},
+    {as_stored, "{0}"},
     {no_flat_sheet, "There is no flat-sheet curve, because the early stages are missing. Stage 1 is already above 30 % of the limit strain for {0}."},
     {methods_differ, "The other main methods differ from this curve in major strain: {0}. Differences of up to 0.05 are normal. For a larger difference, look at the specimens of that geometry."},
     {doubtful_sections, "Look at the cross sections of {0} in the report."},
@@ -107,7 +109,7 @@ std::string words_of(const forming::Comparison& comparison, const Language& say)
                   say("Undecided because of scatter or too few specimens:",
                       "Wegen Streuung oder zu weniger Proben nicht entschieden:"),
                   forming::listed(undecided));
-  for (const forming::Notice& caution : comparison.cautions) words += ' ' + words_of(caution, say);
+  for (const forming::Notice& obstacle : comparison.obstacles) words += ' ' + words_of(obstacle, say);
   words += text(" {}: \"{}\". {}: {}.", say("Reference", "Referenz"), display_name(comparison.file),
                 say("Tolerance in major strain", "Toleranz in φ1"), say.shortest(comparison.tolerance));
   if (!comparison.method.empty())

@@ -49,6 +49,7 @@ Json provenance_of(const Context& context) {
   Json& settings = json["settings"] = Json::object();
   for (const auto& entry : context.settings.listed())
     std::visit([&](const auto& value) { settings[entry.first] = value; }, entry.second);
+  if (const auto& date = context.settings.certificate.date) settings["date"] = *date;
   if (!context.settings.columns.empty()) settings["columns"] = context.settings.columns;
   return json;
 }

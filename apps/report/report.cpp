@@ -12,7 +12,7 @@ void write_results(const Results& results, const Context& context, const io::Pat
                                         {kReportFile, report_html(results, context, json, pool)}};
   if (context.with_curves)
     files.insert({{kCertificateFile, certificate_html(results, context)},
-                  {kCurvesFile, curves_csv(results, context)},
+                  {kCurvesFile, curves_csv(context)},
                   {kDiagramFile, diagram_svg(results, context)}});
   std::vector<std::map<io::Path, std::string>> pictures(results.size());
   pool.for_each(static_cast<int>(results.size()), [&](int item, int) {

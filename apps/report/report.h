@@ -31,7 +31,7 @@ std::string report_html(const Results& results, const Context& context, const nl
                         ThreadPool& pool);
 /// Two printed pages for the lab's customer.
 std::string certificate_html(const Results& results, const Context& context);
-std::string curves_csv(const Results& results, const Context& context);
+std::string curves_csv(const Context& context);
 std::string paths_csv(const StoredResult& result);
 /// The forming limit diagram.
 std::string diagram_svg(const Results& results, const Context& context);

@@ -79,7 +79,8 @@ Diagram working_diagram(const Results& results, const forming::CampaignSummary& 
     paths += diagram.line(path, grey);
   }
   for (const double quantile : forming::kQuantiles)
-    quantiles += diagram.line(limit_curve(results, forming::kPaper, forming::quantile_name(quantile)), orange);
+    quantiles += diagram.line(
+        limit_curve(summary.record.specimens, forming::kPaper, forming::quantile_name(quantile)), orange);
   diagram.add_line("quantiles", "Quantiles of the paper method", {}, orange, {}, quantiles);
   diagram.add_line("paths", "Strain paths", {}, grey, {}, paths);
   return diagram;
@@ -88,13 +89,14 @@ Diagram working_diagram(const Results& results, const forming::CampaignSummary& 
 /// All that the page shows while this method is in front.
 Json curve_view(const Results& results, const forming::CampaignSummary& summary, const forming::CurveSet& set) {
   const Diagram diagram = working_diagram(results, summary, set, false);
-  Json json{{"true", diagram.svg(false)},
-            {"engineering", working_diagram(results, summary, set, true).svg(false)},
-            {"headline", headline_table(set, {}).rows},
-            {"table", curve_table(set, {}).html()},
-            {"meaning", text("{} {} {}", meaning_of(set.method), lower_curve_words(set, summary.tolerance_bound),
-                             set.flat_sheet.empty() ? "" : flat_sheet_words())},
-            {"notices", Json::array()}};
+  Json json{
+      {"true", diagram.svg(false)},
+      {"engineering", working_diagram(results, summary, set, true).svg(false)},
+      {"headline", headline_table(set, {}).rows},
+      {"table", curve_table(set, {}).html()},
+      {"meaning", text("{} {} {}", meaning_of(set.method), lower_curve_words(set, summary.record.tolerance_bound),
+                       set.flat_sheet.empty() ? "" : flat_sheet_words())},
+      {"notices", Json::array()}};
   for (const Diagram::Layer& layer : diagram.layers())
     json["layers"].push_back({layer.name, layer.words, layer.symbol});
   for (const forming::Notice& notice : set.notices) json["notices"].push_back({words_of(notice), notice.is_gap()});

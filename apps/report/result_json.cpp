@@ -1,5 +1,6 @@
 #include "apps/report/notice_words.h"
 #include "apps/report/parts.h"
+#include "apps/report/record_json.h"
 #include "forming/methods/paper/paper.h"
 #include "forming/sim/true_onset.h"
 
@@ -22,11 +23,11 @@ Json json_of(const forming::Section& section) {
   return json;
 }
 
-Json json_of(const Onset& onset, const SpecimenResult& result) {
-  Json json{{"status", name_of(onset.status)}};
+/// What the record does not hold.
+Json details_of(const Onset& onset, const SpecimenResult& result) {
+  Json json = Json::object();
   if (onset.status == forming::Status::necked) {
     json.update(limit_json(onset.limit, result));
-    json["uncertainty"] = rounded(onset.uncertainty);
     if (onset.decided_by) json["decided_by"] = name_of(*onset.decided_by);
     if (result.has_field) {
       const forming::NeckDepth depth = result.depths.at(onset.limit.major);
@@ -45,22 +46,16 @@ Json json_of(const Onset& onset, const SpecimenResult& result) {
   return json;
 }
 
-Json json_of(const SpecimenResult& result) {
-  Json json{{"name", result.entry.name}, {"geometry", result.entry.geometry}};
+Json details_of(const SpecimenResult& result) {
+  Json json = Json::object();
   if (result.error.empty()) {
     json.update({{"stages", result.stages},
                  {"last_valid_stage", result.ending.last_valid_stage},
-                 {"cracked", result.ending.cracked},
                  {"neck",
                   {{"x", rounded(result.neck_mm[0])},
                    {"y", rounded(result.neck_mm[1])},
                    {"z", rounded(result.neck_mm[2])}}},
                  {"input_format", result.format},
-                 {"simulated", result.simulated},
-                 {"material", result.material},
-                 {"thickness", result.thickness_mm},
-                 {"rolling_direction", result.settings.rolling_direction.value_or("")},
-                 {"default_method", result.default_method},
                  {"sha256", result.sha256},
                  {"set_by_hand", result.set_by_hand},
                  {"filled_nodes", result.filled_nodes},
@@ -70,9 +65,6 @@ Json json_of(const SpecimenResult& result) {
       json["warnings"].push_back(forming::kFlawNames.at(static_cast<std::size_t>(flaw)));
     if (!result.left_out.empty()) json["left_out"] = result.left_out;
     if (!result.has_field) json["neck"] = nullptr;
-    // Per mm, so it needs more decimals than a strain.
-    if (const auto [major, minor] = result.curvature; !std::isnan(major))
-      json["curvature"] = {{"major", std::round(major * 1e7) / 1e7}, {"minor", std::round(minor * 1e7) / 1e7}};
     if (const auto limit = fracture_limit(result, result.default_method))
       json["fracture"] = limit_json(*limit, result);
   } else {
@@ -85,34 +77,13 @@ Json json_of(const SpecimenResult& result) {
                                {"minor", rounded(truth->minor)}};
   }
   for (const std::string& method : methods_in(result))
-    json["methods"][method] = json_of(result.methods.at(method), result);
+    json["methods"][method] = details_of(result.methods.at(method), result);
   if (!result.error.empty()) return json;
   for (const forming::Section& section : result.sections)
     json["methods"][forming::kIso]["sections"].push_back(json_of(section));
-  json["time"] = list_of(result.time_s);
-  json["strain_path"] = {{"major", list_of(result.core_path.major)}, {"minor", list_of(result.core_path.minor)}};
   if (result.has_field)
     json["neck_history"] = {{"flank_share", list_of(result.flank_share)},
                             {"depth_percent", list_of(result.depths.percent())}};
-  return json;
-}
-
-Json json_of(const forming::Comparison& comparison) {
-  Json json{{"file", comparison.file},
-            {"method", comparison.method},
-            {"tolerance", comparison.tolerance},
-            {"verdict", name_of(comparison.verdict)},
-            {"curve", curve_json(comparison.reference)},
-            {"differences", Json::array()}};
-  for (const forming::Notice& caution : comparison.cautions)
-    json["caution"] = (json.contains("caution") ? json.value("caution", "") + ' ' : "") + words_of(caution);
-  for (const auto& [geometry, major, other, p_value, verdict] : comparison.differences)
-    json["differences"].push_back({{"geometry", geometry},
-                                   {"major", rounded(major)},
-                                   {"other", rounded(other)},
-                                   {"difference", rounded(major - other)},
-                                   {"p_value", rounded(p_value)},
-                                   {"verdict", name_of(verdict)}});
   return json;
 }
 
@@ -137,31 +108,33 @@ Json json_of(const forming::CurveSet& certified) {
 
 Json result_json(const Results& results, const Context& context) {
   Json json = output_json(io::Output::result);
-  json.update({{"default_method", default_method(results)},
-               {"onset_rule", forming::kRuleVersion},
-               {"provenance", provenance_of(context)}});
   const forming::CampaignSummary& summary = context.summary;
+  const forming::CampaignRecord& record = summary.record;
+  json.update(record_json(record));
+  // The long list goes to the end.
+  Json specimens = std::move(json["specimens"]);
+  json.erase("specimens");
+  json["provenance"] = provenance_of(context);
   json["summary"] = json_of(summary.certified());
   for (const forming::CurveSet& set : summary.sets) add_curves(set, json);
-  json["lower"] = {{"share", summary.tolerance_bound.share}, {"confidence", summary.tolerance_bound.confidence}};
   for (const double quantile : forming::kQuantiles) {
     const std::string name = forming::quantile_name(quantile);
-    json["paper_curves"][name] = curve_json(limit_curve(results, forming::kPaper, name));
+    json["paper_curves"][name] = curve_json(limit_curve(record.specimens, forming::kPaper, name));
   }
   json["paper_curves"][forming::kPixelLimit] =
-      curve_json(limit_curve(results, forming::kPaper, forming::kPixelLimit));
-  json["fractures"] = curve_json(summary.of(default_method(results))->fractures);
+      curve_json(limit_curve(record.specimens, forming::kPaper, forming::kPixelLimit));
+  json["fractures"] = curve_json(summary.of(record.default_method)->fractures);
   if (!summary.steel.empty())
-    json["keeler_brazier"] = {{"n", context.settings.steel_n.value_or(NAN)},
-                              {"flc0", rounded(major_at(summary.steel, 0))}};
+    json["keeler_brazier"] = {{"n", record.steel_n}, {"flc0", rounded(major_at(summary.steel, 0))}};
   json["notices"] = Json::array();
   for (const forming::Notice& notice :
        context.with_curves ? summary.of(summary.method)->notices : forming::Notices())
     json["notices"].push_back(words_of(notice));
-  if (summary.comparison) json["comparison"] = json_of(*summary.comparison);
+  if (summary.comparison) json["comparison"] = comparison_json(*summary.comparison);
   json["excluded"] = excluded_json(context.settings);
   json["left_out"] = left_out_json(context);
-  for (const SpecimenResult& result : results) json["specimens"].push_back(json_of(result));
+  for (std::size_t i = 0; i < results.size(); ++i) specimens[i].update(details_of(results[i]), true);
+  json["specimens"] = std::move(specimens);
   return json;
 }
 

@@ -91,20 +91,20 @@ Json confusion_json(const stages::Confusion& confusion) {
 
 /// Laid out like those of `flc`, so that `export` and `--compare` read them.
 void add_curves(const StagesOutcome& outcome, Json& json) {
-  Results results = outcome.study.results();
+  forming::Records records = records_of(outcome.study.results());
   for (const std::string prefix : {"", stages::kByRaters}) {
     for (const char* mark : io::kMarkNames)
-      json["curves"][prefix + mark] = curve_json(limit_curve(results, prefix + mark));
+      json["curves"][prefix + mark] = curve_json(limit_curve(records, prefix + mark));
   }
   for (const char* method : {forming::kLineFit, "iso"})
-    json["curves"][method] = curve_json(limit_curve(results, method));
+    json["curves"][method] = curve_json(limit_curve(records, method));
   const std::string prefix = outcome.has_answers() ? "" : stages::kByRaters;
   const std::string local = prefix + io::kMarkNames[1];
   json["default_method"] = local;
-  std::erase_if(results, [&](const forming::SpecimenResult& result) {
-    return !result.methods.contains(local) || result.methods.at(local).status != forming::Status::no_neck;
+  std::erase_if(records, [&](const forming::SpecimenRecord& record) {
+    return !record.methods.contains(local) || record.methods.at(local).status != forming::Status::no_neck;
   });
-  json["fractures"] = curve_json(limit_curve(results, prefix + io::kMarkNames[2]));
+  json["fractures"] = curve_json(limit_curve(records, prefix + io::kMarkNames[2]));
 }
 
 }  // namespace

@@ -98,12 +98,12 @@ std::string marks_table(const StagesOutcome& outcome) {
 }
 
 std::string curves_table(const stages::Study& study) {
-  const Results results = study.results();
+  const forming::Records records = records_of(study.results());
   std::vector<Cells> rows{{"curve"}};
   for (const stages::Geometry& geometry : study.geometries) rows[0].push_back(geometry.name);
   for (const char* mark : io::kMarkNames) {
     for (const std::string prefix : {"", stages::kByRaters}) {
-      const forming::Curve curve = limit_curve(results, prefix + mark);
+      const forming::Curve curve = limit_curve(records, prefix + mark);
       if (curve.empty()) continue;
       Cells& row = rows.emplace_back(Cells{text("{}, {}", mark, prefix.empty() ? "forest" : "raters")});
       for (const stages::Geometry& geometry : study.geometries) {

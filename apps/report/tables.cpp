@@ -40,7 +40,7 @@ std::string campaign_rows(const forming::CampaignSummary& summary) {
   const forming::CurveSet set = summary.certified();
   std::string lines =
       text("Forming limit curve by `{}`, in true strain\n{}", set.method, curve_table(set, kPlain).plain());
-  if (!set.lower.empty()) lines += lower_curve_words(set, summary.tolerance_bound, kPlain) + '\n';
+  if (!set.lower.empty()) lines += lower_curve_words(set, summary.record.tolerance_bound, kPlain) + '\n';
   lines += text("\n{}\n", headline_table(set, kPlain).plain());
   for (const forming::Notice& notice : set.notices) {
     if (notice.kind != forming::Notice::methods_differ) lines += words_of(notice, kPlain) + '\n';
@@ -52,7 +52,8 @@ std::string campaign_rows(const forming::CampaignSummary& summary) {
 
 }  // namespace
 
-std::string curves_csv(const Results& results, const Context& context) {
+std::string curves_csv(const Context& context) {
+  const forming::CampaignRecord& record = context.summary.record;
   std::string csv = text("{}specimens,confidence_95,uncertainty\n", io::kCurvesHeader);
   const auto add = [&](std::string_view method, std::string_view reading, const forming::Curve& curve) {
     for (const auto& [geometry, major, minor, deviation, confidence, uncertainty, specimens, cracked, ratio] :
@@ -66,10 +67,10 @@ std::string curves_csv(const Results& results, const Context& context) {
   for (const forming::CurveSet& set : sets) add(set.method, "onset", set.means);
   for (const double quantile : forming::kQuantiles) {
     const std::string name = forming::quantile_name(quantile);
-    add(forming::kPaper, name, limit_curve(results, forming::kPaper, name));
+    add(forming::kPaper, name, limit_curve(record.specimens, forming::kPaper, name));
   }
-  add(forming::kPaper, forming::kPixelLimit, limit_curve(results, forming::kPaper, forming::kPixelLimit));
-  add("fracture", "last_stage", context.summary.of(default_method(results))->fractures);
+  add(forming::kPaper, forming::kPixelLimit, limit_curve(record.specimens, forming::kPaper, forming::kPixelLimit));
+  add("fracture", "last_stage", context.summary.of(record.default_method)->fractures);
   for (const forming::CurveSet& set : sets) {
     add(set.method, "no_neck", set.fractures);
     add(set.method, "lower", set.lower);
@@ -82,10 +83,11 @@ std::string curves_csv(const Results& results, const Context& context) {
 
 std::string paths_csv(const StoredResult& result) {
   std::string csv = text("{}\n", io::kPathsHeader);
-  for (const auto& [name, time_s, strains] : result.paths) {
+  for (const forming::SpecimenRecord& record : result.record.specimens) {
+    const forming::StrainPath& strains = record.core_path;
     for (std::size_t stage = 0; stage < strains.major.size(); ++stage) {
-      csv += text("{},{},{},{},{}\n", csv_cell(name), stage,
-                  optional_figure(stage < time_s.size() ? time_s[stage] : NAN, 5),
+      csv += text("{},{},{},{},{}\n", csv_cell(record.name), stage,
+                  optional_figure(stage < record.time_s.size() ? record.time_s[stage] : NAN, 5),
                   optional_figure(strains.major[stage], 5), optional_figure(strains.minor[stage], 5));
     }
   }

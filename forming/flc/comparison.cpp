@@ -46,20 +46,20 @@ std::vector<Difference> differences(const Curve& own, const Curve& reference, do
   return rows;
 }
 
-/// The reference's curve for the batch's material. If there is none, another is shown with a caution.
-Curve reference_for(const std::string& method, const SpecimenResult& sheet, const Reference& reference,
-                    Notices& cautions) {
+/// The reference's curve for the batch's material. If there is none, another is shown, but decides nothing.
+Curve reference_for(const std::string& method, const SpecimenRecord& sheet, const Reference& reference,
+                    Notices& obstacles) {
   constexpr double kSameThickness = 0.1;
   if (std::abs(sheet.thickness_mm / reference.thickness_mm - 1) > kSameThickness)
-    cautions.push_back({Notice::other_thickness, "", sheet.thickness_mm, reference.thickness_mm});
+    obstacles.push_back({Notice::other_thickness, "", sheet.thickness_mm, reference.thickness_mm});
   auto rows = reference.curves.find(lower_case(sheet.material));
   if (rows == reference.curves.end() || (sheet.material.empty() && reference.curves.size() > 1)) {
     rows = std::prev(reference.curves.end());
     if (!sheet.material.empty() && !rows->first.empty())
-      cautions.push_back({Notice::other_material, listed({sheet.material, rows->first})});
-    if (sheet.material.empty() && reference.curves.size() > 1) cautions.push_back({Notice::several_materials});
+      obstacles.push_back({Notice::other_material, listed({sheet.material, rows->first})});
+    if (sheet.material.empty() && reference.curves.size() > 1) obstacles.push_back({Notice::several_materials});
   }
-  if (std::ranges::count(reference.outdated, method) > 0) cautions.push_back({Notice::outdated_reference});
+  if (std::ranges::count(reference.outdated, method) > 0) obstacles.push_back({Notice::outdated_reference});
   const auto curve = rows->second.find(rows->second.contains("") ? "" : method);
   return curve == rows->second.end() ? Curve() : curve->second;
 }
@@ -97,10 +97,10 @@ void note_missing_evidence(const CurveSet& own, Comparison& comparison) {
     if (point.specimens < std::min(std::max(usual, other.specimens), kLeastRepeats))
       too_few.push_back(point.geometry);
   }
-  add_notice(comparison.cautions, Notice::not_compared, uncompared);
-  add_notice(comparison.cautions, Notice::less_evidence, too_few);
-  if (!own.gaps().empty()) comparison.cautions.push_back({Notice::batch_has_gaps});
-  std::ranges::copy_if(own.notices, std::back_inserter(comparison.cautions),
+  add_notice(comparison.obstacles, Notice::not_compared, uncompared);
+  add_notice(comparison.obstacles, Notice::less_evidence, too_few);
+  if (!own.gaps().empty()) comparison.obstacles.push_back({Notice::batch_has_gaps});
+  std::ranges::copy_if(own.notices, std::back_inserter(comparison.obstacles),
                        [](const Notice& notice) { return notice.kind == Notice::without_limit; });
 }
 
@@ -116,20 +116,21 @@ bool Reference::has_curve_by(const std::string& method) const {
       curves, [&](const auto& rows) { return rows.second.contains(method) && !rows.second.at(method).empty(); });
 }
 
-Comparison compare(const CurveSet& own, const SpecimenResult& sheet, const Reference& reference,
+Comparison compare(const CurveSet& own, const SpecimenRecord& sheet, const Reference& reference,
                    std::optional<double> tolerance) {
   Comparison comparison{.file = reference.file, .tolerance = tolerance.value_or(kUsualTolerance)};
-  comparison.reference = reference_for(own.method, sheet, reference, comparison.cautions);
+  comparison.reference = reference_for(own.method, sheet, reference, comparison.obstacles);
   if (own.points.empty() || comparison.reference.empty()) {
-    comparison.cautions.push_back({Notice::no_shared_method});
+    comparison.obstacles.push_back({Notice::no_shared_method});
     return comparison;
   }
-  const bool like_for_like = comparison.cautions.empty();
+  const bool like_for_like = comparison.obstacles.empty();
   comparison.method = own.method;
   comparison.differences = differences(own.points, comparison.reference, comparison.tolerance);
   note_missing_evidence(own, comparison);
   const Verdict worst = std::ranges::max(comparison.differences, {}, &Difference::verdict).verdict;
-  if (like_for_like) comparison.verdict = comparison.cautions.empty() ? worst : std::max(worst, Verdict::undecided);
+  if (like_for_like)
+    comparison.verdict = comparison.obstacles.empty() ? worst : std::max(worst, Verdict::undecided);
   return comparison;
 }
 

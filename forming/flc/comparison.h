@@ -40,12 +40,12 @@ struct Comparison {
   std::vector<Difference> differences;
   double tolerance = NAN;
   /// What keeps the batch from being accepted, whatever the differences.
-  Notices cautions;
+  Notices obstacles;
   Verdict verdict = Verdict::undecided;
 };
 
 /// `sheet` gives the batch's material and thickness.
-Comparison compare(const CurveSet& own, const SpecimenResult& sheet, const Reference& reference,
+Comparison compare(const CurveSet& own, const SpecimenRecord& sheet, const Reference& reference,
                    std::optional<double> tolerance);
 
 }  // namespace neckline::forming

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "forming/flc/evaluation.h"
+#include "forming/flc/surface.h"
 
 namespace neckline::forming {
 
@@ -27,34 +27,26 @@ struct CurvePoint {
 /// By ascending minor strain.
 using Curve = std::vector<CurvePoint>;
 
-/// The cameras see the `outer` surface. A shell solver checks the `mid` surface against its limit. `flat` is the
-/// mid-surface of a sheet without the biaxial start that a punch causes.
-enum class Surface : std::uint8_t { outer, mid, flat };
-
-/// The means of the valid specimens in which `method` found a neck. `reading` picks one of the method's
-/// `other_limits` instead. Throws `InputError` if a specimen's recording cannot give that surface.
-Curve limit_curve(const std::vector<SpecimenResult>& results, const std::string& method,
-                  const std::string& reading = {}, Surface surface = Surface::outer);
+/// The means of the specimens that count, and in which `method` found a neck. `reading` picks one of the method's
+/// other readings instead. The curve is empty unless each of them has a limit on that surface.
+Curve limit_curve(const Records& records, const std::string& method, const std::string& reading = {},
+                  Surface surface = Surface::outer);
 
 /// The last strain of a specimen that cracked although `method` found no neck. It is not a necking limit.
+std::optional<Limit> fracture_limit(const SpecimenRecord& record, const std::string& method);
+/// The same, with its stage.
 std::optional<Limit> fracture_limit(const SpecimenResult& result, const std::string& method);
-Curve fracture_points(const std::vector<SpecimenResult>& results, const std::string& method,
-                      Surface surface = Surface::outer);
+Curve fracture_points(const Records& records, const std::string& method, Surface surface = Surface::outer);
 
+/// The last strain, if the specimen cracked.
+std::optional<Limit> strain_at_crack(const SpecimenRecord& record);
 /// Its necking limit, or else its fracture limit.
-std::optional<Limit> limit_by(const SpecimenResult& result, const std::string& method);
+std::optional<Limit> limit_by(const SpecimenRecord& record, const std::string& method);
 
 /// The forming limit curve: necking limits and cracks without a neck together, with the direction of each
 /// geometry's strain path.
-Curve whole_curve(Curve limits, const Curve& fractures, const std::vector<SpecimenResult>& results);
-Curve whole_curve(const std::vector<SpecimenResult>& results, const std::string& method,
-                  Surface surface = Surface::outer);
-
-/// Whether every specimen that counts has what the mid-surface needs.
-bool knows_mid_surface(const std::vector<SpecimenResult>& results);
-
-/// The specimens that count, but whose strain path was recorded too late for the flat-sheet curve.
-std::vector<std::string> without_whole_path(const std::vector<SpecimenResult>& results, const std::string& method);
+Curve whole_curve(Curve limits, const Curve& fractures, const Records& records);
+Curve whole_curve(const Records& records, const std::string& method);
 
 /// Inserts the point in order. If its geometry has a point already, the two are merged.
 void add_point(Curve& curve, CurvePoint point);

@@ -5,12 +5,22 @@
 
 namespace neckline::forming {
 
+/// Which of a campaign's limits make a curve.
+struct LimitChoice {
+  std::string method;
+  /// One of the method's other readings, or empty.
+  std::string reading;
+  /// Whether the specimens that cracked without a neck count.
+  bool with_cracks = true;
+};
+
 /// All that a campaign gives for one method.
 struct CurveSet {
-  /// `limits` and `cracks` are the means of the specimens that necked, and of those that cracked without a neck.
-  /// `unevaluated` names the tests that are not among the `results`.
-  CurveSet(std::string name, Curve limits, Curve cracks, const std::vector<SpecimenResult>& results,
-           const std::vector<std::string>& unevaluated);
+  CurveSet() = default;
+  CurveSet(const CampaignRecord& campaign, const LimitChoice& choice);
+  /// For a result that holds means but not the limits of its specimens, as that of `stages` does. `limits` and
+  /// `cracks` are the means of the specimens that necked, and of those that cracked without a neck.
+  CurveSet(const CampaignRecord& campaign, std::string name, Curve limits, Curve cracks);
 
   [[nodiscard]] Notices gaps() const;
   /// The limit in plane strain. NaN if the curve does not reach it, or has a gap.
@@ -23,9 +33,11 @@ struct CurveSet {
   Curve counted, uncounted;
   /// The most serious first.
   Notices notices;
-  /// `CampaignSummary` sets these, the last two only if the settings ask for them. If they ask for both, the smooth
-  /// curve is for the mid-surface.
-  Curve lower, flat_sheet, mid_surface, smooth;
+  Curve lower;
+  /// Empty if the recordings cannot give them.
+  Curve flat_sheet, mid_surface;
+  /// Only `CampaignSummary` sets it. It is for the mid-surface if the user has asked for both.
+  Curve smooth;
 };
 
 }  // namespace neckline::forming

@@ -44,9 +44,9 @@ void describe(const Specimen& specimen, SpecimenResult& result) {
 }
 
 /// Says why a specimen does not count, unless the user keeps it.
-void judge_validity(Fault fault, const std::string& words, SpecimenResult& result) {
+void judge_validity(Exclusion exclusion, const std::string& words, SpecimenResult& result) {
   if (words.empty() || !result.left_out.empty()) return;
-  result.fault = fault;
+  result.exclusion = exclusion;
   if (result.settings.keep) {
     result.set_by_hand.push_back("it counts, although " + words);
   } else {
@@ -171,8 +171,8 @@ PendingOnsets evaluate_field(const Specimen& specimen, const Models& models, con
   const double onset_stage = result.settings.onset_stage.value_or(result.answer().limit.stage);
   result.failed = specimen.ending.cracked || !refuse_without_neck(specimen) || result.settings.onset_stage;
   if (result.failed) {
-    judge_validity(Fault::off_the_apex, off_the_apex(specimen), result);
-    judge_validity(Fault::at_the_edge, at_the_edge(specimen), result);
+    judge_validity(Exclusion::off_the_apex, off_the_apex(specimen), result);
+    judge_validity(Exclusion::at_the_edge, at_the_edge(specimen), result);
   }
   if (onset_stage < specimen.last()) result.views.push_back(view_at(specimen, onset_stage));
   result.views.push_back(view_at(specimen, specimen.last()));
@@ -224,7 +224,8 @@ void finish_together(const std::vector<std::size_t>& members, const EvaluationOp
   }
   for (const std::size_t member : members) {
     apply_hand_onset(results[member]);
-    if (options.judges_onset) judge_validity(Fault::too_slow, too_few_stages_in(results[member]), results[member]);
+    if (options.judges_onset)
+      judge_validity(Exclusion::too_slow, too_few_stages_in(results[member]), results[member]);
   }
 }
 

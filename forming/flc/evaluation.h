@@ -15,8 +15,16 @@
 
 namespace neckline::forming {
 
-/// Why a specimen that was evaluated is not valid.
-enum class Fault : std::uint8_t { off_the_apex, at_the_edge, too_slow, copy, unlike_path };
+/// Why no curve counts a specimen. Earlier results did not store the kind, so it may be `unknown`.
+enum class Exclusion : std::uint8_t {
+  off_the_apex,
+  at_the_edge,
+  too_slow,
+  copy,
+  unlike_path,
+  not_evaluated,
+  unknown
+};
 
 struct SpecimenResult {
   SpecimenEntry entry;
@@ -28,7 +36,7 @@ struct SpecimenResult {
   /// Why no curve counts it, although it was evaluated.
   std::string left_out;
   /// The kind of that reason, or of the one that `keep` has overruled.
-  std::optional<Fault> fault;
+  std::optional<Exclusion> exclusion;
   /// Whether the test went on to a neck or a crack.
   bool failed = false;
   io::Settings settings;
@@ -70,7 +78,9 @@ struct SpecimenResult {
 
   [[nodiscard]] const Onset& answer() const { return methods.at(default_method); }
   /// `keep` does not overrule this.
-  [[nodiscard]] bool no_repeat() const { return fault == Fault::copy || fault == Fault::unlike_path; }
+  [[nodiscard]] bool no_repeat() const {
+    return exclusion == Exclusion::copy || exclusion == Exclusion::unlike_path;
+  }
 };
 
 using SourceOpener =

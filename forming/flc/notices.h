@@ -1,6 +1,6 @@
 #pragma once
 
-// What a reader of a curve must know. The words, in each language, are in apps/report/notice_words.cpp.
+// Finds what a reader of a curve must know.
 
 #include "forming/flc/curve.h"
 
@@ -8,75 +8,12 @@ namespace neckline::forming {
 
 inline constexpr int kLeastGeometries = 5, kLeastRepeats = 3;
 
-struct Notice {
-  /// From the most to the least serious.
-  enum Kind : std::uint8_t {
-    // Gaps: the curve may be too high there.
-    no_minimum,
-    hidden_dip,
-    neck_below,
-    // These apply only to a stored result.
-    earlier_rule,
-    deep_groove,
-    // These affect the numbers, and go to the customer with them. The first five are in the order of `Flaw`.
-    coarse,
-    slow,
-    noisy,
-    smoothed,
-    broken,
-    cut_short,
-    other_windows,
-    by_hand,
-    without_limit,
-    few_geometries,
-    few_repeats,
-    lowest_at_an_end,
-    cracked,
-    rule_sees_no_neck,
-    far_from_iso,
-    method_missing,
-    no_mid_surface,
-    // These keep a batch from being accepted.
-    other_material,
-    several_materials,
-    other_thickness,
-    no_shared_method,
-    outdated_reference,
-    not_compared,
-    less_evidence,
-    batch_has_gaps,
-    // These are only for the lab.
-    no_flat_sheet,
-    methods_differ,
-    doubtful_sections,
-    steel_estimate
-  };
-
-  Kind kind;
-  /// The names of specimens or geometries, separated by commas.
-  std::string names;
-  double value = NAN, other = NAN;
-  /// Where a gap lies, in minor strain.
-  double from = NAN, to = NAN;
-
-  [[nodiscard]] bool is_gap() const { return kind <= neck_below; }
-  [[nodiscard]] bool is_outdated() const { return kind == earlier_rule || kind == deep_groove; }
-  [[nodiscard]] bool is_handed_over() const { return kind < no_flat_sheet; }
-};
-using Notices = std::vector<Notice>;
-
-/// With commas between.
-std::string listed(const std::vector<std::string>& names);
-/// Adds nothing if there are no names.
-void add_notice(Notices& notices, Notice::Kind kind, const std::vector<std::string>& names, double value = NAN);
-
 /// The geometries of the specimens, and of those `unevaluated` names that name a specimen.
-std::vector<std::string> tested_geometries(const std::vector<SpecimenResult>& results,
+std::vector<std::string> tested_geometries(const Records& records,
                                            const std::vector<std::string>& unevaluated = {});
 
 /// All notices about one method's whole `curve`, except the gaps.
-Notices notices_about(const Curve& curve, const std::string& method, const std::vector<SpecimenResult>& results,
-                      const std::vector<std::string>& unevaluated);
+Notices notices_about(const Curve& curve, const std::string& method, const CampaignRecord& campaign);
 
 /// The methods whose major limit differs from the default's by more than the sum of the two uncertainties, or
 /// that differ from it on whether there is a neck.

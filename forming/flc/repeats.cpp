@@ -18,21 +18,9 @@ constexpr double kMostAngleBetweenRepeats = 5 * std::numbers::pi / 180;
 /// turns them towards plane strain.
 constexpr double kComparedShare = 0.7;
 
-void mark_no_repeat(SpecimenResult& result, Fault fault, std::string reason) {
-  result.fault = fault;
+void mark_no_repeat(SpecimenResult& result, Exclusion exclusion, std::string reason) {
+  result.exclusion = exclusion;
   result.left_out = std::move(reason);
-}
-
-/// Two real tests never agree at every stage to within an export's rounding. This tolerance also finds a copy that
-/// was converted, exported again or cut short.
-bool same_recording(const StrainPath& a, const StrainPath& b) {
-  constexpr double kRounding = 6e-5, kLeastStrain = 0.02;
-  const std::size_t stages = std::min(a.major.size(), b.major.size());
-  for (std::size_t i = 0; i < stages; ++i) {
-    if (!(std::abs(a.major[i] - b.major[i]) <= kRounding && std::abs(a.minor[i] - b.minor[i]) <= kRounding))
-      return false;
-  }
-  return stages > 0 && a.major[stages - 1] >= kLeastStrain;
 }
 
 void mark_copies(Members members) {
@@ -47,7 +35,7 @@ void mark_copies(Members members) {
     });
     if (original != member)
       mark_no_repeat(
-          **member, Fault::copy,
+          **member, Exclusion::copy,
           text("it is a copy of {}: their strains are the same at every stage", (*original)->entry.name));
   }
 }
@@ -94,7 +82,7 @@ void mark_unlike(Members members) {
     if (std::ranges::count(like, result, &Heading::result) > 0) continue;
     const Heading& other =
         angle - rivals.front().angle > rivals.back().angle - angle ? rivals.front() : rivals.back();
-    mark_no_repeat(*result, Fault::unlike_path,
+    mark_no_repeat(*result, Exclusion::unlike_path,
                    text("its strain path is unlike that of {}, although both are named as {}: minor strain is "
                         "{:.2f} of major, against {:.2f}. Rename it, or give its geometry in {}",
                         other.result->entry.name, result->entry.geometry, std::tan(angle), std::tan(other.angle),
@@ -103,6 +91,16 @@ void mark_unlike(Members members) {
 }
 
 }  // namespace
+
+bool same_recording(const StrainPath& a, const StrainPath& b) {
+  constexpr double kRounding = 6e-5, kLeastStrain = 0.02;
+  const std::size_t stages = std::min(a.major.size(), b.major.size());
+  for (std::size_t i = 0; i < stages; ++i) {
+    if (!(std::abs(a.major[i] - b.major[i]) <= kRounding && std::abs(a.minor[i] - b.minor[i]) <= kRounding))
+      return false;
+  }
+  return stages > 0 && a.major[stages - 1] >= kLeastStrain;
+}
 
 void check_repeats(std::vector<SpecimenResult>& results) {
   Members evaluated;

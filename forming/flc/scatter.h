@@ -31,15 +31,6 @@ class Scatter {
 
 void set_confidence(Curve& curve);
 
-/// With this `confidence`, at least this `share` of a geometry's specimens necks above the lower curve.
-struct ToleranceBound {
-  double share = 0.9, confidence = 0.95;
-
-  [[nodiscard]] ToleranceBound changed_by(const io::Settings& settings) const {
-    return {settings.lower_share.value_or(share), settings.lower_confidence.value_or(confidence)};
-  }
-};
-
 /// One-sided normal tolerance limits, and never below 0. Empty if no geometry has a repeat.
 Curve lower_curve(Curve curve, const ToleranceBound& tolerance_bound);
 

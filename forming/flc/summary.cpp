@@ -6,33 +6,17 @@
 
 namespace neckline::forming {
 
-CampaignSummary::CampaignSummary(const std::vector<SpecimenResult>& results, const Campaign& campaign,
-                                 const std::optional<Reference>& reference)
-    : method(certified_method(results.front(), default_method(results), campaign.settings)),
-      tolerance_bound(ToleranceBound().changed_by(campaign.settings)),
-      shows_flat_sheet(campaign.settings.flat_sheet == true) {
-  const io::Settings& settings = campaign.settings;
-  const std::vector<std::string> unevaluated = campaign.unevaluated();
-  const SpecimenResult* sheet = first_evaluated(results);
-  for (int step = -20; step <= 20 && settings.steel_n && sheet != nullptr && sheet->thickness_mm > 0; ++step)
+CampaignSummary::CampaignSummary(CampaignRecord campaign, const std::optional<Reference>& reference,
+                                 std::optional<double> tolerance)
+    : record(std::move(campaign)), method(record.certified_method()) {
+  const SpecimenRecord sheet = record.sheet();
+  for (int step = -20; step <= 20 && record.steel_n > 0 && sheet.thickness_mm > 0; ++step)
     steel.push_back(
-        {.major = keeler_brazier(sheet->thickness_mm, *settings.steel_n, step / 20.0), .minor = step / 20.0});
-  for (const std::string& name : methods_in(results.front())) {
-    CurveSet& set =
-        sets.emplace_back(name, limit_curve(results, name), fracture_points(results, name), results, unevaluated);
-    set.lower = lower_curve(set.points, tolerance_bound);
-    const std::vector<std::string> late = without_whole_path(results, name);
-    if (late.empty()) set.flat_sheet = whole_curve(results, name, Surface::flat);
-    const bool all_late = late.size() > 1 && std::ssize(late) == specimens_in(set.points);
-    add_notice(set.notices, Notice::no_flat_sheet, all_late ? std::vector<std::string>{"all specimens"} : late);
-    if (settings.mid_surface == true && knows_mid_surface(results))
-      set.mid_surface = whole_curve(results, name, Surface::mid);
-    if (settings.smooth == true) set.smooth = smooth_curve(set.mid_surface.empty() ? set.points : set.mid_surface);
-    if (settings.certificate.method.value_or(method) != method) set.notices.push_back({Notice::method_missing});
-    if (settings.mid_surface == true && !knows_mid_surface(results))
-      set.notices.push_back({Notice::no_mid_surface});
-    if (!steel.empty() && !std::isnan(set.flc0()))
-      set.notices.push_back({Notice::steel_estimate, "", set.flc0(), major_at(steel, 0)});
+        {.major = keeler_brazier(sheet.thickness_mm, record.steel_n, step / 20.0), .minor = step / 20.0});
+  for (const std::string& name : record.methods()) {
+    CurveSet& set = sets.emplace_back(record, LimitChoice{name});
+    if (!record.mid_surface) set.mid_surface.clear();
+    if (record.smooth) set.smooth = smooth_curve(set.mid_surface.empty() ? set.points : set.mid_surface);
   }
   if (!reference) return;
   // The certified curve, or else the first that the reference has too.
@@ -42,12 +26,12 @@ CampaignSummary::CampaignSummary(const std::vector<SpecimenResult>& results, con
   const auto shared = std::ranges::find_if(sets, is_shared);
   comparison =
       compare(is_shared(certified()) || shared == sets.end() || reference->has_curve_by("") ? *of(method) : *shared,
-              sheet != nullptr ? *sheet : results.front(), *reference, settings.tolerance);
+              sheet, *reference, tolerance);
 }
 
 CurveSet CampaignSummary::certified() const {
   CurveSet set = *of(method);
-  if (!shows_flat_sheet) set.flat_sheet.clear();
+  if (!record.flat_sheet) set.flat_sheet.clear();
   return set;
 }
 

@@ -7,8 +7,9 @@ namespace neckline::forming {
 /// What a campaign has shown. It is worked out once, and every output only renders it.
 struct CampaignSummary {
   CampaignSummary() = default;
-  CampaignSummary(const std::vector<SpecimenResult>& results, const Campaign& campaign,
-                  const std::optional<Reference>& reference);
+  /// `tolerance` is that of the comparison with `reference`.
+  explicit CampaignSummary(CampaignRecord campaign, const std::optional<Reference>& reference = {},
+                           std::optional<double> tolerance = {});
 
   /// Null if that method was not evaluated.
   [[nodiscard]] const CurveSet* of(const std::string& name) const;
@@ -16,11 +17,10 @@ struct CampaignSummary {
   /// It has the flat-sheet curve only if the settings ask for that.
   [[nodiscard]] CurveSet certified() const;
 
+  CampaignRecord record;
   std::string method;
-  /// One for each method that was evaluated, in the usual order.
+  /// One for each method that was evaluated, in the usual order. They have the mid-surface only on request.
   std::vector<CurveSet> sets;
-  ToleranceBound tolerance_bound;
-  bool shows_flat_sheet = false;
   /// Keeler and Brazier's estimate, if `steel_n` and the thickness are known.
   Curve steel;
   std::optional<Comparison> comparison;

@@ -35,7 +35,7 @@ TEST(Curve, AveragesOnlyValidNeckedSpecimensByAscendingMinorStrain) {
   results[3].left_out = "edge";
   results[4].methods[kNetwork].status = Status::no_neck;
   results[5].methods[kNetwork].status = Status::invalid;
-  const Curve curve = limit_curve(results, kNetwork);
+  const Curve curve = limit_curve(records_of(results), kNetwork);
   ASSERT_EQ(curve.size(), 2);
   EXPECT_EQ(curve[0].geometry, "B");
   EXPECT_NEAR(curve[1].major, 0.35, 1e-12);
@@ -48,12 +48,12 @@ TEST(Curve, AveragesOnlyValidNeckedSpecimensByAscendingMinorStrain) {
 TEST(Notices, NameThinCampaignsAndDisagreement) {
   const std::vector results{limit_of("A", 0.3, 0.1, 0.314), limit_of("B", 0.5, -0.2, 0.484)};
   EXPECT_THAT(disagreeing_methods(results[0]), ::testing::IsEmpty());
-  const Notices notices = CampaignSummary(results, {}, {}).certified().notices;
+  const Notices notices = CampaignSummary(record_of(results, {})).certified().notices;
   EXPECT_THAT(kinds_of(notices),
               ElementsAre(Notice::hidden_dip, Notice::few_geometries, Notice::few_repeats, Notice::lowest_at_an_end,
-                          Notice::methods_differ, Notice::no_flat_sheet));
+                          Notice::no_flat_sheet, Notice::methods_differ));
   EXPECT_EQ(notices.at(2).names, "B, A");
-  EXPECT_EQ(notices.at(4).names, "line_fit is 0.02 lower at B");
+  EXPECT_EQ(notices.at(5).names, "line_fit is 0.02 lower at B");
 }
 
 TEST(KeelerBrazier, GivesItsKnownValue) {
@@ -62,9 +62,10 @@ TEST(KeelerBrazier, GivesItsKnownValue) {
 }
 
 TEST(Scatter, IsPooledButHidesNoWideGeometry) {
-  const Curve curve = limit_curve({limit_of("A", 0.50, -0.2), limit_of("A", 0.52, -0.2), limit_of("B", 0.3, 0),
-                                   limit_of("B", 0.34, 0), limit_of("C", 0.4, 0.2)},
-                                  kNetwork);
+  const Curve curve =
+      limit_curve(records_of({limit_of("A", 0.50, -0.2), limit_of("A", 0.52, -0.2), limit_of("B", 0.3, 0),
+                              limit_of("B", 0.34, 0), limit_of("C", 0.4, 0.2)}),
+                  kNetwork);
   const double pooled = std::sqrt((0.0002 + 0.0008) / 2);
   EXPECT_NEAR(curve[0].confidence, 4.303 * pooled / std::sqrt(2), 1e-4);
   EXPECT_NEAR(curve[1].confidence, 4.303 * 0.02, 1e-4);
@@ -82,7 +83,7 @@ TEST(Scatter, TheLowerCurveHoldsItsShareAsOftenAsItSays) {
     std::vector<SpecimenResult> results;
     for (const char* geometry : {"A", "A", "B", "B", "C", "C", "D", "D"})
       results.push_back(limit_of(geometry, 0.3 + kDeviation * random.normal(), 0));
-    held += lower_curve(limit_curve(results, kNetwork), {})[0].major <= kTenthPercentile ? 1 : 0;
+    held += lower_curve(limit_curve(records_of(results), kNetwork), {})[0].major <= kTenthPercentile ? 1 : 0;
   }
   EXPECT_GE(held, 0.93 * kCampaigns);
   EXPECT_LT(held, kCampaigns);
@@ -90,10 +91,10 @@ TEST(Scatter, TheLowerCurveHoldsItsShareAsOftenAsItSays) {
 
 TEST(MidSurface, LiesHalfThePresentThicknessInside) {
   std::vector results{limit_of("A", 0.3, 0.1)};
-  EXPECT_THAT([&] { limit_curve(results, kNetwork, {}, Surface::mid); }, refuses("curvature"));
+  EXPECT_THAT(limit_curve(records_of(results), kNetwork, {}, Surface::mid), ::testing::IsEmpty());
   results[0].thickness_mm = 2;
   results[0].curvature = {1.0 / 50, 0};
-  const CurvePoint point = limit_curve(results, kNetwork, {}, Surface::mid)[0];
+  const CurvePoint point = limit_curve(records_of(results), kNetwork, {}, Surface::mid)[0];
   EXPECT_NEAR(point.major, 0.3 + std::log((50 - std::exp(-0.4)) / 50), 1e-9);
   EXPECT_NEAR(point.minor, 0.1, 1e-9);
 }
@@ -103,8 +104,8 @@ TEST(Fractures, AreThoseOfTheMethodThatSawNoNeck) {
   results[0].ending = {.last_valid_stage = 1, .cracked = true};
   results[0].core_path = {{0, 0.35}, {0, 0.1}};
   results[0].methods[kNetwork].status = Status::no_neck;
-  EXPECT_EQ(fracture_points(results, kNetwork).at(0).major, 0.35);
-  EXPECT_THAT(fracture_points(results, kLineFit), ::testing::IsEmpty());
+  EXPECT_EQ(fracture_points(records_of(results), kNetwork).at(0).major, 0.35);
+  EXPECT_THAT(fracture_points(records_of(results), kLineFit), ::testing::IsEmpty());
 }
 
 /// Of minor and major strain.
@@ -154,10 +155,10 @@ TEST(Gaps, AreJudgedByTheStraightPartOfThePaths) {
 TEST(Gaps, HoldANeckBelowTheCurveThatCountsForNoMean) {
   std::vector results{limit_of("A", 0.5, -0.2), limit_of("B", 0.3, 0.02), limit_of("C", 0.39, -0.09)};
   results[2].left_out = "off the apex";
-  EXPECT_NEAR(CampaignSummary(results, {}, {}).certified().flc0(), 0.318, 1e-3);
+  EXPECT_NEAR(CampaignSummary(record_of(results, {})).certified().flc0(), 0.318, 1e-3);
   results[2].methods[kNetwork].limit.major = 0.33;
   results[2].methods[kLineFit] = Onset::invalid("no knee");
-  for (const CurveSet& set : CampaignSummary(results, {}, {}).sets) {
+  for (const CurveSet& set : CampaignSummary(record_of(results, {})).sets) {
     EXPECT_THAT(kinds_of(set.gaps()), ElementsAre(Notice::neck_below)) << set.method;
     EXPECT_TRUE(std::isnan(set.flc0()));
     EXPECT_EQ(set.uncounted.size(), 1);
@@ -178,7 +179,7 @@ TEST(DesignCurve, ErrsLowWhereItWasNotMeasured) {
   EXPECT_NEAR(major_at(card, 0.275), 0.275, 1e-9);
   EXPECT_THAT(what_is_lacking({bridged[0]}, {.lower = ToleranceBound()}),
               ElementsAre(HasSubstr("two geometries"), HasSubstr("repeats")));
-  EXPECT_THAT(tested_geometries({limit_of("S30", 0.3, 0)}, {"S030-2", "S100-1", "notes.txt"}),
+  EXPECT_THAT(tested_geometries({{.geometry = "S30"}}, {"S030-2", "S100-1", "notes.txt"}),
               ElementsAre("S30", "S100"));
 }
 
@@ -208,7 +209,8 @@ TEST(LowerEnvelope, KeepsRisingToTheLeftButNeverAboveOneOfItsCurves) {
 }
 
 Comparison compared(const std::vector<SpecimenResult>& results, decltype(Reference::curves) curves) {
-  return CampaignSummary(results, {}, Reference{.curves = std::move(curves)}).comparison.value_or(Comparison());
+  return CampaignSummary(record_of(results, {}), Reference{.curves = std::move(curves)})
+      .comparison.value_or(Comparison());
 }
 
 TEST(Comparison, JudgesEachDifferenceAndTheBatch) {
@@ -221,7 +223,7 @@ TEST(Comparison, JudgesEachDifferenceAndTheBatch) {
   EXPECT_EQ(against(0.34).verdict, Verdict::rejected);
   EXPECT_NEAR(against(0.3 + 4.303 * 0.01 / std::sqrt(3)).differences[0].p_value, 0.05, 1e-4);
   EXPECT_EQ(against(0.3, kLineFit).method, kLineFit);
-  EXPECT_THAT(kinds_of(against(0.3, kIso).cautions), ElementsAre(Notice::no_shared_method));
+  EXPECT_THAT(kinds_of(against(0.3, kIso).obstacles), ElementsAre(Notice::no_shared_method));
   EXPECT_EQ(compared({results[0]}, {{"", {{"", curve_through({{0, 0.2}})}}}}).verdict, Verdict::undecided);
 }
 
@@ -234,7 +236,7 @@ TEST(Comparison, AcceptsOnlyOnFullEvidenceOfTheSameMaterial) {
        {curve_through({{-0.1, 0.3}, {0.01, 0.2}}), curve_through({{-0.21, 0.4}, {0.01, 0.2}, {0.2, 0.2}})}) {
     const Comparison comparison = compared(results, {{"", {{"", other}}}});
     EXPECT_EQ(comparison.verdict, Verdict::undecided);
-    EXPECT_THAT(kinds_of(comparison.cautions), ElementsAre(Notice::not_compared));
+    EXPECT_THAT(kinds_of(comparison.obstacles), ElementsAre(Notice::not_compared));
   }
   const decltype(Reference::curves) both{{"dc04", {{"", high}}}, {"dp800", {{"", low}}}};
   EXPECT_EQ(compared(results, both).verdict, Verdict::undecided);

@@ -47,7 +47,7 @@ std::vector<Results> simulated_campaigns() {
 CampaignSummary summary_of(Results results, const Campaign& campaign = {},
                            const std::optional<Reference>& reference = {}) {
   check_repeats(results);
-  return {results, campaign, reference};
+  return CampaignSummary(record_of(results, campaign), reference);
 }
 
 /// Empty if `export` refuses it.

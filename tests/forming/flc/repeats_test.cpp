@@ -35,7 +35,7 @@ TEST_F(Repeats, UnlikePathsAreNeverAveraged) {
   add("B-2", 0, 0.4);
   scratch_.write("campaign.toml", "[specimens.A-3]\nkeep = true");
   const std::vector<SpecimenResult> results = evaluated();
-  const Curve curve = limit_curve(results, kLineFit);
+  const Curve curve = limit_curve(records_of(results), kLineFit);
   ASSERT_EQ(curve.size(), 1);
   EXPECT_EQ(curve[0].specimens, 2);
   EXPECT_NEAR(curve[0].minor, -0.28 * 0.24, 0.003);
