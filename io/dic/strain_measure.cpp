@@ -7,12 +7,6 @@
 namespace neckline::io {
 namespace {
 
-double to_true(StrainKind kind, double strain) {
-  if (kind == StrainKind::true_strain) return strain;
-  const double result = kind == StrainKind::engineering ? std::log1p(strain) : std::log1p(2 * strain) / 2;
-  return std::isfinite(result) ? result : NAN;
-}
-
 std::array<Quantity, 2> strain_columns(const PointTable& table) {
   if (!table.has_principals()) return {Quantity::exx, Quantity::eyy};
   return {Quantity::major, table.has(Quantity::minor) ? Quantity::minor : Quantity::thinning};
@@ -85,6 +79,12 @@ InputError unknown_measure(const PointTable& table, const std::vector<StrainMeas
 }
 
 }  // namespace
+
+double to_true(StrainKind kind, double strain) {
+  if (kind == StrainKind::true_strain) return strain;
+  const double result = kind == StrainKind::engineering ? std::log1p(strain) : std::log1p(2 * strain) / 2;
+  return std::isfinite(result) ? result : NAN;
+}
 
 StrainWords read_strain_words(std::string_view words) {
   const auto says = [&](std::initializer_list<std::string_view> any) {

@@ -14,6 +14,9 @@ namespace neckline::io {
 /// A stretch of 1.4 is 0.336 true, 0.40 engineering and 0.48 Green-Lagrange.
 enum class StrainKind : std::uint8_t { true_strain, engineering, green_lagrange };
 
+/// NaN for a value that no stretch has.
+double to_true(StrainKind kind, double strain);
+
 /// What a unit such as "log", "true %" or "engineering-percent" says. What it leaves open is empty.
 struct StrainWords {
   std::optional<StrainKind> kind;

@@ -87,7 +87,7 @@ bool is_comment(std::string_view line) {
 
 bool is_empty_row(std::string_view line) { return line.find_first_not_of(" \t;,|\"") == std::string_view::npos; }
 
-Lines::Lines(std::string_view content) : rest_(content) {
+Lines::Lines(std::string_view content, int lines_before) : rest_(content), number_(lines_before) {
   if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
 }
 

@@ -32,7 +32,8 @@ bool is_empty_row(std::string_view line);
 /// Hands out the lines of a text, whichever way they end, and skips a byte order mark.
 class Lines {
  public:
-  explicit Lines(std::string_view content);
+  /// `content` may be a piece of a file, which follows `lines_before` others.
+  explicit Lines(std::string_view content, int lines_before = 0);
   bool next(std::string_view& line);
   /// Of the line last handed out, from 1.
   [[nodiscard]] int number() const { return number_; }
@@ -40,7 +41,7 @@ class Lines {
  private:
   std::string_view rest_;
   const char *feed_ = nullptr, *return_ = nullptr;
-  int number_ = 0;
+  int number_;
 };
 
 }  // namespace neckline::io
