@@ -57,6 +57,14 @@ Weights read_arrays(const io::SafetensorsFile& file, const std::string& prefix, 
   return weights;
 }
 
+io::Metadata provenance_in(const io::SafetensorsFile& stored) {
+  io::Metadata provenance;
+  for (const auto& [key, value] : stored.metadata()) {
+    if (key.starts_with(kProvenancePrefix)) provenance[key.substr(kProvenancePrefix.size())] = value;
+  }
+  return provenance;
+}
+
 }  // namespace
 
 void save_model(const io::Path& file, const Model& model) {
@@ -82,8 +90,8 @@ Model load_model(const io::Path& file) {
   model.weights = read_arrays(stored, "", model.architecture);
   for (int i = 0; i < 2; ++i)
     model.class_centres[i] = read_finite(stored, kCentreNames[i], {model.architecture.embedding_size()});
+  model.provenance = provenance_in(stored);
   for (const auto& [key, value] : stored.metadata()) {
-    if (key.starts_with(kProvenancePrefix)) model.provenance[key.substr(kProvenancePrefix.size())] = value;
     if (key.starts_with(kCalibrationPrefix))
       model.calibration[key.substr(kCalibrationPrefix.size())] = stored.number(key);
   }
@@ -97,6 +105,7 @@ void save_checkpoint(const io::Path& file, const Checkpoint& checkpoint) {
                    {"precision", checkpoint.precisions},
                    {"best_step", std::to_string(checkpoint.best_step)},
                    {"best_loss", text("{}", checkpoint.best_loss)}});
+  for (const auto& [key, value] : checkpoint.first_part) metadata[text("{}{}", kProvenancePrefix, key)] = value;
   std::vector<io::FloatArray> arrays;
   add_arrays(arrays, "", checkpoint.architecture, checkpoint.weights);
   add_arrays(arrays, "adam.mean.", checkpoint.architecture, checkpoint.optimiser.mean);
@@ -118,7 +127,8 @@ Checkpoint load_checkpoint(const io::Path& file) {
           .best_weights = read_arrays(stored, "best.", architecture),
           .best_step = stored.integer("best_step", 0, kMostSteps),
           .best_loss = stored.number("best_loss"),
-          .precisions = stored.metadata().contains("precision") ? stored.word("precision") : "fp32"};
+          .precisions = stored.metadata().contains("precision") ? stored.word("precision") : "fp32",
+          .first_part = provenance_in(stored)};
 }
 
 bool is_model_file(const io::Path& file) {

@@ -38,6 +38,9 @@ struct Checkpoint {
   double best_loss = std::numeric_limits<double>::max();
   /// Those that its steps were taken in, with commas between: a run may resume on another device.
   std::string precisions;
+  /// Empty until the decoder is trained by itself. Then it is the record of the training before that, and the steps
+  /// count from 0 again.
+  io::Metadata first_part;
 };
 
 void save_checkpoint(const io::Path& file, const Checkpoint& checkpoint);

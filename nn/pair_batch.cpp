@@ -44,8 +44,29 @@ PairBatch PairSampler::draw(int pairs, Random random) const {
       unlike[image - pairs] = std::abs(unlike[image - pairs] - chosen.level);
     }
   }
-  return {backend_.posed(images, {.side = side_, .channels = kInputChannels}), backend_.upload({pairs}, unlike),
-          backend_.posed(masks, {.side = side_, .channels = 1, .mask = true}).reshaped({pairs, side_, side_})};
+  PairBatch batch = batch_of(images, masks);
+  batch.unlike = backend_.upload({pairs}, unlike);
+  return batch;
+}
+
+PairBatch PairSampler::draw_singles(int count, Random random) const {
+  std::vector<engine::PosedImage> images, masks;
+  const int offset = random.below(4);
+  for (int image = 0; image < count; ++image) {
+    const auto& candidates = by_class_[(image + offset) % 4 > 0 ? 1 : 0];
+    const Kept& chosen = candidates[random.below(candidates.size())];
+    const Pose pose = draw_pose_(random);
+    images.emplace_back(chosen.frame.data(), pose);
+    masks.emplace_back(chosen.mask.data(), pose);
+  }
+  return batch_of(images, masks);
+}
+
+PairBatch PairSampler::batch_of(const std::vector<engine::PosedImage>& images,
+                                const std::vector<engine::PosedImage>& masks) const {
+  return {.images = backend_.posed(images, {.side = side_, .channels = kInputChannels}),
+          .masks = backend_.posed(masks, {.side = side_, .channels = 1, .mask = true})
+                       .reshaped({static_cast<int>(masks.size()), side_, side_})};
 }
 
 Variable pair_loss(const SiameseUNet& network, const PairBatch& batch, std::optional<Random> dropout,
@@ -57,6 +78,13 @@ Variable pair_loss(const SiameseUNet& network, const PairBatch& batch, std::opti
   return weighted_sum(1 - options.pixel_share,
                       contrastive_loss(encoding.embedding, batch.unlike, kMargin, options.tolerance),
                       options.pixel_share, pixel_loss(logits, batch.masks));
+}
+
+Variable decoder_loss(const SiameseUNet& network, const PairBatch& batch) {
+  SiameseUNet::Encoding encoding = network.encode(Variable::constant(network.backend(), batch.images));
+  encoding.embedding = encoding.embedding.detached();
+  for (Variable& skip : encoding.skips) skip = skip.detached();
+  return pixel_loss(network.decode(encoding), batch.masks);
 }
 
 }  // namespace neckline::nn

@@ -23,6 +23,8 @@ class PairSampler {
               Pose (*draw_pose)(Random&) = random_pose);
 
   [[nodiscard]] PairBatch draw(int pairs, Random random) const;
+  /// Single images with their masks, and no `unlike`. Three of four show a neck, whose outline is harder to learn.
+  [[nodiscard]] PairBatch draw_singles(int count, Random random) const;
 
  private:
   /// A mask without a neck is empty.
@@ -30,6 +32,9 @@ class PairSampler {
     engine::Tensor frame, mask;
     float level;
   };
+
+  [[nodiscard]] PairBatch batch_of(const std::vector<engine::PosedImage>& images,
+                                   const std::vector<engine::PosedImage>& masks) const;
 
   engine::Backend& backend_;
   std::array<std::vector<Kept>, 2> by_class_;
@@ -48,5 +53,8 @@ struct LossOptions {
 /// pixels. Both images pass through the encoder as one batch, which is what shares its weights.
 Variable pair_loss(const SiameseUNet& network, const PairBatch& batch, std::optional<Random> dropout,
                    const LossOptions& options = {});
+
+/// Equation 4 alone, on single images. Only the decoder gets a gradient, so no embedding can move.
+Variable decoder_loss(const SiameseUNet& network, const PairBatch& batch);
 
 }  // namespace neckline::nn

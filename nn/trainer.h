@@ -10,6 +10,9 @@ namespace neckline::nn {
 
 struct TrainingOptions {
   int steps = 3000;
+  /// The most steps that follow them, in which the decoder alone is trained until Dice's coefficient stops rising.
+  /// Either number may be 0.
+  int decoder_steps = 0;
   int pairs = 16;
   /// The peak: the rate rises over the first 5 % of the steps, then falls along a cosine.
   double learning_rate = 1e-3;
@@ -31,11 +34,14 @@ struct TrainingOptions {
 };
 
 struct TrainingStatus {
+  /// The decoder's steps count on from `TrainingOptions::steps`.
   int step = 0;
   /// NaN between readings.
   double loss = NAN;
   /// NaN until the first validation.
   double best_validation_loss = NAN;
+  /// The best so far, on the validation frames. NaN until the decoder is trained by itself.
+  double dice = NAN;
 };
 
 /// Called after every step. Returning false stops training, with a checkpoint.

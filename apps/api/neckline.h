@@ -154,24 +154,33 @@ NECKLINE_API neckline_status neckline_onset(const neckline_request* request, nec
 
 /* One specimen's true strains on the undeformed grid, from stage 0 to the last before the crack, with the settings
  * of `onset`. It needs no thickness.
- *   texts:  "fields.json", with the grid, the times and what was assumed
- *   arrays: "major" and "minor" [stage][row][column], NaN off the specimen */
+ *   texts:  "fields.json", with the grid, the times, the punch travel and what was assumed
+ *   arrays: "major" and "minor" [stage][row][column], NaN off the specimen;
+ *           "position" [stage][row][column][x, y, z] of the deformed sheet, NaN also where a point is lost */
 NECKLINE_API neckline_status neckline_fields(const neckline_request* request, neckline_result** result,
                                              neckline_error* error);
 
 /* What a network sees and answers over the last 6 mm of travel, in its own window around the neck. The settings are
  * those of `onset`, and must have "methods=paper" or "methods=network".
- *   arrays: "stage" [frame]; "image" [frame][row][column][3]; "embedding" [frame][axis];
+ *   arrays: "stage", "travel" and "label" [frame]; the weak label is 0 (homogeneous), 1 (necked) or NaN;
+ *           "image" [frame][row][column][3]; "embedding" [frame][axis];
  *           "mask", "probability", "smoothed_probability" and "grad_cam" [frame][row][column] */
 NECKLINE_API neckline_status neckline_frames(const neckline_request* request, neckline_result** result,
                                              neckline_error* error);
 
-/* The paper's PCA and Student-t mixture on embeddings [frame][axis] of your own: 10 to 1,000,000 frames, and up to
- * 4,096 axes. `time` is each frame's place in its own test, from 0 for the first frame to 1 for the last.
+/* The published PCA and Student-t mixture on embeddings [frame][axis] of your own: 10 to 1,000,000 frames, and up
+ * to 4,096 axes. `time` is each frame's place in its own test, from 0 for the first frame to 1 for the last.
  *   arrays: "memberships" [frame][homogeneous, transition, necking];
  *           "components" [frame][component] and "explained" [component], of those that the mixture uses */
 NECKLINE_API neckline_status neckline_cluster(const double* embeddings, size_t frames, size_t axes,
                                               const double* time, neckline_result** result, neckline_error* error);
+
+/* The same as `paper` does by default: the embeddings are averaged over `travel` [frame], in mm, and each test
+ * passes through the phases in order. A new test begins wherever the travel falls. arrays: those of
+ * neckline_cluster, and "own_memberships", of each frame by itself */
+NECKLINE_API neckline_status neckline_cluster_in_order(const double* embeddings, size_t frames, size_t axes,
+                                                       const double* travel, neckline_result** result,
+                                                       neckline_error* error);
 
 /* `neckline check`, which needs the setting "curve=RESULT". A part in memory is one specimen. It has one stage,
  * unless its history is given. Points over the limit are no failure of the call.

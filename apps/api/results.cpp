@@ -66,6 +66,24 @@ void require_no_output(const job::Job& job) {
   if (!job.output.empty()) throw UsageError("arrays are not written to an output folder");
 }
 
+/// The same punch travel as the methods use. Empty if the test shows none.
+forming::Travel travel_of(const forming::FieldSequence& fields, const io::Settings& settings,
+                          std::vector<std::string>& assumptions) {
+  if (fields.recording().in_pixels || fields.last() < 2) return {};
+  const forming::Neck neck(fields);
+  // Without a core, there is no strain to check a travel against.
+  if (!neck.found()) return {};
+  std::vector<double> dome_height_mm;
+  for (int stage = 0; stage <= fields.last(); ++stage) dome_height_mm.push_back(fields.summary(stage).dome_height);
+  forming::Timeline timeline;
+  try {
+    timeline.set_clocks(fields.recording(), settings, neck.core_path.major, dome_height_mm, assumptions);
+  } catch (const InputError& error) {
+    assumptions.push_back(text("the punch travel is not known, because {}", error.what()));
+  }
+  return timeline.travel;
+}
+
 void fill_fields(api::Request& request, const job::Job& job, const forming::Campaign& campaign,
                  neckline_result& result) {
   require_no_output(job);
@@ -78,12 +96,20 @@ void fill_fields(api::Request& request, const job::Job& job, const forming::Camp
   const forming::MaterialGrid& grid = fields.grid();
   const std::vector shape{static_cast<std::size_t>(grid.height()), static_cast<std::size_t>(grid.width())};
   for (const char* name : {"major", "minor"}) result.arrays[name].values.reserve((last + 1) * shape[0] * shape[1]);
+  result.arrays["position"].values.reserve(3 * result.arrays["major"].values.capacity());
   for (int stage = 0; stage <= last; ++stage) {
     request.report(static_cast<double>(stage + 1) / (last + 1));
     const forming::Fields::Field field = fields.filled(stage);
     result.append("major", field->major.values, shape);
     result.append("minor", field->minor.values, shape);
+    const std::array<forming::Image, 3> positions = fields.positions(stage);
+    std::vector<float> interleaved;
+    for (int node = 0; node < positions[0].size(); ++node)
+      interleaved.insert(interleaved.end(), {positions[0][node], positions[1][node], positions[2][node]});
+    result.append("position", interleaved, {shape[0], shape[1], positions.size()});
   }
+  std::vector<std::string> assumptions = recording.assumptions;
+  const forming::Travel travel = travel_of(fields, campaign.settings, assumptions);
   result.texts["fields.json"] = report::json_text({{"stages", recording.stages},
                                                    {"simulated", recording.simulated},
                                                    {"length_unit", recording.in_pixels ? "px" : "mm"},
@@ -91,7 +117,9 @@ void fill_fields(api::Request& request, const job::Job& job, const forming::Camp
                                                    {"step_x", grid.offset_of({1, 0})},
                                                    {"step_y", grid.offset_of({0, 1})},
                                                    {"time", recording.time_s},
-                                                   {"assumptions", recording.assumptions}});
+                                                   {"travel", travel.mm},
+                                                   {"travel_source", travel.source},
+                                                   {"assumptions", assumptions}});
 }
 
 void fill_frames(api::Request& request, const job::Job& job, const forming::Campaign& campaign,
@@ -108,6 +136,8 @@ void fill_frames(api::Request& request, const job::Job& job, const forming::Camp
   const auto side = static_cast<std::size_t>(series.side);
   for (const forming::FrameSeries::Item& item : series.items) {
     result.append("stage", std::array{static_cast<float>(item.stage)}, {});
+    result.append("travel", std::array{static_cast<float>(item.travel_mm)}, {});
+    result.append("label", std::array{item.necked ? static_cast<float>(*item.necked) : NAN}, {});
     result.append("image", item.frame, {side, side, nn::kInputChannels});
     result.append("mask", item.mask, {side, side});
     result.append("embedding", item.embedding, {item.embedding.size()});
@@ -115,6 +145,36 @@ void fill_frames(api::Request& request, const job::Job& job, const forming::Camp
     result.append("smoothed_probability", item.smoothed.values, {side, side});
     result.append("grad_cam", item.grad_cam.values, {side, side});
   }
+}
+
+std::span<const double> finite_values(const double* values, std::size_t count, const char* name) {
+  const std::span all(&given(values, name), count);
+  if (!std::ranges::all_of(all, [](double value) { return std::isfinite(value); }))
+    throw InputError(text("the {} must be finite", name));
+  return all;
+}
+
+stats::Table embedding_rows(const double* embeddings, std::size_t frames, std::size_t axes) {
+  if (frames < 10 || frames > 1'000'000 || axes < 1 || axes > 4096)
+    throw UsageError("give 10 to 1,000,000 frames, with 1 to 4,096 axes");
+  const std::span values = finite_values(embeddings, frames * axes, "embeddings");
+  stats::Table rows;
+  for (std::size_t frame = 0; frame < frames; ++frame)
+    rows.emplace_back(values.data() + frame * axes, values.data() + (frame + 1) * axes);
+  return rows;
+}
+
+neckline_result* clustered(std::span<const forming::EmbeddedTest> tests, forming::PaperVariant variant) {
+  const forming::Clustering clustering = cluster_tests(tests, variant);
+  const std::size_t used = clustering.explained.size();
+  auto filled = std::make_unique<neckline_result>();
+  for (const auto& [memberships, own_memberships, components] : clustering.tests) {
+    for (const stats::Row& row : memberships) filled->append("memberships", row, {row.size()});
+    for (const stats::Row& row : own_memberships) filled->append("own_memberships", row, {row.size()});
+    for (const stats::Row& row : components) filled->append("components", std::span(row).first(used), {used});
+  }
+  for (const double share : clustering.explained) filled->append("explained", std::array{share}, {});
+  return filled.release();
 }
 
 neckline_status answer(const char* command, Fill fill, const neckline_request* asked, neckline_result** result,
@@ -162,25 +222,33 @@ neckline_status neckline_cluster(const double* embeddings, size_t frames, size_t
                                  neckline_result** result, neckline_error* error) {
   return api::guarded(error, [&] {
     given(result, "result") = nullptr;
-    if (frames < 10 || frames > 1'000'000 || axes < 1 || axes > 4096)
-      throw UsageError("give 10 to 1,000,000 frames, with 1 to 4,096 axes");
-    const std::span values(&given(embeddings, "embeddings"), frames * axes), places(&given(time, "time"), frames);
-    if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); }))
-      throw InputError("the embeddings must be finite");
-    if (!std::ranges::all_of(places, [](double place) { return place >= 0 && place <= 1; }) ||
-        std::ranges::min(places) != 0 || std::ranges::max(places) != 1)
+    forming::EmbeddedTest all{.frames = embedding_rows(embeddings, frames, axes)};
+    const std::span places = finite_values(time, frames, "time");
+    if (std::ranges::min(places) != 0 || std::ranges::max(places) != 1)
       throw InputError("the time must run from 0 to 1");
-    stats::Table rows;
-    for (std::size_t frame = 0; frame < frames; ++frame)
-      rows.emplace_back(embeddings + frame * axes, embeddings + (frame + 1) * axes);
-    const forming::Phases phases(rows, {places.begin(), places.end()});
-    auto filled = std::make_unique<neckline_result>();
-    for (const stats::Row& row : phases.memberships(rows)) filled->append("memberships", row, {row.size()});
-    for (const stats::Row& row : phases.pca().project(rows, phases.components()))
-      filled->append("components", row, {row.size()});
-    for (int i = 0; i < phases.components(); ++i)
-      filled->append("explained", std::array{phases.pca().explained[i]}, {});
-    *result = filled.release();
+    all.time = {places.begin(), places.end()};
+    *result = clustered({&all, 1}, forming::PaperVariant::published);
+  });
+}
+
+neckline_status neckline_cluster_in_order(const double* embeddings, size_t frames, size_t axes,
+                                          const double* travel, neckline_result** result, neckline_error* error) {
+  return api::guarded(error, [&] {
+    given(result, "result") = nullptr;
+    stats::Table rows = embedding_rows(embeddings, frames, axes);
+    const std::span mm = finite_values(travel, frames, "travel");
+    std::vector<forming::EmbeddedTest> tests;
+    for (std::size_t frame = 0; frame < frames; ++frame) {
+      if (frame == 0 || mm[frame] < mm[frame - 1]) tests.emplace_back();
+      tests.back().frames.push_back(std::move(rows[frame]));
+      tests.back().travel_mm.push_back(mm[frame]);
+    }
+    if (std::ranges::any_of(tests,
+                            [](const auto& test) { return test.frames.size() < forming::kPhaseNames.size(); }))
+      throw InputError(
+          "each test needs three frames or more, in order. A new test begins wherever the travel or the time "
+          "falls");
+    *result = clustered(tests, forming::PaperVariant::any_camera);
   });
 }
 

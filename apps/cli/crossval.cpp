@@ -92,7 +92,8 @@ Exit run(const CrossvalOptions& options) {
     others.insert(others.end(), always.begin(), always.end());
     const io::Path file = fold_file(options, models.size());
     models.push_back(train_for(others, options, file, *backend, pool).model);
-    const forming::LoadedModel model(*backend, models.back(), *forming::method_named(options.plan.method).recipe);
+    const forming::LoadedModel model(*backend, models.back(), *forming::method_named(options.plan.method).recipe,
+                                     options.plan.variant);
     for (const std::size_t i : held_out) {
       sheets.push_back(score_sheet(forming::entry_for(options.campaigns[i]).name, campaigns[i], options, model));
       sheets.back()["model"] = file.filename().string();

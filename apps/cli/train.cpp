@@ -23,11 +23,23 @@ std::string improvement_table(const forming::Improvement& improvement, const std
 std::string compare_with_start(Trained& trained, const TrainOptions& options, engine::Backend& backend) {
   const forming::FrameRecipe& recipe = *forming::method_named(options.plan.method).recipe;
   const forming::Improvement improvement =
-      improvement_of({backend, nn::load_model(options.plan.init), recipe}, {backend, trained.model, recipe},
-                     options.plan.method, trained.held_out);
+      improvement_of({backend, nn::load_model(options.plan.init), recipe, options.plan.variant},
+                     {backend, trained.model, recipe, options.plan.variant}, options.plan.method, trained.held_out);
   trained.model.provenance.insert({{"held_out_before", text("{:.4f}", improvement.mean().before)},
                                    {"held_out_after", text("{:.4f}", improvement.mean().after)}});
   return improvement_table(improvement, options.init);
+}
+
+std::string steps_kept(const io::Metadata& record) {
+  std::string words;
+  if (record.contains("lowest_validation_loss")) {
+    words = text("step {} of {}; lowest validation loss {}", record.at("best_step"), record.at("steps"),
+                 record.at("lowest_validation_loss"));
+  }
+  if (!record.contains("decoder_steps")) return words;
+  return words + text("{}decoder step {} of {}; Dice's coefficient {} on the validation crops",
+                      words.empty() ? "" : "; then ", record.at("best_decoder_step"), record.at("decoder_steps"),
+                      record.at("validation_dice"));
 }
 
 Exit run(const TrainOptions& options) {
@@ -41,9 +53,7 @@ Exit run(const TrainOptions& options) {
   nn::save_model(options.output, model);
   std::filesystem::remove(checkpoint_of(options.output));
   if (!options.common.quiet) {
-    print(text("Wrote {}: step {} of {}; lowest validation loss {}\n", options.output,
-               model.provenance.at("best_step"), model.provenance.at("steps"),
-               model.provenance.at("lowest_validation_loss")));
+    print(text("Wrote {}: {}\n", options.output, steps_kept(model.provenance)));
     print(comparison);
   }
   return Exit::done;

@@ -19,7 +19,7 @@ constexpr double kImageNetRate = 1e-5;
 constexpr const char* kPublished = "published";
 /// From a model of the same method, which need only adapt.
 constexpr double kFineTuningRate = 3e-4;
-constexpr int kFineTuningSteps = 500, kPublishedWidth = 64;
+constexpr int kFineTuningSteps = 500, kPublishedWidth = 64, kMostSteps = 10'000'000;
 
 /// While one lives, Ctrl-C or a request to terminate only raises a flag. A second one ends the program at once.
 class StopRequest {
@@ -56,8 +56,18 @@ void TrainOptions::add_to(Command& command) {
       "--init", init,
       "A model to start from, whose width is taken: a file, or the shipped `paper` or `network`. Or ImageNet "
       "VGG16 weights in torchvision's naming, which need --width 64");
-  command.count("--steps", plan.options.steps, 0, 10'000'000,
+  command.count("--steps", plan.options.steps, 0, kMostSteps,
                 "Most training steps; 0 takes 3000, or 500 to fine-tune");
+  command.option(
+      "--decoder-steps", decoder_steps,
+      "Most steps that then train the decoder of `paper` alone, until Dice's coefficient stops rising; by "
+      "default twice --steps");
+  command.flag("--decoder-only", decoder_only,
+               "Take only the decoder's steps. This changes the outline of a neck, but no membership");
+  command.flag(
+      "--as-published", as_published,
+      "Train and score `paper` on the published frames, with one step for each difference, and without the "
+      "decoder's steps");
   command.count("--pairs", plan.options.pairs, 0, 1024, "Pairs per step; 0 takes 16");
   command.option("--pixel-share", plan.pixel_share,
                  "The pixel loss's share of the whole loss, from 0 to 1; the rest is the contrastive loss's. By "
@@ -65,7 +75,7 @@ void TrainOptions::add_to(Command& command) {
   command.choice(
       "--recipe", recipe, {kPublished},
       "`published` trains `paper` as its authors did: width 64, from the ImageNet weights of --init, with equal "
-      "shares of both losses, at a rate of 0.00001");
+      "shares of both losses, at a rate of 0.00001. It includes --as-published");
   command.option("--learning-rate", learning_rate,
                  "Adam's peak rate: 0.001, or 0.0003 to fine-tune, or 0.00001 from ImageNet weights");
   command.count("--views", plan.views, 1, 64,
@@ -91,10 +101,24 @@ void TrainOptions::complete_plan() {
   fine_tunes = frames == forming::method_named(plan.method).recipe->name;
   const nn::TrainingOptions usual;
   if (plan.options.steps == 0) plan.options.steps = fine_tunes ? kFineTuningSteps : usual.steps;
+  if (as_published || recipe == kPublished) plan.variant = forming::PaperVariant::published;
+  plan_decoder_steps();
   if (plan.options.pairs == 0) plan.options.pairs = usual.pairs;
   const double rate = fine_tunes ? kFineTuningRate : usual.learning_rate;
   plan.options.learning_rate = learning_rate.value_or(init.empty() || ours ? rate : kImageNetRate);
   plan.options.seed = common.seed;
+}
+
+void TrainOptions::plan_decoder_steps() {
+  const bool paper = plan.method == forming::kPaper;
+  if (!paper && (decoder_steps || decoder_only || as_published))
+    throw UsageError("--decoder-steps, --decoder-only and --as-published are only for `paper`");
+  if (decoder_only && !fine_tunes) throw UsageError("--decoder-only needs a model of `paper`; give it with --init");
+  const bool usual = decoder_only || (paper && plan.variant != forming::PaperVariant::published);
+  plan.options.decoder_steps = decoder_steps.value_or(usual ? 2 * plan.options.steps : 0);
+  if (plan.options.decoder_steps < (decoder_only ? 1 : 0) || plan.options.decoder_steps > 2 * kMostSteps)
+    throw UsageError(text("--decoder-steps must lie between {} and {}", decoder_only ? 1 : 0, 2 * kMostSteps));
+  if (decoder_only) plan.options.steps = 0;
 }
 
 std::vector<forming::Campaign> TrainOptions::open_campaigns() const {
@@ -108,7 +132,8 @@ std::vector<forming::Campaign> TrainOptions::open_campaigns() const {
 }
 
 std::unique_ptr<engine::Backend> TrainOptions::backend(ThreadPool& pool, std::size_t models) const {
-  const double pairs = static_cast<double>(models) * plan.options.steps * plan.options.pairs;
+  const double pairs =
+      static_cast<double>(models) * (plan.options.steps + plan.options.decoder_steps) * plan.options.pairs;
   const double per_pair = nn::kFramesPerPair * multiplications_for(starting_model(plan).architecture);
   return common.choose_device(pool, pairs * per_pair).backend;
 }
@@ -142,10 +167,11 @@ Trained train_for(const std::vector<forming::Campaign>& campaigns, const TrainOp
   const std::optional<nn::Model> model =
       fit_model(backend, std::move(start), set, plan, [&](const nn::TrainingStatus& status) {
         if (!std::isnan(status.loss)) loss = std::isnan(loss) ? status.loss : std::lerp(loss, status.loss, 0.1);
-        const std::string validation = std::isnan(status.best_validation_loss)
-                                           ? ""
-                                           : text(", best validation loss {:.4f}", status.best_validation_loss);
-        progress.show(static_cast<double>(status.step) / plan.options.steps,
+        std::string validation;
+        if (!std::isnan(status.best_validation_loss))
+          validation = text(", best validation loss {:.4f}", status.best_validation_loss);
+        if (!std::isnan(status.dice)) validation = text(", decoder alone, best Dice {:.3f}", status.dice);
+        progress.show(static_cast<double>(status.step) / (plan.options.steps + plan.options.decoder_steps),
                       std::isnan(loss) ? "" : text("loss {:.4f}{}", loss, validation));
         return !StopRequest::raised();
       });

@@ -15,6 +15,8 @@ struct TrainOptions {
   /// Without a method, width, steps or pairs where none were given.
   forming::TrainingPlan plan{.width = 0, .options = {.steps = 0, .pairs = 0}};
   std::optional<double> learning_rate;
+  std::optional<int> decoder_steps;
+  bool as_published = false, decoder_only = false;
   /// Whether it starts from a model that could serve its method as it is.
   bool fine_tunes = false;
 
@@ -24,6 +26,9 @@ struct TrainOptions {
   [[nodiscard]] std::vector<forming::Campaign> open_campaigns() const;
   /// To train so many models on.
   [[nodiscard]] std::unique_ptr<engine::Backend> backend(ThreadPool& pool, std::size_t models) const;
+
+ private:
+  void plan_decoder_steps();
 };
 
 /// Throws `UsageError` unless a model and its checkpoint may be written there.

@@ -38,14 +38,18 @@ std::map<std::string, nn::Model> load_models(const std::vector<std::string>& fil
 void MethodOptions::add_to(Keys& keys) {
   keys.list("--methods", methods, "The methods to run, separated by commas; by default all", true);
   keys.list("--model", models, "A model to use instead of the shipped one for its method");
+  keys.flag("--as-published", as_published,
+            "Run `paper` exactly as published: one step for each difference, and each frame's own membership. Its "
+            "limits then depend on the camera");
 }
 
 /// Everything that one specimen needs for itself while it is evaluated.
 struct Workers::Worker {
-  Worker(int threads, const nn::ChosenDevice& device, const std::map<std::string, nn::Model>& stored)
+  Worker(int threads, const nn::ChosenDevice& device, const std::map<std::string, nn::Model>& stored,
+         forming::PaperVariant variant)
       : pool(threads), backend(device.another(pool)) {
     for (const auto& [method, model] : stored)
-      loaded.try_emplace(method, *backend, model, *forming::method_named(method).recipe);
+      loaded.try_emplace(method, *backend, model, *forming::method_named(method).recipe, variant);
   }
 
   [[nodiscard]] const forming::LoadedModel* model_for(const char* method) const {
@@ -76,9 +80,11 @@ Workers::Workers(const CommonOptions& common, const MethodOptions& wanted, int s
   constexpr int kMostWorkers = 8;
   const int count = std::min({pool.size(), kMostWorkers, specimens});
   options.reading_threads = pool.size() / count;
+  const auto variant = wanted.as_published ? forming::PaperVariant::published : forming::PaperVariant::any_camera;
+  if (wanted.as_published) provenance["variant.paper"] = "published";
   // Reading takes longer than the network does on a GPU, so one GPU also serves several workers.
   while (std::ssize(workers_) < count) {
-    const Worker& worker = workers_.emplace_back(options.reading_threads, device, stored);
+    const Worker& worker = workers_.emplace_back(options.reading_threads, device, stored, variant);
     models.push_back({worker.model_for(forming::kNetwork), worker.model_for(forming::kPaper)});
   }
 }

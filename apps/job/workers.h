@@ -10,6 +10,7 @@ namespace neckline::job {
 /// What the commands that evaluate share.
 struct MethodOptions {
   std::vector<std::string> methods, models;
+  bool as_published = false;
 
   void add_to(Keys& keys);
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "engine/base/progress.h"
 #include "forming/methods/loaded_model.h"
 #include "forming/specimen/specimen.h"
@@ -10,6 +12,10 @@ namespace neckline::forming {
 struct FrameSeries {
   struct Item {
     int stage = 0;
+    /// As `paper` counts it, also for a test that has none.
+    double travel_mm = 0;
+    /// Whether the paper's weak labels call it necked. Most frames have no label.
+    std::optional<bool> necked;
     nn::Frame frame;
     /// The pixels that training would treat as the neck, if the frame were labelled as necked.
     std::vector<std::uint8_t> mask;

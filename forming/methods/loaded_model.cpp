@@ -23,8 +23,11 @@ void Calibration::store_in(nn::Model& model) const {
   model.calibration = {{"bias", bias}, {"uncertainty", uncertainty}};
 }
 
-LoadedModel::LoadedModel(engine::Backend& backend, const nn::Model& model, const FrameRecipe& recipe)
-    : network(backend, model.architecture, model.weights, false), class_centres(model.class_centres) {
+LoadedModel::LoadedModel(engine::Backend& backend, const nn::Model& model, const FrameRecipe& recipe,
+                         PaperVariant paper_variant)
+    : network(backend, model.architecture, model.weights, false),
+      class_centres(model.class_centres),
+      variant(paper_variant) {
   if (model.recipe != recipe.name)
     throw InputError(text("the model takes \"{}\" frames, which belong to another method", model.recipe));
   if (model.calibration.contains("bias") && model.calibration.contains("uncertainty"))

@@ -22,11 +22,14 @@ struct Calibration {
 /// A model on a back end, ready to evaluate.
 struct LoadedModel {
   /// Refuses a model that was made for other frames than those of `recipe`.
-  LoadedModel(engine::Backend& backend, const nn::Model& model, const FrameRecipe& recipe);
+  LoadedModel(engine::Backend& backend, const nn::Model& model, const FrameRecipe& recipe,
+              PaperVariant paper_variant = PaperVariant::any_camera);
 
   nn::SiameseUNet network;
   std::array<nn::Embedding, 2> class_centres;
   Calibration calibration;
+  /// How `paper` makes its frames and reads their embeddings.
+  PaperVariant variant;
 
   /// Where an embedding lies between the class centres: 0 at the centre without a neck, and 1 at the other.
   [[nodiscard]] double score(const nn::Embedding& embedding) const;

@@ -55,7 +55,7 @@ std::vector<NetworkInput> inputs_at(const Specimen& specimen, double stage, cons
                       frames.frame(stats::interpolate(specimen.monotone_major, stage))});
   }
   if (models.paper != nullptr) {
-    const DifferenceFrames frames(specimen);
+    const DifferenceFrames frames(specimen, models.paper->variant);
     inputs.push_back(
         {kPaper, *models.paper, frames.window(), frames.frame(std::max(static_cast<int>(std::lround(stage)), 1))});
   }

@@ -4,7 +4,6 @@
 
 #include "engine/base/error.h"
 #include "forming/field/region.h"
-#include "forming/methods/neck_verdict.h"
 #include "forming/methods/network/rate_frames.h"
 #include "forming/methods/paper/difference_frames.h"
 #include "forming/sim/random_draws.h"
@@ -12,10 +11,6 @@
 
 namespace neckline::forming {
 namespace {
-
-/// The paper's Table 2 has 15 to 20 homogeneous frames, and 3 to 5 with a neck.
-constexpr int kHomogeneousFrames = 20;
-constexpr int kNeckingFrames = 3;
 
 constexpr int kFramesPerView = 48;
 
@@ -140,7 +135,7 @@ Camera training_camera(const io::Recording& surface, Random random) {
 }  // namespace
 
 Examples weakly_labelled(const std::shared_ptr<const io::StageSource>& source, const io::Settings& settings,
-                         int views, Random random) {
+                         int views, Random random, PaperVariant variant) {
   // A model that has never seen a false match takes each one for a neck. One that has seen less noise than a
   // recording has finds its onset late.
   const Camera camera{.noise_mm = 2 * Camera().noise_mm,
@@ -151,16 +146,15 @@ Examples weakly_labelled(const std::shared_ptr<const io::StageSource>& source, c
                               ? std::make_shared<VirtualDic>(with_true_onset(source), camera, random.fork(0))
                               : source,
                           settings);
-  const DifferenceFrames frames(specimen);
-  const int homogeneous = std::min(kHomogeneousFrames, frames.count() / 4);
-  const bool necks = homogeneous >= kNeckingFrames && !refuse_without_neck(specimen);
+  const DifferenceFrames frames(specimen, variant);
+  const auto [homogeneous, necks] = frames.weak_labels();
   Examples examples;
   const auto add = [&](const nn::Frame& frame, bool necked) {
     examples.push_back({frame, necked ? automatic_mask(frame) : mask_of(frame, {}), necked});
   };
 
   for (int i = 0; i < homogeneous; ++i) add(frames.frame(frames.first() + i), false);
-  for (int i = 0; necks && i < kNeckingFrames; ++i) {
+  for (int i = 0; i < necks; ++i) {
     add(frames.frame(specimen.last() - i), true);
     // Both classes are cropped, or the blur of a crop would give the class away.
     for (int view = 1; view < views; ++view) {

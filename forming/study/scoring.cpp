@@ -15,7 +15,7 @@ DiceScore dice_on(const std::vector<HeldOut>& specimens, const std::string& meth
   std::vector<double> foreground, background;
   for (const auto& [name, path, settings] : specimens) {
     for (const nn::Example& example :
-         examples_for(method, io::open_source(path, settings), settings, 1, Random(0))) {
+         examples_for(method, model.variant, io::open_source(path, settings), settings, 1, Random(0))) {
       if (!example.necked) continue;
       nn::Overlap overlap;
       overlap.add(nn::predict(model.network, {&example.frame, 1}).front().probability, example.mask);

@@ -14,9 +14,11 @@ enum Stream : std::uint8_t { kWeights = 100, kViews, kCalibration };
 
 }  // namespace
 
-Examples examples_for(const std::string& method, const std::shared_ptr<const io::StageSource>& source,
-                      const io::Settings& settings, int views, Random random) {
-  return (method == kPaper ? weakly_labelled : labelled_by_truth)(source, settings, views, random);
+Examples examples_for(const std::string& method, PaperVariant variant,
+                      const std::shared_ptr<const io::StageSource>& source, const io::Settings& settings, int views,
+                      Random random) {
+  return method == kPaper ? weakly_labelled(source, settings, views, random, variant)
+                          : labelled_by_truth(source, settings, views, random);
 }
 
 nn::Model starting_model(const TrainingPlan& plan) {
@@ -54,8 +56,8 @@ TrainingSet gather_examples(const std::vector<Campaign>& campaigns, const Traini
     const auto [entry, settings] = specimens[item];
     try {
       const std::shared_ptr<const io::StageSource> source = io::open_source(entry->path, *settings);
-      examples[item] = examples_for(plan.method, source, settings->of_specimen(entry->name), plan.views,
-                                    Random(plan.options.seed).fork(kViews).fork(item));
+      examples[item] = examples_for(plan.method, plan.variant, source, settings->of_specimen(entry->name),
+                                    plan.views, Random(plan.options.seed).fork(kViews).fork(item));
       if (source->recording().simulated) ++simulated;
     } catch (const InputError& error) {
       throw InputError(text("{}: {}", entry->name, error.what()));
@@ -92,6 +94,7 @@ std::optional<nn::Model> fit_model(engine::Backend& backend, nn::Model start, co
     // The crops are turned and shifted already. Turning a finished mask, which is a pixel or two wide, would fray
     // it.
     options.draw_pose = nn::mirrored_pose;
+    start.provenance["variant"] = plan.variant == PaperVariant::published ? "published" : "any camera";
   }
   if (plan.pixel_share) options.loss.pixel_share = static_cast<float>(*plan.pixel_share);
   start.provenance["pixel_share"] = text("{:g}", options.loss.pixel_share);

@@ -16,6 +16,7 @@ namespace neckline::forming {
 struct TrainingPlan {
   /// `kNetwork` or `kPaper`.
   std::string method;
+  PaperVariant variant = PaperVariant::any_camera;
   int width = 16;
   /// A model of ours, whose width is then taken, or ImageNet VGG16 weights for the encoder. Empty for He's
   /// initialisation.
@@ -27,8 +28,9 @@ struct TrainingPlan {
   nn::TrainingOptions options;
 };
 
-Examples examples_for(const std::string& method, const std::shared_ptr<const io::StageSource>& source,
-                      const io::Settings& settings, int views, Random random);
+Examples examples_for(const std::string& method, PaperVariant variant,
+                      const std::shared_ptr<const io::StageSource>& source, const io::Settings& settings, int views,
+                      Random random);
 
 /// The untrained model. Made first, so that a wrong width or file is refused before the long work.
 nn::Model starting_model(const TrainingPlan& plan);

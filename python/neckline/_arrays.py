@@ -25,6 +25,12 @@ class Fields:
     assumptions: list[str]
     """The assumptions that were made while reading the export."""
     simulated: bool
+    position: Floats
+    """[stage, row, column, (x, y, z)] of the deformed sheet, in the export's axes. NaN where a point is lost."""
+    travel: Doubles | None
+    """[stage]: the punch travel in mm that the methods use, if the test shows one."""
+    travel_source: str
+    """Whether it is from the export's channel, from time and punch speed, or from the dome's height."""
 
     @property
     def thinning(self) -> Floats:
@@ -49,6 +55,10 @@ class Frames:
     """The same after the paper's mean over 3 x 3 pixels and 3 frames."""
     grad_cam: Floats
     """[frame, row, column]: where the evidence for a neck lies, from 0 to 1."""
+    label: Floats
+    """[frame]: the weak label that `paper` trains on. 0 is homogeneous, 1 is necked, and NaN is no label."""
+    travel: Floats
+    """[frame]: the punch travel in mm. For a test without one, that of a Nakajima test which strains as fast."""
 
 
 def fields(specimen: Specimen, *, progress: Progress | None = None, **settings: Setting) -> Fields:
@@ -63,6 +73,9 @@ def fields(specimen: Specimen, *, progress: Progress | None = None, **settings: 
         time=np.array(about["time"][: len(major)], np.float64) if about["time"] else None,
         assumptions=about["assumptions"],
         simulated=about["simulated"],
+        position=array_of(result, "position"),
+        travel=np.array(about["travel"], np.float64) if about["travel"] else None,
+        travel_source=about["travel_source"],
     )
 
 
@@ -73,13 +86,16 @@ def frames(
     progress: Progress | None = None,
     **settings: Setting,
 ) -> Frames:
-    """A network's inputs and outputs for one specimen. It takes the settings of `onset`, among them `model`."""
+    """A network's inputs and outputs for one specimen.
+
+    It takes the settings of `onset`, among them `model` and `as_published`.
+    """
     result = run_on_specimen("frames", specimen, dict(methods=method, **settings), progress)
     return Frames(
         stage=array_of(result, "stage").astype(np.int64),
         mask=array_of(result, "mask") > 0,
         **{
             name: array_of(result, name)
-            for name in ("image", "embedding", "probability", "smoothed_probability", "grad_cam")
+            for name in ("image", "embedding", "probability", "smoothed_probability", "grad_cam", "label", "travel")
         },
     )

@@ -97,7 +97,8 @@ class Result:
         """The values behind a method's answer for a specimen, over "stage". Empty if there was no onset to find.
 
         `paper` has the memberships "homogeneous", "transition" and "necking", the principal components "pc1" and
-        "pc2", "pixel_probability", "area_mm2", "major" and "minor".
+        "pc2", "pixel_probability", "area_mm2", "major" and "minor". Unless it ran as published, it also has the
+        memberships of each frame by itself, such as "own_necking".
         """
         answer = self.specimen(name)["methods"][method or self.data["default_method"]]
         return {key: np.array(values, np.float64) for key, values in answer.get("series", {}).items()}

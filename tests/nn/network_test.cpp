@@ -98,22 +98,42 @@ TEST(Training, LearnsToSegmentAndToSeparate) {
   EXPECT_GT(relative_error(model.class_centres[0], model.class_centres[1]), 0.7);
 }
 
+TEST(Training, OfTheDecoderRaisesDiceUntilItStopsAndMovesNoEmbedding) {
+  const Model model = trained_toy(1, {.steps = 0,
+                                      .decoder_steps = 600,
+                                      .pairs = 4,
+                                      .learning_rate = 0.01,
+                                      .validation_interval = 10,
+                                      .patience = 5});
+  EXPECT_GT(std::stod(model.provenance.at("validation_dice")), 0.9);
+  EXPECT_EQ(std::stoi(model.provenance.at("decoder_steps")),
+            std::stoi(model.provenance.at("best_decoder_step")) + 5 * 20);
+  const std::vector<Parameter> parameters = parameters_of(kSmall);
+  const Weights start = untrained().weights;
+  for (std::size_t i = 0; i < parameters.size(); ++i)
+    EXPECT_EQ(model.weights[i] == start[i], parameters[i].name.starts_with("encoder")) << parameters[i].name;
+}
+
 TEST(Training, ResumesToTheSameBitsOnAnotherThreadCount) {
   const Scratch scratch;
-  TrainingOptions options{.steps = 25, .pairs = 4, .validation_interval = 10, .log_interval = 1};
+  TrainingOptions options{
+      .steps = 25, .decoder_steps = 15, .pairs = 4, .validation_interval = 10, .log_interval = 1};
   std::vector<double> unbroken, resumed;
   const Model wanted = trained_toy(1, options, [&](const TrainingStatus& status) {
     unbroken.push_back(status.loss);
     return true;
   });
   options.checkpoint = scratch / "checkpoint";
-  const auto stop_at_13 = [&](const TrainingStatus& status) {
+  // In the first part, at its end, and in the decoder's part.
+  const auto stop_thrice = [&](const TrainingStatus& status) {
     resumed.push_back(status.loss);
-    return status.step != 13;
+    return status.step != 13 && status.step != 25 && status.step != 32;
   };
-  EXPECT_FALSE(train_toy(2, options, stop_at_13));
-  EXPECT_EQ(trained_toy(3, options, stop_at_13).weights, wanted.weights);
-  EXPECT_EQ(resumed.size(), 25);
+  for (int stop = 0; stop < 3; ++stop) EXPECT_FALSE(train_toy(2, options, stop_thrice));
+  const Model model = trained_toy(3, options, stop_thrice);
+  EXPECT_EQ(model.weights, wanted.weights);
+  EXPECT_EQ(model.provenance, wanted.provenance);
+  EXPECT_EQ(resumed.size(), 40);
   EXPECT_EQ(resumed, unbroken);
 
   options.seed = 2;

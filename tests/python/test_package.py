@@ -100,6 +100,9 @@ class Package(unittest.TestCase):
         self.assertAlmostEqual(fields.time[50], 5)
         neck = fields.grid.origin + np.nanargmax(fields.major[-1, 15]) * fields.grid.step_x
         self.assertAlmostEqual(neck[0], 3, places=1)
+        np.testing.assert_allclose(fields.position[50, 15, 40], [5 * np.exp(0.2), 0, 0], atol=1e-3)
+        self.assertIsNone(fields.travel)
+        self.assertAlmostEqual(neckline.fields(columns, punch_speed=2).travel[50], 10)
 
     def test_frames_are_what_the_papers_answer_rests_on(self):
         frames, series = (
@@ -116,6 +119,11 @@ class Package(unittest.TestCase):
         self.assertAlmostEqual(
             frames.smoothed_probability[-2, 36, 36], frames.probability[-3:, 35:38, 35:38].mean(), 5
         )
+        self.assertEqual(frames.label[~np.isnan(frames.label)].tolist(), [0] * (len(frames.stage) // 4) + [1] * 3)
+        self.assertEqual((frames.label[0], frames.label[-1]), (0, 1))
+        clusters = neckline.cluster(frames.embedding, travel=frames.travel)
+        np.testing.assert_allclose(clusters.memberships[:, 2], series["necking"], atol=2e-3)
+        np.testing.assert_allclose(clusters.own_memberships[:, 2], series["own_necking"], atol=2e-3)
         self.assertEqual(frames.grad_cam.shape, frames.probability.shape)
         self.assertGreater(frames.grad_cam.max(), 0.5)
         self.assertEqual(neckline.frames(strip(), "network", **STRIP).image.shape[1:], (24, 24, 3))

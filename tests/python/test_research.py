@@ -122,6 +122,11 @@ class Research(unittest.TestCase):
             mesh=1.5,
             quiet=True,
         )
+        table = subprocess.run(
+            [sys.executable, SOURCE / "examples/score_method.py", tests], capture_output=True, text=True, check=True
+        ).stdout
+        for method in ("my_method", "network"):
+            self.assertRegex(table, rf"\n{method} +[12] +0 +[-+]0\.\d+ +0\.\d+\n")
         arrays = {}
         for file in sorted(tests.glob("*.nkseq")):
             fields = neckline.fields(file)
@@ -203,10 +208,34 @@ class Research(unittest.TestCase):
     def test_clusters_follow_the_phases_of_any_embeddings(self):
         phases = np.repeat([0, 1, 2], [40, 15, 10])
         points = np.outer(phases, [3, -4, 0]) + np.random.default_rng(1).normal(0, 0.1, (65, 3))
-        clusters = neckline.cluster(points)
+        clusters = neckline.cluster(points, as_published=True)
         np.testing.assert_array_equal(clusters.memberships.argmax(axis=1), phases)
         self.assertEqual(clusters.components.shape, (65, 1))
         self.assertGreater(clusters.explained[0], 0.99)
         for wrong in (points[:5], points * np.nan, np.ones((20, 3)), points[0], np.ones((20, 0))):
             self.assertRaises(neckline.Error, neckline.cluster, wrong)
         self.assertRaisesRegex(neckline.InputError, "from 0 to 1", neckline.cluster, points, np.arange(65))
+
+    def test_a_test_passes_through_its_phases_once(self):
+        way = np.clip(np.linspace(-8, 4, 121), 0, 1)
+        way[[30, 110]] = 1, 0
+        points = np.outer(way, [3, -4, 0]) + np.random.default_rng(1).normal(0, 0.05, (121, 3))
+        time = np.linspace(0, 1, 121)
+        one, two = neckline.cluster(points), neckline.cluster(np.tile(points, (2, 1)), np.tile(time, 2))
+        phases = one.memberships.argmax(axis=1)
+        self.assertEqual(phases[np.r_[True, np.diff(phases) != 0]].tolist(), [0, 1, 2])
+        self.assertEqual([phases[30], one.own_memberships[30].argmax()], [0, 2])
+        np.testing.assert_allclose(two.memberships, np.tile(one.memberships, (2, 1)), atol=1e-3)
+        self.assertRaisesRegex(neckline.InputError, "in order", neckline.cluster, points, time[::-1])
+        self.assertRaisesRegex(neckline.InputError, "finite", neckline.cluster, points, travel=time * np.nan)
+        self.assertRaises(neckline.UsageError, neckline.cluster, points, time, travel=time)
+
+    def test_the_published_variant_takes_one_step_and_each_frame_by_itself(self):
+        settings = {"as_published": True, **STRIP}
+        result = neckline.onset(strip(), methods="paper", **settings)
+        self.assertEqual(result.data["provenance"]["variant.paper"], "published")
+        self.assertNotIn("own_necking", result.series())
+        # The strip has no noise of its own.
+        published, usual = neckline.frames(strip(), **settings), neckline.frames(strip(), **STRIP)
+        background = np.s_[-1, 30:42, 15:25, 2]
+        self.assertLess(10 * published.image[background].std(), usual.image[background].std())

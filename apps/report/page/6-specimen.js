@@ -94,7 +94,7 @@ function charts(specimen, view, followers) {
       ...onsets.map(([, onset]) => onset.fractional_stage),
     ),
   );
-  const overStages = (title, yName, lines, marked) => {
+  const overStages = (title, yName, lines, marked, dots = []) => {
     const values = lines.flatMap(([, points]) =>
       points.filter(([stage]) => stage >= first).map(([, value]) => value),
     );
@@ -106,6 +106,7 @@ function charts(specimen, view, followers) {
     });
     const marks = onsets.filter(([method]) => !marked || method === marked);
     for (const [method, onset] of marks) plot.mark(onset.fractional_stage, { ...styles[method], width: 1.2 });
+    for (const [point, colour] of dots) if (point[0] >= first) plot.dot(point, `${colour}66`, 1.2, true);
     for (const [, points, style] of lines) plot.line(points, style);
     if (view) {
       const cursor = plot.mark(last, { colour: "#ff285a55", width: 4 });
@@ -141,10 +142,13 @@ function charts(specimen, view, followers) {
       ),
     paper?.necking &&
       overStages(
-        "paper: membership of the clusters",
+        `paper: membership of the clusters${paper.own_necking ? " (points: each frame by itself)" : ""}`,
         "Membership",
         phases.map(([name, style]) => [name, pairs(paper.stage, paper[name]), style]),
         "paper",
+        phases.flatMap(([name, { colour }]) =>
+          paper[`own_${name}`] ? pairs(paper.stage, paper[`own_${name}`]).map((point) => [point, colour]) : [],
+        ),
       ),
     paper?.pc1 && pcaChart(paper, followers),
   ].filter(Boolean);

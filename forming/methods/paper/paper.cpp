@@ -1,13 +1,11 @@
 #include "forming/methods/paper/paper.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/field/region.h"
 #include "forming/methods/paper/difference_frames.h"
-#include "forming/methods/paper/phases.h"
 #include "forming/methods/paper/pixel_neck.h"
 #include "stats/summary.h"
 
@@ -17,20 +15,6 @@ namespace {
 constexpr int kLeastFrames = 10;
 /// More frames at once would only take memory, and leave the cache.
 constexpr int kFramesPerBatch = 8;
-constexpr std::array kPhases{"homogeneous", "transition", "necking"};
-
-/// The embeddings of a geometry in a row, each with its place in its own sequence, from 0 to 1.
-struct Embeddings {
-  stats::Table points;
-  std::vector<double> time;
-
-  void add(const stats::Table& rows) {
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      points.push_back(rows[i]);
-      time.push_back(static_cast<double>(i) / static_cast<double>(rows.size() - 1));
-    }
-  }
-};
 
 /// From which the membership stays at `level` or above. NaN if it always or never does.
 double stage_reaching(const Onset& onset, const std::vector<double>& necking, double level) {
@@ -38,9 +22,22 @@ double stage_reaching(const Onset& onset, const std::vector<double>& necking, do
   return index > 0 ? stats::interpolate(onset.series.at("stage"), index) : NAN;
 }
 
+/// The necking may have begun anywhere in the transition. Beyond that, the method's moment is not quite that of our
+/// rule, and as published it also moves with the camera. The shares are from simulated tests.
+double uncertainty_of(const PaperTrack& track) {
+  constexpr double kShareOfTransition = 0.5, kShareOfLimit = 0.035, kShareOfPublishedLimit = 0.1;
+  const Onset& onset = track.onset;
+  std::vector<double> later_phases = onset.series.at(kPhaseNames.front());
+  for (double& membership : later_phases) membership = 1 - membership;
+  const double start = stats::interpolate(onset.series.at("stage"), final_run_start(later_phases, 0.5));
+  const double share = track.variant == PaperVariant::published ? kShareOfPublishedLimit : kShareOfLimit;
+  return std::hypot(onset.uncertainty, kShareOfTransition * (onset.limit.major - limit_at(track.path, start).major),
+                    share * onset.limit.major);
+}
+
 void read_onset(PaperTrack& track) {
   Onset& onset = track.onset;
-  const std::vector<double>& necking = onset.series.at(kPhases[Phases::kNecking]);
+  const std::vector<double>& necking = onset.series.at(kPhaseNames.back());
   const double stage = stage_reaching(onset, necking, 0.5);
   if (std::isnan(stage)) {
     onset.reason = necking.back() < 0.5 ? "its last frame is not in the necking cluster"
@@ -48,72 +45,72 @@ void read_onset(PaperTrack& track) {
     return;
   }
   onset.settle(track.path, stage);
+  onset.uncertainty = uncertainty_of(track);
+  if (!track.segmented_path.major.empty())
+    onset.other_limits[kSegmentedLimit] = limit_at(track.segmented_path, stage);
   for (const double quantile : kQuantiles) {
     if (const double at = stage_reaching(onset, necking, quantile); !std::isnan(at))
       onset.other_limits[quantile_name(quantile)] = limit_at(track.path, at);
   }
 }
 
-/// The method fires when the neck rises above the camera's noise, so its limit moves with that noise.
-void widen_for_noise(PaperTrack& track, const stats::Table& quieter_memberships) {
-  std::vector<double> necking;
-  for (const stats::Row& row : quieter_memberships) necking.push_back(row[Phases::kNecking]);
-  Onset quieter;
-  if (const double stage = stage_reaching(track.onset, necking, 0.5); !std::isnan(stage))
-    quieter.settle(track.path, stage);
-  track.onset.widen_for({quieter});
-}
-
 void fit_clusters(const std::vector<PaperTrack*>& tracks) {
-  Embeddings embedded;
-  for (const PaperTrack* track : tracks) {
-    embedded.add(track->embeddings);
-    embedded.add(track->augmented);
-  }
-  const Phases phases(embedded.points, embedded.time);
-  for (PaperTrack* track : tracks) {
-    const stats::Table own = phases.pca().project(track->embeddings, 2);
-    const stats::Table memberships = phases.memberships(track->embeddings);
-    for (std::size_t frame = 0; frame < own.size(); ++frame) {
-      track->onset.series["pc1"].push_back(own[frame][0]);
-      track->onset.series["pc2"].push_back(own[frame][1]);
-      for (std::size_t phase = 0; phase < kPhases.size(); ++phase)
-        track->onset.series[kPhases[phase]].push_back(memberships[frame][phase]);
+  const PaperVariant variant = tracks.front()->variant;
+  std::vector<EmbeddedTest> tests(tracks.size());
+  std::ranges::transform(tracks, tests.begin(), &PaperTrack::embedded);
+  const Clustering clustering = cluster_tests(tests, variant);
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    const auto add = [&](const std::string& name, const stats::Table& rows, std::size_t column) {
+      for (const stats::Row& row : rows) tracks[i]->onset.series[name].push_back(row[column]);
+    };
+    const auto& [memberships, own_memberships, components] = clustering.tests[i];
+    add("pc1", components, 0);
+    add("pc2", components, 1);
+    for (std::size_t phase = 0; phase < kPhaseNames.size(); ++phase) {
+      add(kPhaseNames[phase], memberships, phase);
+      if (variant != PaperVariant::published) add(text("own_{}", kPhaseNames[phase]), own_memberships, phase);
     }
-    read_onset(*track);
-    if (!track->quieter.empty()) widen_for_noise(*track, phases.memberships(track->quieter));
+    read_onset(*tracks[i]);
   }
 }
 
-void cluster(std::span<PaperTrack> tracks) {
-  std::vector<PaperTrack*> open;
-  for (PaperTrack& track : tracks) {
-    if (!track.embeddings.empty()) open.push_back(&track);
-  }
-  if (open.empty()) return;
-  try {
-    fit_clusters(open);
-  } catch (const NumericError& error) {
-    for (PaperTrack* track : open)
-      track->onset.reason = text("three clusters could not be fitted: {}", error.what());
-  }
+stats::Row row_of(const nn::Embedding& embedding) { return {embedding.begin(), embedding.end()}; }
+
+/// Three clusters appear in any frames. Without homogeneous ones, they would split the neck's own growth, and
+/// give a limit that is too high.
+bool lacks_homogeneous_frames(const stats::Table& embeddings, const LoadedModel& model) {
+  constexpr double kMostNeckedShare = 0.95;
+  const auto is_necked = [&](const stats::Row& embedding) {
+    double nearer = 0;
+    for (std::size_t axis = 0; axis < embedding.size(); ++axis)
+      nearer += std::pow(embedding[axis] - model.class_centres[0][axis], 2) -
+                std::pow(embedding[axis] - model.class_centres[1][axis], 2);
+    return nearer > 0;
+  };
+  return static_cast<double>(std::ranges::count_if(embeddings, is_necked)) >
+         kMostNeckedShare * static_cast<double>(embeddings.size());
 }
 
-/// The track of a window half as long. One twice as long would double the cost of the method.
-PaperTrack later_half(const PaperTrack& track) {
-  const std::size_t frames = track.embeddings.size();
-  PaperTrack half{.path = track.path};
-  for (std::size_t i = frames / 2; i < frames && frames / 2 >= kLeastFrames; ++i) {
-    half.embeddings.push_back(track.embeddings[i]);
-    if (!track.augmented.empty()) half.augmented.push_back(track.augmented[i]);
-    half.onset.series["stage"].push_back(track.onset.series.at("stage")[i]);
+/// The paper's random crops, which fill the space between the frames. Each stands for two frames.
+stats::Table embedded_crops(const DifferenceFrames& frames, const LoadedModel& model, const Random& random) {
+  stats::Table rows(frames.count());
+  for (int end = frames.count(); end > 0; end -= 2 * kFramesPerBatch) {
+    const int first = std::max(end - 2 * kFramesPerBatch, 0);
+    std::vector<nn::Frame> crops;
+    for (int frame = end - 1; frame >= first; frame -= 2) {
+      Random draws = random.fork(frame);
+      const nn::Frame crop = frames.random_crop(frames.first() + frame, draws);
+      crops.push_back(nn::mirrored(crop, kDifferenceRecipe.side, nn::mirrored_pose(draws)));
+    }
+    const std::vector<nn::Embedding> embeddings = nn::embed(model.network, crops);
+    for (int frame = first; frame < end; ++frame) rows[frame] = row_of(embeddings[(end - 1 - frame) / 2]);
   }
-  return half;
+  return rows;
 }
 
-/// Fills the track's embeddings. It works backwards, so that the decoder can stop where the neck begins.
+/// Fills `rows` with the embeddings. It works backwards, so that the decoder can stop where the neck begins.
 PixelNeck run_network(const Specimen& specimen, const DifferenceFrames& frames, const LoadedModel& model,
-                      const Random& random, PaperTrack& track) {
+                      stats::Table& rows) {
   const Image measured = frames.window().crop(specimen.final_increment);
   Image in_core(specimen.final_increment.width, specimen.final_increment.height, 0);
   for (const int node : specimen.core.nodes) in_core[node] = 1;
@@ -122,19 +119,12 @@ PixelNeck run_network(const Specimen& specimen, const DifferenceFrames& frames, 
     core.insert(core.end(), part.begin(), part.end());
 
   std::vector<Image> probabilities(frames.count());
-  for (stats::Table* table : {&track.embeddings, &track.augmented, &track.quieter}) table->resize(frames.count());
+  rows.resize(frames.count());
   PixelTrace trace(std::move(core), frames.count());
   for (int end = frames.count(); end > 0; end -= kFramesPerBatch) {
     const int first = std::max(end - kFramesPerBatch, 0);
-    // Each of the `others` stands for two frames: first a random crop, then a difference over both steps.
-    std::vector<nn::Frame> own, others;
+    std::vector<nn::Frame> own;
     for (int frame = first; frame < end; ++frame) own.push_back(frames.frame(frames.first() + frame));
-    for (int frame = end - 1; frame >= first; frame -= 2) {
-      Random draws = random.fork(frame);
-      const nn::Frame crop = frames.random_crop(frames.first() + frame, draws);
-      others.push_back(nn::mirrored(crop, kDifferenceRecipe.side, nn::mirrored_pose(draws)));
-      others.push_back(frames.quieter_frame(frames.first() + frame));
-    }
     std::vector<nn::Embedding> embeddings;
     if (trace.has_ended()) {
       embeddings = nn::embed(model.network, own);
@@ -146,16 +136,7 @@ PixelNeck run_network(const Specimen& specimen, const DifferenceFrames& frames, 
       // A frame needs the one before it too.
       trace.follow_back_to(first > 0 ? first + 1 : 0, probabilities);
     }
-    const std::vector<nn::Embedding> more = nn::embed(model.network, others);
-    const auto row_of = [](const nn::Embedding& embedding) {
-      return stats::Row(embedding.begin(), embedding.end());
-    };
-    for (int frame = first; frame < end; ++frame) {
-      const int pair = (end - 1 - frame) / 2;
-      track.embeddings[frame] = row_of(embeddings[frame - first]);
-      track.augmented[frame] = row_of(more[2 * pair]);
-      track.quieter[frame] = row_of(more[2 * pair + 1]);
-    }
+    std::ranges::transform(embeddings, rows.begin() + first, row_of);
   }
   return trace.neck();
 }
@@ -165,19 +146,27 @@ PixelNeck run_network(const Specimen& specimen, const DifferenceFrames& frames, 
 std::string quantile_name(double quantile) { return text("quantile_{:.2f}", quantile); }
 
 PaperTrack track_paper(const Specimen& specimen, const LoadedModel& model, Random random) {
-  const DifferenceFrames frames(specimen);
+  const DifferenceFrames frames(specimen, model.variant);
   if (frames.count() < kLeastFrames) {
     return {.onset = Onset::invalid(
                 text("its window holds {} frames; three clusters need {}", frames.count(), kLeastFrames))};
   }
-  PaperTrack track{.onset = {.window = frames.basis()}};
-  const PixelNeck neck = run_network(specimen, frames, model, random, track);
+  PaperTrack track{
+      .onset = {.window = frames.basis()}, .embedded = {.travel_mm = frames.travel_mm()}, .variant = model.variant};
+  const PixelNeck neck = run_network(specimen, frames, model, track.embedded.frames);
 
   Onset& onset = track.onset;
   onset.area = frames.window().nodes_in(neck.area, specimen.final_increment);
   if (onset.area.empty())
     return {.onset = Onset::invalid("the network segments no neck where the sheet thins fastest")};
-  track.path = strain_path(specimen.fields, onset.area);
+  if (model.variant == PaperVariant::published) {
+    track.embedded.crops = embedded_crops(frames, model, random);
+  } else if (lacks_homogeneous_frames(track.embedded.frames, model)) {
+    return {.onset =
+                Onset::invalid("the network sees a neck from the start of its window; record more of the test")};
+  }
+  track.segmented_path = strain_path(specimen.fields, onset.area);
+  track.path = model.variant == PaperVariant::published ? track.segmented_path : specimen.core_path;
   if (neck.first_frame > 0)
     onset.other_limits[kPixelLimit] = limit_at(track.path, frames.first() + neck.first_frame);
   onset.series["pixel_probability"] = neck.peak;
@@ -193,11 +182,17 @@ PaperTrack track_paper(const Specimen& specimen, const LoadedModel& model, Rando
 }
 
 void cluster_paper(std::span<PaperTrack> tracks) {
-  std::vector<PaperTrack> halves(tracks.size());
-  std::ranges::transform(tracks, halves.begin(), later_half);
-  cluster(tracks);
-  cluster(halves);
-  for (std::size_t i = 0; i < tracks.size(); ++i) tracks[i].onset.widen_for({halves[i].onset});
+  std::vector<PaperTrack*> open;
+  for (PaperTrack& track : tracks) {
+    if (!track.embedded.frames.empty()) open.push_back(&track);
+  }
+  if (open.empty()) return;
+  try {
+    fit_clusters(open);
+  } catch (const NumericError& error) {
+    for (PaperTrack* track : open)
+      track->onset.reason = text("three clusters could not be fitted: {}", error.what());
+  }
 }
 
 }  // namespace neckline::forming

@@ -8,7 +8,6 @@ namespace neckline::forming {
 namespace {
 
 constexpr float kOnsetLevel = 0.15F;
-constexpr float kAreaLevel = 0.5F;
 /// Fewer are single pixels, not an area.
 constexpr std::size_t kLeastPixels = 4;
 
@@ -45,15 +44,15 @@ void PixelTrace::follow_back_to(int frame, const std::vector<Image>& probabiliti
       next_ = -1;
       return;
     }
-    if (neck_.area.empty()) {
-      neck_.area = part_overlapping(parts_above(probability, kAreaLevel), traced_);
-      if (neck_.area.size() < kLeastPixels) neck_.area = traced_;
-    }
     neck_.first_frame = next_;
     neck_.pixels[next_] = static_cast<double>(traced_.size());
     // A mature neck is narrower than three pixels, so a mean across it would fall as the neck grows sharper.
     const Image own = mean_in_time(probabilities, next_);
     for (const int pixel : traced_) neck_.peak[next_] = std::max<double>(neck_.peak[next_], own[pixel]);
+    if (neck_.area.empty()) {
+      std::ranges::copy_if(traced_, std::back_inserter(neck_.area),
+                           [&](int pixel) { return own[pixel] >= neck_.peak[next_] / 2; });
+    }
   }
 }
 

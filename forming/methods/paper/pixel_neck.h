@@ -13,7 +13,7 @@ struct PixelNeck {
   std::vector<double> pixels, peak;
   /// The frame from which it lasts to the end; -1 if the last frame has no neck.
   int first_frame = -1;
-  /// In the last frame, above a probability of 0.5, or of 0.15 if no pixel reaches that.
+  /// The pixels of the last frame that have at least half of its `peak`.
   Region area;
 };
 

@@ -35,6 +35,16 @@ TEST_F(FineTuning, StartsFromAShippedModelAndJudgesTheNewOneOnHeldOutSpecimens) 
       << errors();
   EXPECT_THAT(scratch_.read("stdout"), HasSubstr("is better than timid.safetensors"));
 
+  ASSERT_EQ(run(train + "--init timid.safetensors --decoder-only --decoder-steps 40 --learning-rate 0.003 -o "
+                        "outlined.safetensors"),
+            0)
+      << errors();
+  EXPECT_THAT(scratch_.read("stdout"), ::testing::AllOf(HasSubstr(": decoder step"), HasSubstr("is better than")));
+  EXPECT_EQ(nn::load_model(scratch_ / "outlined.safetensors").weights.front(), timid.weights.front());
+  for (const char* wrong :
+       {"--decoder-only --method paper", "--init paper --decoder-steps -1", "--init network --as-published"})
+    EXPECT_EQ(run(train + wrong + " -o other.safetensors"), 2) << wrong;
+
   EXPECT_EQ(run(train + "--init network -o other.safetensors"), 1);
   EXPECT_THAT(errors(), HasSubstr("--init paper"));
 }
