@@ -27,6 +27,7 @@ neckline_layer(engine FOLDERS engine engine/cpu engine/cuda PUBLIC neckline_base
 neckline_layer(stats FOLDERS stats PUBLIC neckline_base PRIVATE Eigen3::Eigen highway_headers)
 neckline_layer(io FOLDERS io io/dic PUBLIC neckline_base
   PRIVATE nlohmann_json::nlohmann_json stb cryptopp toml_headers hdf5 Eigen3::Eigen nanoflann::nanoflann)
+neckline_layer(part_files FOLDERS io/part PUBLIC neckline_io)
 neckline_layer(nn FOLDERS nn PUBLIC neckline_engine neckline_io)
 neckline_layer(field FOLDERS forming/field PUBLIC neckline_io neckline_stats
   PRIVATE Eigen3::Eigen nanoflann::nanoflann highway_headers)
@@ -35,7 +36,7 @@ neckline_layer(specimen FOLDERS forming/specimen PUBLIC neckline_neck)
 neckline_layer(methods FOLDERS forming/methods forming/methods/network forming/methods/paper forming/methods/classical
   PUBLIC neckline_specimen neckline_nn)
 neckline_layer(flc FOLDERS forming/flc PUBLIC neckline_methods)
-neckline_layer(part FOLDERS forming/part PUBLIC neckline_flc)
+neckline_layer(part FOLDERS forming/part PUBLIC neckline_flc neckline_part_files PRIVATE nanoflann::nanoflann)
 neckline_layer(sim FOLDERS forming/sim PUBLIC neckline_neck PRIVATE Eigen3::Eigen highway_headers)
 neckline_layer(study FOLDERS forming/study PUBLIC neckline_flc neckline_sim)
 neckline_layer(stages FOLDERS forming/stages PUBLIC neckline_flc)
@@ -60,6 +61,7 @@ neckline_optimise(-Os TARGETS neckline_commands neckline_job neckline_report nec
   SOURCES io/settings_file.cpp io/safetensors.cpp io/checksum.cpp io/folder_watch.cpp io/dic/stage_files.cpp
     io/dic/text_header.cpp io/settings.cpp io/stage_labels.cpp io/own_files.cpp forming/stages/model_file.cpp
     nn/model_file.cpp)
+neckline_optimise(-O2 TARGETS neckline_part_files neckline_part SOURCES apps/report/check_tables.cpp)
 neckline_optimise(-O3 SOURCES apps/report/atlas.cpp apps/report/canvas.cpp)
 
 file(GLOB api_sources CONFIGURE_DEPENDS apps/api/*.cpp apps/api/${platform}/*.cpp)
@@ -95,5 +97,5 @@ if(NECKLINE_BENCHMARKS)
 endif()
 if(NECKLINE_FUZZ)
   add_executable(fuzz_readers tests/fuzz/readers.cpp)
-  target_link_libraries(fuzz_readers PRIVATE neckline_options neckline_nn -fsanitize=fuzzer)
+  target_link_libraries(fuzz_readers PRIVATE neckline_options neckline_part -fsanitize=fuzzer)
 endif()

@@ -11,6 +11,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from made_up_parts import write_dynain, write_table, write_vtk_steps
+
 GOM_HEAD_LINES = 5
 
 
@@ -141,20 +143,27 @@ def scaling(bench: Bench) -> None:
 
 
 def part(bench: Bench) -> None:
-    """A made-up part of a million points, all below the limit."""
-    table, curve = bench.folder / "part.csv", bench.folder / "curve.csv"
+    """Made-up parts. Each has marginal places, and none that is over the limit."""
     bench.folder.mkdir(parents=True, exist_ok=True)
+    curve = bench.folder / "curve.csv"
     curve.write_text("minor (true),major (true)\n-0.2,0.45\n0,0.25\n0.1,0.3\n0.3,0.35\n")
-    with table.open("w") as rows:
-        rows.write("id,x,y,z,major (true),minor (true)\n")
-        for point in range(1_000_000):
-            x, y = divmod(point, 1000)
-            major = 0.12 + 0.11 * math.sin(x / 70) * math.cos(y / 110)
-            rows.write(
-                f"{point},{x:.3f},{y:.3f},{30 * major:.3f},{major:.5f},{0.5 * major * math.sin(y / 45):.5f}\n"
-            )
-    bench.time("check, a million points", "check", table, "--curve", curve, "-q", "-o", bench.out)
-    print(f"its page: {(bench.out / 'check.html').stat().st_size / 1e6:.2f} MB")
+
+    def time_check(title: str, source: Path) -> None:
+        bench.time(f"check, {title}", "check", source, "--curve", curve, "-q", "-o", bench.out)
+        print(f"its page: {(bench.out / 'check.html').stat().st_size / 1e6:.2f} MB")
+
+    time_check("a table of a million points", write_table(bench.folder / "part.csv", 1000))
+    bench.against = None
+    time_check("a table of 900 points", write_table(bench.folder / "small.csv", 30))
+    time_check("a dynain file of a million elements", write_dynain(bench.folder / "dynain", 1000))
+    for steps in (2, 20):
+        time_check(
+            f"a table of a million points at {steps} times", write_table(bench.folder / f"{steps}.csv", 1000, steps)
+        )
+    for steps in (3, 30):
+        time_check(
+            f"{steps} VTK files of 250,000 elements", write_vtk_steps(bench.folder / f"vtk-{steps}", 500, steps)
+        )
 
 
 def main() -> None:

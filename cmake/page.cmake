@@ -30,7 +30,8 @@ endfunction()
 
 embed_page(report report "Neckline report" PAGE report.html STYLE report.css work.css SCRIPT *.js)
 embed_page(certificate certificate "Neckline certificate" PAGE certificate.html STYLE certificate.css)
-embed_page(check check "Neckline check" PAGE certificate.html STYLE report.css plain.css)
+embed_page(check check "Neckline check" PAGE check/check.html STYLE report.css plain.css check/check.css
+  SCRIPT check/*.js)
 embed_page(curves curves "Neckline curves" PAGE certificate.html STYLE report.css plain.css)
 embed_page(label labelling "Label the failure stages" PAGE stages/label.html STYLE report.css stages/stages.css
   SCRIPT 1-elements.js 3-maps.js stages/classes.js stages/label-*.js)

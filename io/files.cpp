@@ -127,22 +127,31 @@ void HeldFolder::remove_abandoned_drafts(const Path& folder) const {
   }
 }
 
-void write_together(const std::map<Path, std::string>& files) {
-  // Each file's renaming waits for all the files after it to be written.
-  const std::function<void(std::map<Path, std::string>::const_iterator)> write_from = [&](auto entry) {
-    if (entry == files.end()) {
-      for (const auto& [file, content] : files) require_closed(file);
-      return;
+void write_together(const std::vector<std::pair<Path, Writer>>& files, int threads) {
+  std::vector<Path> drafts;
+  // Each file's renaming waits for all files to be written.
+  const std::function<void()> add_draft = [&] {
+    if (drafts.size() < files.size()) {
+      const auto build = [&](const Path& draft) {
+        drafts.push_back(draft);
+        add_draft();
+      };
+      return build_then_rename(files[drafts.size()].first, build, kRunDraftEnding);
     }
-    build_then_rename(
-        entry->first,
-        [&](const Path& draft) {
-          write_draft(draft, entry->first, [&](std::ostream& stream) { stream << entry->second; });
-          write_from(std::next(entry));
-        },
-        kRunDraftEnding);
+    ThreadPool(threads).for_each(static_cast<int>(files.size()), [&](int item, int) {
+      write_draft(drafts[item], files[item].first, files[item].second);
+    });
+    for (const auto& [file, write] : files) require_closed(file);
   };
-  write_from(files.begin());
+  add_draft();
+}
+
+void write_together(const std::map<Path, std::string>& files) {
+  std::vector<std::pair<Path, Writer>> writers;
+  writers.reserve(files.size());
+  for (const auto& entry : files)
+    writers.emplace_back(entry.first, [&](std::ostream& stream) { stream << entry.second; });
+  write_together(writers, 1);
 }
 
 void write_atomically(const Path& file, std::string_view content) {

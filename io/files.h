@@ -44,6 +44,9 @@ class HeldFolder {
 /// For a `HeldFolder`. Writes all files under temporary names before it renames any. So a full disk, or a file that
 /// is open in another program, leaves all the earlier files unchanged.
 void write_together(const std::map<Path, std::string>& files);
+/// The same for files that are too large to keep in memory. They are made side by side.
+using Writer = std::function<void(std::ostream&)>;
+void write_together(const std::vector<std::pair<Path, Writer>>& files, int threads);
 
 /// A new folder that is still being filled.
 class DraftFolder {

@@ -24,7 +24,7 @@ endforeach()
 foreach(layer engine nn stats io)
   target_link_libraries(${layer}_tests PRIVATE neckline_${layer})
 endforeach()
-target_link_libraries(forming_tests PRIVATE neckline_study neckline_stages)
+target_link_libraries(forming_tests PRIVATE neckline_study neckline_stages neckline_part)
 
 # To write exports, and read pictures.
 target_link_libraries(io_tests PRIVATE hdf5 stb)
@@ -56,7 +56,7 @@ target_link_libraries(oracle_probe PRIVATE neckline_options neckline_stages)
 
 # So that the linter sees it, and it keeps compiling. `./run fuzz` builds the program.
 add_library(fuzz_target OBJECT fuzz/readers.cpp)
-target_link_libraries(fuzz_target PRIVATE neckline_options neckline_nn)
+target_link_libraries(fuzz_target PRIVATE neckline_options neckline_part)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME Layers.IncludesPointOneWay COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_layers.py)
@@ -67,10 +67,14 @@ add_test(NAME Stages.AreLabelledInChromium
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/report/check_labelling.py $<TARGET_FILE:neckline>)
 add_test(NAME Certificate.PrintsOnTwoPages
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/report/check_certificate.py $<TARGET_FILE:neckline>)
-# `./run test` installs PyDYNA there.
+# `./run test` installs PyDYNA and meshio there.
 if(EXISTS ${PROJECT_SOURCE_DIR}/.venv)
   add_test(NAME Cards.AreReadByPyDyna
     COMMAND ${PROJECT_SOURCE_DIR}/.venv/bin/python ${CMAKE_CURRENT_SOURCE_DIR}/report/check_cards.py $<TARGET_FILE:neckline>)
+  add_test(NAME Parts.AreExchangedWithPyDynaAndMeshio
+    COMMAND ${PROJECT_SOURCE_DIR}/.venv/bin/python ${CMAKE_CURRENT_SOURCE_DIR}/parts/check_files.py $<TARGET_FILE:neckline>)
+  add_test(NAME Parts.AreShownInChromium
+    COMMAND ${PROJECT_SOURCE_DIR}/.venv/bin/python ${CMAKE_CURRENT_SOURCE_DIR}/parts/check_page.py $<TARGET_FILE:neckline>)
 endif()
 add_test(NAME DroppedFolder.AsksOnlyAtATerminal
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_dropped.py $<TARGET_FILE:neckline>)

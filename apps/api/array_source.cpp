@@ -54,19 +54,6 @@ std::vector<double> channel_values(const NamedColumn& channel, std::size_t stage
 
 }  // namespace
 
-io::PointTable table_of(const neckline_specimen& specimen) {
-  if (specimen.height > io::kMostPoints || specimen.width > io::kMostPoints ||
-      specimen.height * specimen.width > io::kMostPoints)
-    throw InputError(text("there may be {} points at most", io::kMostPoints));
-  io::PointTable table{.file = specimen.name, .rows = static_cast<int>(specimen.height * specimen.width)};
-  for (const auto& [quantity, heading, column] : named_columns(specimen)) {
-    if (column.count != specimen.height * specimen.width)
-      throw InputError(text("\"{}\" must hold one value for each of {} points", column.heading, table.rows));
-    table[quantity] = {heading.unit, {column.values, column.values + column.count}, true};
-  }
-  return table;
-}
-
 std::unique_ptr<io::StageSource> open_arrays(const neckline_specimen& specimen, const io::Settings& settings) {
   if (specimen.stages < 1 || specimen.stages > io::kMostStages)
     throw InputError(text("there must be 1 to {} stages", io::kMostStages));

@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "apps/api/neckline.h"
-#include "io/dic/point_table.h"
 #include "io/settings.h"
 #include "io/stage_source.h"
 
@@ -11,8 +10,5 @@ namespace neckline::api {
 
 /// The caller's arrays, through the same reader as a table on disk. They must outlive the source.
 std::unique_ptr<io::StageSource> open_arrays(const neckline_specimen& specimen, const io::Settings& settings);
-
-/// The table of a single stage. It has only the columns that were given.
-io::PointTable table_of(const neckline_specimen& specimen);
 
 }  // namespace neckline::api

@@ -1,5 +1,6 @@
 #include "apps/api/request.h"
 
+#include "apps/api/array_part.h"
 #include "apps/api/array_source.h"
 #include "apps/api/guard.h"
 #include "io/digest.h"
@@ -44,13 +45,9 @@ void Request::apply_to(job::Keys& keys) const {
   keys.apply(input.starts_with('-') ? "./" + input : input, settings);
 }
 
-forming::Part Request::part(const io::Settings& settings) const {
-  if (request_.path != nullptr) return forming::read_part(request_.path, settings);
-  if (specimens().size() > 1) throw UsageError("this call takes one part");
-  io::check(settings);
-  given(specimens().front().name, "name");
-  return specimens().front().stages == 1 ? forming::part_from(table_of(specimens().front()), settings)
-                                         : forming::part_from(open_arrays(specimens().front(), settings));
+std::unique_ptr<io::PartSource> Request::part(const io::PartOptions& options, int threads) const {
+  return request_.path != nullptr ? forming::open_part(request_.path, options, threads)
+                                  : open_array_part(specimens(), options, threads);
 }
 
 forming::Campaign Request::campaign(const job::Job& job) const {

@@ -16,8 +16,8 @@ class Request {
 
   /// Gives the input and the settings to their keys.
   void apply_to(job::Keys& keys) const;
-  /// Reads the part from its file or its arrays.
-  [[nodiscard]] forming::Part part(const io::Settings& settings) const;
+  /// Opens the part from its files or its arrays.
+  [[nodiscard]] std::unique_ptr<io::PartSource> part(const io::PartOptions& options, int threads) const;
 
   /// Makes the campaign from its folder or its arrays.
   [[nodiscard]] forming::Campaign campaign(const job::Job& job) const;

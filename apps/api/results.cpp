@@ -261,14 +261,18 @@ neckline_status neckline_check(const neckline_request* request, neckline_result*
     keys.option("--output", options.output, "");
     options.add_to(keys);
     asked.apply_to(keys);
-    const report::CheckedPart checked = job::run_check(options, [&] { return asked.part(options.settings); });
+    const report::CheckedPart checked =
+        job::run_check(options, [&] { return asked.part(options.reading, options.threads); });
     auto filled = std::make_unique<neckline_result>();
-    filled->texts = {{report::kCheckFile, check_json(checked)}, {"summary", job::summary_of(checked)}};
+    filled->texts = {{report::kCheckFile, check_json(checked)}, {"summary", summary_of(checked)}};
+    std::string& ids = filled->texts["ids"];
     neckline_result::Array& points = filled->arrays["points"] = {{checked.part.points.size(), 4}};
-    for (std::size_t i = 0; i < checked.part.points.size(); ++i)
+    points.values.reserve(4 * checked.part.points.size());
+    for (const forming::Part::Point& point : checked.part.points) {
       points.values.insert(points.values.end(),
-                           {checked.part.points[i].major, checked.part.points[i].minor,
-                            checked.check.points[i].margin, static_cast<float>(checked.check.points[i].safety)});
+                           {point.major, point.minor, point.margin, static_cast<float>(point.safety)});
+      ids.append(checked.part.facts.id_text(point.id)) += '\n';
+    }
     *result = filled.release();
   });
 }

@@ -9,16 +9,17 @@ namespace neckline::cli {
 
 void define_check(Command command) {
   const auto options = std::make_shared<job::CheckOptions>();
-  command.required("-o,--output", options->output, "Folder for check.html, check.csv and check.json");
+  command.required("-o,--output", options->output, "Folder for check.html, check.csv, check.json and check.vtk");
   options->add_to(command);
   command.action([options] {
     if (options->output.empty()) throw UsageError("--output needs the name of a folder");
-    const report::CheckedPart checked =
-        run_check(*options, [&] { return forming::read_part(options->part, options->settings); });
+    const report::CheckedPart checked = run_check(*options);
     if (!options->quiet)
-      print(text("{}The page is {}\n", job::summary_of(checked),
+      print(text("{}The page is {}\n", summary_of(checked),
                  (io::Path(options->output) / report::kCheckPage).string()));
-    return checked.check.count(forming::Safety::over) > 0 ? Exit::over : Exit::done;
+    const forming::PartVerdict verdict = checked.part.verdict();
+    if (verdict == forming::PartVerdict::not_safe) return Exit::over;
+    return verdict == forming::PartVerdict::incomplete ? Exit::incomplete : Exit::done;
   });
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 void require_check_folder(const CheckOptions& options) {
   const io::Path folder = options.output;
-  for (const char* name : {report::kCheckFile, report::kCheckTable, report::kCheckPage}) {
+  for (const char* name : {report::kCheckFile, report::kCheckTable, report::kCheckPage, report::kCheckMesh}) {
     io::require_replaceable(folder / name, {io::Output::check, io::Output::check_table});
     if (std::error_code absent; std::filesystem::equivalent(folder / name, options.part, absent))
       throw UsageError(
@@ -19,10 +19,22 @@ void require_check_folder(const CheckOptions& options) {
   }
 }
 
+void write_check(const report::CheckedPart& checked, const io::Path& folder, int threads) {
+  const io::HeldFolder held(folder);
+  io::write_together(
+      {{folder / report::kCheckTable, [&](std::ostream& file) { report::write_check_csv(checked.part, file); }},
+       {folder / report::kCheckMesh, [&](std::ostream& file) { report::write_check_vtk(checked.part, file); }},
+       {folder / report::kCheckPage, [&](std::ostream& file) { file << check_html(checked); }},
+       {folder / report::kCheckFile, [&](std::ostream& file) { file << check_json(checked); }}},
+      threads);
+}
+
 }  // namespace
 
 void CheckOptions::add_to(Keys& keys) {
-  keys.required("part", part, "A table of major and minor strain, or a DIC export");
+  keys.required("part", part,
+                "A solver's result, a table of major and minor strain, or a DIC export; or a folder with one file "
+                "for each step");
   keys.required("--curve", curves,
                 "A result of `flc`, or a table of limits. Several curves give their lower envelope");
   keys.option("--margin", limits.margin,
@@ -35,42 +47,38 @@ void CheckOptions::add_to(Keys& keys) {
               "The strain measure of a table of limits, as for --strain, if its headings do not name it");
   keys.flag("--accept-gaps", choice.accept_gaps, "Check although a curve has a gap");
   keys.flag("--mix-materials", choice.mix_materials, "Allow an envelope of different materials");
+  keys.option("--r-value", limits.r_value, "The sheet's normal anisotropy, for the zone that tends to wrinkle");
+  keys.count("--threads", threads, 0, 1024, "Number of threads; 0 uses every core. Results do not depend on it");
   keys.flag("-q,--quiet", quiet, "Show no table");
-  add_settings(keys, settings);
+  keys.group("Reading the part");
+  keys.list("--part-id", reading.part_ids, "Check only these parts of a file that holds tools or several blanks",
+            true);
+  keys.choice("--axes", reading.axes, {"sheet", "global"},
+              "Whether x and y of a strain tensor lie in the sheet, or are global axes");
+  keys.choice("--thinning-sign", reading.thinning_sign, {"positive", "negative"},
+              "The sign of a thinning column where the sheet gets thinner");
+  add_settings(keys, reading.settings);
 }
 
-report::CheckedPart run_check(const CheckOptions& options, const std::function<forming::Part()>& read) {
+report::CheckedPart run_check(const CheckOptions& options, const OpenPart& open) {
+  options.limits.check();
   if (!options.output.empty()) require_check_folder(options);
-  std::vector<report::Design> designs;
-  forming::CheckLimits limits = options.limits;
-  limits.measured_from = -HUGE_VAL;
-  limits.measured_to = HUGE_VAL;
+  report::CheckedPart checked{.name = forming::named_path(options.part).filename().string(),
+                              .limits = options.limits};
+  forming::CheckLimits& limits = checked.limits;
   for (const std::string& source : options.curves) {
-    const forming::Curve& measured =
-        designs.emplace_back(report::safest_design(source, options.choice, options.curve_strain)).measured;
-    limits.measured_from = std::max(limits.measured_from, measured.front().minor);
-    limits.measured_to = std::min(limits.measured_to, measured.back().minor);
+    const report::Design& design =
+        checked.designs.emplace_back(report::safest_design(source, options.choice, options.curve_strain));
+    limits.measured_from = std::max(limits.measured_from, design.measured.front().minor);
+    limits.measured_to = std::min(limits.measured_to, design.measured.back().minor);
+    // The envelope is nowhere higher than the curve of the thinnest sheet.
+    limits.thickness_mm = std::fmin(limits.thickness_mm, design.thickness_mm);
   }
-  limits.curve = envelope_of(designs, options.choice.mix_materials);
-  forming::Part part = read();
-  forming::PartCheck check(part, limits);
-  report::CheckedPart checked{forming::named_path(options.part).filename().string(), std::move(designs),
-                              std::move(part), std::move(limits), std::move(check)};
-  if (options.output.empty()) return checked;
-  const io::Path folder = options.output;
-  std::map<io::Path, std::string> files{{folder / report::kCheckFile, check_json(checked)},
-                                        {folder / report::kCheckPage, check_html(checked)}};
-  files[folder / report::kCheckTable] = check_csv(checked);
-  const io::HeldFolder held(folder);
-  io::write_together(files);
+  limits.set_curve(envelope_of(checked.designs, options.choice.mix_materials));
+  checked.part = check_part(*(open ? open() : forming::open_part(options.part, options.reading, options.threads)),
+                            limits, options.reading);
+  if (!options.output.empty()) write_check(checked, options.output, options.threads);
   return checked;
-}
-
-std::string summary_of(const report::CheckedPart& checked) {
-  constexpr std::size_t kShownPoints = 5;
-  std::string lines;
-  for (const std::string& finding : findings_of(checked)) lines += finding + '\n';
-  return text("{}\nThe worst points, in true strain\n{}", lines, worst_table(checked, kShownPoints).plain());
 }
 
 }  // namespace neckline::job

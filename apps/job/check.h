@@ -14,17 +14,18 @@ struct CheckOptions {
   std::optional<std::string> curve_strain;
   report::CurveChoice choice;
   forming::CheckLimits limits;
-  io::Settings settings;
+  io::PartOptions reading;
+  int threads = 0;
   bool quiet = false;
 
   /// All flags but the output.
   void add_to(Keys& keys);
 };
 
-/// Checks what `read` gives, and writes the output. The curves come first, since a part may take long to read.
-report::CheckedPart run_check(const CheckOptions& options, const std::function<forming::Part()>& read);
+using OpenPart = std::function<std::unique_ptr<io::PartSource>()>;
 
-/// For the terminal.
-std::string summary_of(const report::CheckedPart& checked);
+/// Checks the part, and writes the output. `open` gives a part that is not in a file. The curves come first, since
+/// a part may take long to read.
+report::CheckedPart run_check(const CheckOptions& options, const OpenPart& open = {});
 
 }  // namespace neckline::job

@@ -4,8 +4,6 @@
 #include "apps/report/page.h"
 #include "apps/report/parts.h"
 #include "engine/base/text.h"
-#include "io/base64.h"
-#include "io/png.h"
 
 namespace neckline::report {
 namespace {
@@ -13,90 +11,101 @@ namespace {
 using forming::Part;
 using forming::Safety;
 
-constexpr std::array kClassColours{"#009e73", "#e69f00", "#d5001c"};
+/// The classes, and then the zones of the safe points, for the diagram and the part alike.
+struct Kind {
+  const char *words, *colour;
+};
+constexpr auto kPointKinds = std::to_array<Kind>({{"Safe", "#2fae84"},
+                                                  {"Marginal", "#f0b000"},
+                                                  {"Over the limit", "#d5001c"},
+                                                  {"Not checked", "#222222"},
+                                                  {"Safe, but too little stretch", "#b9bec6"},
+                                                  {"Safe, but tends to wrinkle", "#56b4e9"},
+                                                  {"Safe, but thickens and may wrinkle", "#8f6bc8"}});
+
+std::size_t kind_of(const Part::Point& point) {
+  const bool by_zone = point.safety == Safety::safe && point.zone != forming::Zone::none;
+  return by_zone ? forming::kSafetyNames.size() - 1 + static_cast<std::size_t>(point.zone)
+                 : static_cast<std::size_t>(point.safety);
+}
+
+/// A safe point is drawn as it ends, since its least margin may be that of the flat blank.
+std::array<float, 2> drawn_strain(const Part::Point& point) {
+  // An element that a solver has torn apart must not shrink the diagram to nothing.
+  constexpr float kMostDrawn = 2;
+  const bool is_safe = point.safety == Safety::safe;
+  return {std::clamp(is_safe ? point.last_major : point.major, -kMostDrawn, kMostDrawn),
+          std::clamp(is_safe ? point.last_minor : point.minor, -kMostDrawn, kMostDrawn)};
+}
 
 /// One dot for each small cell of the diagram that holds a point, so that the page does not grow with the part.
-Diagram cloud_diagram(const CheckedPart& checked) {
+std::array<forming::Curve, kPointKinds.size()> clouds_of(const Part& part) {
   constexpr int kCells = 256;
-  const std::vector<Part::Point>& points = checked.part.points;
-  const auto [left, right] = std::ranges::minmax(points, {}, &Part::Point::minor);
-  const auto [low, high] = std::ranges::minmax(points, {}, &Part::Point::major);
-  const double cell = std::max({right.minor - left.minor, high.major - low.major, 0.5F}) / (kCells - 1);
-  std::array<forming::Curve, kClassColours.size()> clouds;
-  std::vector<bool> taken(clouds.size() * kCells * kCells);
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    const auto kind = static_cast<std::size_t>(checked.check.points[i].safety);
-    const std::size_t index = (kind * kCells + std::lround((points[i].major - low.major) / cell)) * kCells +
-                              std::lround((points[i].minor - left.minor) / cell);
-    if (!taken[index]) clouds[kind].push_back({"", points[i].major, points[i].minor});
-    taken[index] = true;
+  std::array<float, 2> low{}, high{};
+  for (const Part::Point& point : part.points) {
+    const std::array strain = drawn_strain(point);
+    for (const int i : {0, 1}) {
+      low[i] = std::min(low[i], strain[i]);
+      high[i] = std::max(high[i], strain[i]);
+    }
   }
-  Diagram diagram = designs_diagram(checked.designs, checked.limits.curve,
-                                    {{"", low.major, left.minor}, {"", high.major, right.minor}});
-  forming::Curve marginal = checked.limits.curve;
-  for (forming::CurvePoint& point : marginal) point.major -= checked.limits.marginal_below();
-  diagram.add_line("marginal", text("Marginal: within {:.3f} of the limit", checked.limits.marginal_below()),
-                   marginal, pen("#111", 1, "2 3"));
-  for (int kind = std::ssize(clouds) - 1; kind >= 0; --kind)
-    diagram.add_cloud(text("Points that are {}", forming::kSafetyNames.at(kind)), clouds[kind],
-                      kClassColours.at(kind));
+  const float per_strain = (kCells - 1) / std::max({high[0] - low[0], high[1] - low[1], 0.5F});
+  std::array<forming::Curve, kPointKinds.size()> clouds;
+  std::vector<bool> taken(clouds.size() * kCells * kCells);
+  for (const Part::Point& point : part.points) {
+    const auto [major, minor] = drawn_strain(point);
+    if (std::isnan(major)) continue;
+    const std::size_t kind = kind_of(point),
+                      cell = (kind * kCells + static_cast<std::size_t>((major - low[0]) * per_strain)) * kCells +
+                             static_cast<std::size_t>((minor - low[1]) * per_strain);
+    if (!taken[cell]) clouds[kind].push_back({"", major, minor});
+    taken[cell] = true;
+  }
+  return clouds;
+}
+
+Diagram cloud_diagram(const CheckedPart& checked) {
+  const Part& part = checked.part;
+  const std::array clouds = clouds_of(part);
+  forming::Curve all{{}};
+  for (const forming::Curve& cloud : clouds) all.insert(all.end(), cloud.begin(), cloud.end());
+  const auto [left, right] = std::ranges::minmax(all, {}, &forming::CurvePoint::minor);
+  forming::Curve limit = checked.limits.curve_between(left.minor, right.minor);
+  Diagram diagram = designs_diagram(checked.designs, limit, all);
+
+  std::string paths;
+  for (const Part::HotSpot& spot :
+       std::span(part.hot_spots).first(std::min(part.hot_spots.size(), forming::kShownHotSpots))) {
+    const Part::Point& point = part.points[spot.worst];
+    paths += element(
+        "g", diagram.line(spot.path, pen("#0038a8", 2)) +
+                 diagram.marks(spot.path, R"(<circle r="2.5" fill="#0038a8"/>)") +
+                 (std::isnan(point.major) ? ""
+                                          : diagram.marks({{"", point.major, point.minor}},
+                                                          text(R"(<circle r="7" {}/>)", pen("#0038a8", 2)))));
+  }
+  diagram.add({"paths",
+               part.facts.steps.size() > 1 ? "The selected hot spot, and its strain path" : "The selected hot spot",
+               text(R"(<circle r="5" {}/>)", pen("#0038a8", 2)), paths});
+  for (forming::CurvePoint& point : limit) point.major -= checked.limits.marginal_below();
+  diagram.add_line("marginal", text("Marginal: within {:.3f} of the limit", checked.limits.marginal_below()), limit,
+                   pen("#111", 1, "2 3"));
+  for (const int kind : {2, 3, 1, 0, 4, 5, 6})
+    diagram.add_cloud(kPointKinds.at(kind).words, clouds.at(kind), kPointKinds.at(kind).colour);
   return diagram;
 }
 
-io::Colour margin_colour(const forming::PartCheck::Point& point) {
-  if (point.safety != Safety::safe)
-    return point.safety == Safety::over ? io::Colour{213, 0, 28} : io::Colour{230, 159, 0};
-  constexpr float kPalestMargin = 0.3F;
-  const auto paler = [&](float from, float to) {
-    return static_cast<std::uint8_t>(std::lerp(from, to, std::min(point.margin / kPalestMargin, 1.0F)));
-  };
-  return {paler(0, 205), paler(130, 236), paler(95, 222)};
-}
-
-/// The part, seen along its thinnest extent. Each pixel shows its worst point. Empty without positions.
-std::string margin_map(const CheckedPart& checked) {
-  constexpr double kMostPixels = 500;
-  const std::vector<Part::Point>& points = checked.part.points;
-  std::array<double, 3> low{HUGE_VAL, HUGE_VAL, HUGE_VAL}, size{};
-  for (const int pass : {0, 1}) {
-    for (const Part::Point& point : points) {
-      for (int axis = 0; axis < 3 && !io::is_lost(point.position); ++axis) {
-        if (pass == 0) low[axis] = std::min<double>(low[axis], point.position[axis]);
-        if (pass == 1) size[axis] = std::max(size[axis], point.position[axis] - low[axis]);
-      }
-    }
-  }
-  const auto depth = 2 - (std::ranges::min_element(size.rbegin(), size.rend()) - size.rbegin());
-  const int across = depth == 0 ? 1 : 0, up = depth == 2 ? 1 : 2;
-  if (!(size[across] * size[up] > 0)) return {};
-  // About two points to a pixel, so that the sheet has no holes.
-  const double pitch = std::max(std::sqrt(2 * size[across] * size[up] / static_cast<double>(points.size())),
-                                std::max(size[across], size[up]) / kMostPixels);
-  const int width = 1 + static_cast<int>(size[across] / pitch), height = 1 + static_cast<int>(size[up] / pitch);
-  std::vector<const forming::PartCheck::Point*> worst(static_cast<std::size_t>(width) * height);
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    if (io::is_lost(points[i].position)) continue;
-    const auto pixel = [&](int axis) { return static_cast<int>((points[i].position[axis] - low[axis]) / pitch); };
-    const forming::PartCheck::Point *&shown = worst[(height - 1 - pixel(up)) * width + pixel(across)],
-                                    &own = checked.check.points[i];
-    if (shown == nullptr || std::pair(own.safety, -own.margin) > std::pair(shown->safety, -shown->margin))
-      shown = &own;
-  }
-  std::vector<io::Colour> pixels(worst.size());
-  std::ranges::transform(worst, pixels.begin(), [](const auto* point) {
-    return point != nullptr ? margin_colour(*point) : io::Colour{255, 255, 255};
-  });
-  return element(
-      "figure",
-      element("figcaption", "The margin on the part") +
-          text(R"(<img alt="Map of the margin" src="data:image/png;base64,{}">)",
-               io::base64(io::colour_png(width, pixels))) +
-          element(
-              R"(p class="soft")",
-              text("{} runs from {:.4g} to {:.4g} to the right, and {} from {:.4g} to {:.4g} upwards. Red is over "
-                   "the limit, and orange is marginal. Green is safe; a paler green means a larger margin.",
-                   "xyz"[across], low[across], low[across] + size[across], "xyz"[up], low[up],
-                   low[up] + size[up])));
+std::string spots_section(const CheckedPart& checked) {
+  constexpr std::size_t kShownPoints = 5;
+  const std::size_t spots = checked.part.hot_spots.size();
+  if (spots == 0) return element("h2", "The worst points") + worst_table(checked, kShownPoints).html();
+  return element("h2", spots > forming::kShownHotSpots
+                           ? text("The worst {} of {} hot spots", forming::kShownHotSpots, spots)
+                           : "Hot spots") +
+         element(R"(p class="soft")",
+                 "A hot spot is a connected place that is not safe. The strains are true strains, and are those of "
+                 "its worst point.") +
+         element(R"(div id="spots")", worst_table(checked, forming::kShownHotSpots).html());
 }
 
 }  // namespace
@@ -105,14 +114,19 @@ std::string check_html(const CheckedPart& checked) {
   std::string findings, assumptions;
   for (const std::string& line : findings_of(checked))
     findings += element(findings.empty() ? R"(p class="verdict")" : R"(p class="banner")", escaped(line));
-  for (const std::string& line : checked.part.assumptions) assumptions += element("li", escaped(line));
+  for (const std::string& line : checked.part.facts.assumptions) assumptions += element("li", escaped(line));
+  assumptions +=
+      element("li", text("the zones are for the last step, and for an r-value of {:g}", checked.limits.r_value));
+  Json data{{"view", part_view(checked.part)}, {"marginal_below", checked.limits.marginal_below()}};
+  for (const auto& [words, colour] : kPointKinds) data["kinds"].push_back({{"words", words}, {"colour", colour}});
   return page_with(
       check_page(),
       element("h1", "Check of " + escaped(checked.name)) + findings +
-          element(R"(div class="columns")", element("figure", cloud_diagram(checked).svg()) + margin_map(checked)) +
-          element("h2", "The worst points") + worst_table(checked, checked.check.worst.size()).html() +
-          element("h2", "The limit") + designs_table(checked.designs).html() + designs_remarks(checked.designs) +
-          element("h2", "How the part was read") + element("ul", assumptions));
+          element(R"(div class="columns")",
+                  element(R"(figure id="part" hidden)", "") + element("figure", cloud_diagram(checked).svg())) +
+          spots_section(checked) + element("h2", "The limit") + designs_table(checked.designs).html() +
+          designs_remarks(checked.designs) + element("h2", "How the part was read") + element("ul", assumptions) +
+          element(R"(script type="application/json" id="data")", json_for_page(data)));
 }
 
 }  // namespace neckline::report

@@ -2,9 +2,11 @@
 // two files. Anything but a result or an `InputError` is a fault.
 
 #include <fstream>
+#include <numeric>
 #include <random>
 
 #include "engine/base/error.h"
+#include "forming/part/part.h"
 #include "io/history.h"
 #include "io/open_source.h"
 #include "io/stage_feed.h"
@@ -42,6 +44,29 @@ void follow_all(const io::Path& folder) {
   }
 }
 
+/// Every point must be in one class, and every corner in the mesh.
+void check_all(const io::Path& path, const io::PartOptions& options) {
+  forming::CheckLimits limits;
+  limits.set_curve({{"", 0.4, -0.2}, {"", 0.2, 0}, {"", 0.3, 0.3}});
+  const forming::Part part = check_part(*forming::open_part(path, options), limits, options);
+  if (std::reduce(part.classes.begin(), part.classes.end()) != std::ssize(part.points)) std::abort();
+  for (const forming::Part::Point& point : part.points) {
+    if (std::ranges::max(point.corners) >= std::ssize(part.nodes)) std::abort();
+    if (point.safety == forming::Safety::safe && !(point.margin > 0)) std::abort();
+  }
+}
+
+void try_part(char format, std::string_view content, const io::Path& folder) {
+  if (format == 'P') write_parts(folder, {"a.csv"}, content);
+  if (format == 'T') write_parts(folder, {"1.csv", "2.csv", "3.csv"}, content);
+  if (format == 'A')
+    write_parts(folder, {"1_ElementData.csv", "1_NodeData.csv", "2_ElementData.csv", "2_NodeData.csv"}, content);
+  if (format == 'R') write_parts(folder, {"1.rpt", "2.rpt"}, content);
+  if (format == 'D') write_parts(folder, {"1.dynain", "2.dynain", "3.dynain"}, content);
+  if (format == 'V') write_parts(folder, {"1.vtk", "2.vtk", "3.vtk"}, content);
+  check_all(format == 'P' ? folder / "a.csv" : folder, {});
+}
+
 void try_reading(char format, std::string_view content, const io::Path& folder) {
   if (std::string_view("tigf").find(format) != std::string_view::npos) {
     write_parts(folder, {"0.csv", "1.csv", "2.csv", "line.csv"}, content);
@@ -49,6 +74,8 @@ void try_reading(char format, std::string_view content, const io::Path& folder) 
     if (format == 'i' || format == 'g')
       read_all(folder, {.displacements = format == 'i' ? io::kSteps : io::kStepsOnGrid});
     if (format == 'f') follow_all(folder);
+  } else if (std::string_view("PTARDV").find(format) != std::string_view::npos) {
+    try_part(format, content, folder);
   } else if (format == 'x') {
     write_parts(folder,
                 {"0_X[mm].csv", "0_Y[mm].csv", "0_U[mm].csv", "0_V[mm].csv", "1_X[mm].csv", "1_Y[mm].csv",

@@ -13,6 +13,6 @@ pip=(venv/bin/pip --quiet --disable-pip-version-check)
 PATH=$PWD/venv/bin:$PATH auditwheel repair --only-plat --wheel-dir tagged ./neckline-*.whl 2>/dev/null
 "${pip[@]}" install --no-compile tagged/neckline-*manylinux*.whl
 venv/bin/python -c 'import neckline; print(neckline.version())'
-# Only the figures' script needs it.
-"${pip[@]}" install --no-compile matplotlib
+# Only the figures' script and the tests need these.
+"${pip[@]}" install --no-compile matplotlib pandas
 venv/bin/python -B -m unittest discover "$source/tests/python"

@@ -40,17 +40,19 @@ class CheckedParts : public Program {
 TEST_F(CheckedParts, GetAMarginAndAClassForEachPoint) {
   const nlohmann::json json = checked(
       "element,major [true],minor "
-      "[true],x,y\n7,0.1,0,0,0\n8,0.36,-0.1,1,0\n9,0.32,0,0,1\n10,0.55,-0.5,1,1\n11,,,2,2\n",
+      "[true],x,y\n7,0.1,0,0,0\n8,0.36,-0.1,1,0\n9,0.32,0,0,1\n10,0.7,-0.5,1,1\n11,,,2,2\n",
       4);
   EXPECT_EQ(json["points_over"], 2);
   EXPECT_EQ(json["points_marginal"], 1);
   EXPECT_EQ(json["points_without_strain"], 1);
+  // The left end rises as that of a card does, and allows 0.65 there.
   EXPECT_EQ(json["worst"][0]["id"], 10);
+  EXPECT_NEAR(number(json["worst"][0]["margin"]), -0.05, 1e-5);
   EXPECT_EQ(json["worst"][0]["flags"], "beyond_curve");
   EXPECT_NEAR(number(json["worst"][1]["margin"]), -0.02, 1e-5);
   EXPECT_THAT(scratch_.read("out/check.csv"),
-              HasSubstr("\n8,0.36000,-0.10000,0.40000,0.04000,marginal,,1.00000,0.00000,0.00000\n"));
-  EXPECT_THAT(scratch_.read("out/check.html"), AllOf(HasSubstr("NOT SAFE"), HasSubstr("data:image/png")));
+              HasSubstr("\n8,0.36000,-0.10000,0.40000,0.04000,marginal,,1.00000,0.00000,0.00000,22.8948"));
+  EXPECT_THAT(scratch_.read("out/check.html"), HasSubstr("NOT SAFE"));
   EXPECT_EQ(checked("major [true],minor [true]\n0.2,0.1\n", 0)["points_safe"], 1);
   EXPECT_EQ(checked("major [true],minor [true]\n0.2,0.1\n", 0, "--margin 0.15")["points_marginal"], 1);
   EXPECT_EQ(checked("major [true],minor [true]\n0.2,0.1\n", 4, "--max-thinning 25")["points_too_thin"], 1);
@@ -58,12 +60,11 @@ TEST_F(CheckedParts, GetAMarginAndAClassForEachPoint) {
 }
 
 TEST_F(CheckedParts, AreNotCalledSafeIfAPointHasNoStrain) {
-  const auto verdict = [&](const char* row) {
-    return checked(text("major [true],minor [true]\n0.1,0\n{}\n", row), 0)["findings"][0].get<std::string>();
+  const auto verdict = [&](const char* row, int status) {
+    return checked(text("major [true],minor [true]\n0.1,0\n{}\n", row), status)["verdict"];
   };
-  EXPECT_THAT(verdict("# Is this all?"), ::testing::StartsWith("SAFE"));
-  for (const char* row : {",0", "nan,0", "#N/A,0", "\"#NV\",0"})
-    EXPECT_THAT(verdict(row), ::testing::StartsWith("INCOMPLETE")) << row;
+  EXPECT_EQ(verdict("# Is this all?", 0), "SAFE");
+  for (const char* row : {",0", "nan,0", "#N/A,0", "\"#NV\",0"}) EXPECT_EQ(verdict(row, 3), "INCOMPLETE") << row;
 }
 
 TEST_F(CheckedParts, AreRefusedIfASpreadsheetErrorStartsARowOfTheCurve) {
