@@ -29,6 +29,7 @@ constexpr std::array kMarkedKinds{std::pair{Output::result, "result"},
                                   std::pair{Output::curves_page, "curves"}};
 constexpr std::array kTableKinds{std::pair{Output::curves, kCurvesHeader}, std::pair{Output::paths, kPathsHeader},
                                  std::pair{Output::truth, kTruthHeader},
+                                 std::pair{Output::specimens, kSpecimensHeader},
                                  std::pair{Output::check_table, kCheckHeader}};
 
 bool is_unchanged_card(const Path& file) {

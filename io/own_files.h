@@ -30,6 +30,7 @@ enum class Output : std::uint8_t {
   check,
   check_table,
   curves_page,
+  specimens,
 };
 
 /// The marker must be written within the first kilobyte, as a comment or a value. A table is recognised by its
@@ -41,6 +42,7 @@ std::string sealed(std::string card);
 
 inline constexpr std::string_view kCurvesHeader = "method,reading,geometry,major,minor,major_deviation,",
                                   kPathsHeader = "specimen,stage,time [s],major [true],minor [true]",
+                                  kSpecimensHeader = "specimen,geometry,method,status,major [true],minor [true],",
                                   kTruthHeader = "specimen,status,travel_mm,lead_mm,",
                                   kCheckHeader = "id,major [true],minor [true],limit,margin,class,";
 

@@ -145,8 +145,9 @@ typedef struct {
 } neckline_array;
 
 /* `neckline flc` and `neckline onset`. They fail if no specimen can be evaluated.
- *   texts:  "result.json", "flc.csv", "flc.svg", "summary", and "warnings" with a line per fault
- *   arrays: "curve/METHOD" [geometry][minor, major] */
+ *   texts:  "result.json", "flc.csv", "specimens.csv", "flc.svg", "summary", and "warnings" with a line per fault
+ *   arrays: "curve", the certified one, and "curve/METHOD" [geometry][minor, major]. They include the specimens
+ *           that cracked without a neck. "summary" names their gaps */
 NECKLINE_API neckline_status neckline_flc(const neckline_request* request, neckline_result** result,
                                           neckline_error* error);
 NECKLINE_API neckline_status neckline_onset(const neckline_request* request, neckline_result** result,

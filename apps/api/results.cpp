@@ -51,15 +51,17 @@ void fill_evaluation(api::Request& request, const job::Job& job, const forming::
   std::ranges::move(outcome.remarks, std::back_inserter(outcome.errors));
   result.texts = {{report::kResultFile, report::json_text(result_json(outcome.results, outcome.context))},
                   {report::kCurvesFile, report::curves_csv(outcome.context)},
+                  {report::kSpecimensFile, report::specimens_csv(outcome.results, outcome.context)},
                   {report::kDiagramFile, report::diagram_svg(outcome.results, outcome.context)},
                   {"summary", summary_of(outcome, campaign)},
                   {"warnings", lines_of(outcome.errors)}};
-  for (const std::string& method : methods_in(outcome.results.front())) {
-    result.arrays["curve/" + method].shape = {0, 2};
-    for (const forming::CurvePoint& point : limit_curve(outcome.context.summary.record.specimens, method))
-      result.append("curve/" + method, std::array{static_cast<float>(point.minor), static_cast<float>(point.major)},
-                    {2});
-  }
+  const auto add_curve = [&](const std::string& name, const forming::Curve& curve) {
+    result.arrays[name].shape = {0, 2};
+    for (const forming::CurvePoint& point : curve)
+      result.append(name, std::array{static_cast<float>(point.minor), static_cast<float>(point.major)}, {2});
+  };
+  add_curve("curve", outcome.context.summary.certified().points);
+  for (const forming::CurveSet& set : outcome.context.summary.sets) add_curve("curve/" + set.method, set.points);
 }
 
 void require_no_output(const job::Job& job) {
@@ -183,7 +185,8 @@ neckline_status answer(const char* command, Fill fill, const neckline_request* a
     given(result, "result") = nullptr;
     api::Request request(given(asked, "request"));
     auto filled = std::make_unique<neckline_result>();
-    job::Job job{.with_curves = std::string_view(command) == "flc"};
+    job::Job job;
+    job.with_curves = std::string_view(command) == "flc";
     job::Keys keys(command);
     keys.option("--output", job.output, "");
     job.add_to(keys);

@@ -1,5 +1,6 @@
 #include "apps/cli/command.h"
 #include "apps/cli/console.h"
+#include "apps/job/curve_keys.h"
 #include "apps/job/workers.h"
 #include "apps/report/cards.h"
 #include "apps/report/curves_html.h"
@@ -38,6 +39,13 @@ void export_maps(const ExportOptions& options) {
 void export_curve(const ExportOptions& options) {
   report::CurveChoice choice = options.card;
   io::check(options.settings);
+  // A table is the only input that these can mean.
+  if (!choice.reading.strain) choice.reading.strain = options.settings.strain;
+  choice.reading.columns.insert(options.settings.columns.begin(), options.settings.columns.end());
+  for (const std::string& input : options.inputs) {
+    if (std::error_code absent; std::filesystem::equivalent(input, options.output, absent))
+      throw UsageError(text("{}: is the input, and this run would replace it. Give another output", input));
+  }
   if (options.lower || options.settings.lower_share || options.settings.lower_confidence)
     choice.lower = options.settings;
   if (options.mid_surface) choice.surface = forming::Surface::mid;
@@ -54,7 +62,7 @@ void export_curve(const ExportOptions& options) {
       options.format.empty() && !page ? report::card_format_for(options.output) : options.format;
   std::vector<report::Design> designs;
   designs.reserve(options.inputs.size());
-  for (const std::string& input : options.inputs) designs.push_back(design_of(report::StoredResult(input), choice));
+  for (const std::string& input : options.inputs) designs.push_back(design_of(input, choice));
   const forming::Curve curve = envelope_of(designs, choice.mix_materials);
   io::write_atomically(options.output,
                        page ? curves_html(designs, curve) : solver_card(designs, curve, format, options.id));
@@ -88,9 +96,9 @@ void define_export(Command command) {
   forming::DesignOptions& design = card.options;
   std::vector<std::string> formats = report::card_formats();
   formats.insert(formats.end(), {"page", "paths", "png", "npy"});
-  command.required(
-      "input", options->inputs,
-      "A result.json or its folder. Several results give their lower envelope. For png and npy, give a specimen");
+  command.required("input", options->inputs,
+                   "A result.json or its folder, a card, or a table of limits. Several give their lower envelope. "
+                   "For png and npy, give a specimen");
   command.required("-o,--output", options->output, "The file to write; for png and npy, a new folder");
   command.choice("--format", options->format, formats,
                  "A solver's card, the curve as a table or a page, strain paths as CSV, or the neck's masks and "
@@ -108,7 +116,8 @@ void define_export(Command command) {
   command.flag("--mid-surface", options->mid_surface,
                "Write the strains in the middle of the sheet thickness, which a shell solver uses");
   command.flag("--flat-sheet", options->flat_sheet,
-               "Write the mid-surface strains, also corrected for the biaxial start on the punch");
+               "Write the mid-surface strains, also corrected for the biaxial start on the punch. Without the "
+               "early stages, write an estimate");
   command.flag("--mix-materials", card.mix_materials, "Allow an envelope of different materials");
   command.flag("--accept-gaps", card.accept_gaps, "Write the card although the curve has a gap");
   command.option("--fractures", card.fractures, "`omit` leaves out the specimens that cracked without a neck");
@@ -118,6 +127,7 @@ void define_export(Command command) {
                  "Continue the curve to this true minor strain, at constant major strain");
   command.count("--id", options->id, 1, 99'999'999,
                 "The ID of the curve; for OpenRadioss also the ID of the material");
+  job::add_curve_keys(command, card.reading);
   command.list("--model", options->models, "A model to use instead of the shipped one for its method");
   add_settings(command, options->settings);
   options->common.add_to(command);

@@ -1,6 +1,8 @@
 #include "apps/job/job.h"
 
+#include "apps/job/curve_keys.h"
 #include "apps/report/result_folder.h"
+#include "apps/report/stored_curve.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 
@@ -23,10 +25,9 @@ void require_other_place(const io::Path& reference, const io::Path& output) {
 void Job::add_to(Keys& keys) {
   if (with_curves) {
     keys.required("campaign", input, "Folder of specimens named GEOMETRY-REPEAT");
-    keys.option("--compare", compare,
-                "An earlier result.json, or a table of major and minor strain, to compare the curve with");
-    keys.option("--compare-strain", compare_strain,
-                "The strain measure of the --compare table, as for --strain, if its headings do not name it");
+    keys.option("--compare", compare, "An earlier result, a card, or a table of limits, to compare the curve with");
+    compare_reading.flags = "--compare";
+    add_curve_keys(keys, compare_reading);
     add_settings(keys, settings, io::Scope::campaign);
   } else {
     keys.required("specimen", input, "Folder of an export, a .nkseq file, or a strain history");
@@ -62,7 +63,7 @@ JobOutcome run_job(const forming::Campaign& campaign, const Job& job, const Prog
   std::optional<forming::Reference> reference;
   if (job.compare) {
     require_other_place(*job.compare, job.output);
-    reference = report::read_reference(*job.compare, job.compare_strain);
+    reference = report::read_reference(*job.compare, job.compare_reading);
   }
   Workers workers(job.common, job.methods, static_cast<int>(campaign.specimens.size()));
   outcome.context.provenance = workers.provenance;

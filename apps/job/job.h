@@ -6,6 +6,7 @@
 
 #include "apps/job/workers.h"
 #include "forming/specimen/campaign.h"
+#include "io/curve_table.h"
 
 namespace neckline::job {
 
@@ -19,7 +20,8 @@ struct Job {
   /// False for one specimen alone.
   bool with_curves = false;
   std::vector<int> explained_stages;
-  std::optional<std::string> compare, compare_strain;
+  std::optional<std::string> compare;
+  io::CurveReading compare_reading;
 
   /// Adds the settings of `flc` or `onset`, except the output. Each is a flag, and a setting in C and Python.
   void add_to(Keys& keys);

@@ -6,7 +6,11 @@
 
 namespace neckline::report {
 
+inline constexpr std::string_view kSimulatedWords = "From simulated tests";
+
 std::vector<std::string> card_formats();
+/// Whether a comment of a card only explains its format, and says nothing of the curve.
+bool is_format_note(const std::string& comment);
 /// Chooses the format by the file's extension. A file without an extension gets a table.
 std::string card_format_for(const io::Path& file);
 

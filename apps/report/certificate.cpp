@@ -47,8 +47,8 @@ class Certificate {
                                element(R"(p class="soft")",
                                        lower_curve_words(chosen_, context_.summary.record.tolerance_bound, say_))) +
             element("section", running_head() + element("h2", say_("Specimens", "Proben")) +
-                                   specimens_table(results_, context_, methods, say_) + notices() + basis() +
-                                   signatures()));
+                                   specimens_table(results_, context_, methods, say_) + comparison() + notices() +
+                                   basis() + signatures()));
   }
 
  private:
@@ -134,6 +134,13 @@ class Certificate {
     if (const auto& comparison = context_.summary.comparison)
       markup += element(R"(p class="banner")", escaped(words_of(*comparison, say_)));
     return markup + element(R"(p class="soft")", meaning_of(chosen_.method, say_));
+  }
+
+  [[nodiscard]] std::string comparison() const {
+    const auto& comparison = context_.summary.comparison;
+    if (!comparison || comparison->differences.empty()) return {};
+    return element("h2", say_("Comparison with the reference", "Vergleich mit der Referenz")) +
+           comparison_table(*comparison, say_).html();
   }
 
   [[nodiscard]] std::string notices() const {

@@ -6,6 +6,6 @@
 
 namespace neckline::report {
 
-std::string curves_html(const std::vector<Design>& designs, const forming::Curve& envelope);
+std::string curves_html(const std::vector<Design>& given, const forming::Curve& envelope);
 
 }  // namespace neckline::report

@@ -4,9 +4,11 @@
 
 #include "apps/report/notice_words.h"
 #include "apps/report/result_folder.h"
+#include "apps/report/stored_curve.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/flc/gaps.h"
+#include "forming/flc/safe_curve.h"
 #include "forming/methods/paper/paper.h"
 #include "io/dic/text_table.h"
 #include "io/own_files.h"
@@ -15,180 +17,211 @@ namespace neckline::report {
 namespace {
 
 using forming::Curve;
+using forming::Origin;
+using forming::Surface;
 
-constexpr std::array kSurfaceNames{"for the outer surface", "for the mid-surface", "corrected for flat sheet"};
+constexpr std::array kColours{"#0072b2", "#cc79a7", "#56b4e9", "#882255", "#999933", "#777"};
+
+/// What a file has to say, before any curve is chosen.
+struct Source {
+  Design design;
+  forming::CurveSet set;
+  Origin origin = Origin::tests;
+  forming::ToleranceBound tolerance_bound;
+  /// A sentence without its full stop.
+  const char* why_no_flat_sheet = "There is no flat-sheet curve, because the early stages of the tests are missing";
+};
 
 void caution(Design& design, const std::string& words) {
   design.cautions.push_back(words);
-  design.remarks.push_back("CAUTION: " + words);
+  design.remarks.push_back(text("{}{}", kCautionMark, words));
 }
 
-/// `curve` gives the measured curve on the requested surface, or throws if there is none.
-void complete(Design& design, const std::function<Curve()>& curve, const forming::Notices& notices,
-              const CurveChoice& choice) {
-  std::vector<std::string> lacks = what_is_lacking(design.measured, choice.options);
-  forming::Notices gaps;
-  std::ranges::copy_if(notices, std::back_inserter(gaps), &forming::Notice::is_gap);
-  if (!gaps.empty() && !choice.accept_gaps) {
-    for (const forming::Notice& gap : gaps) lacks.push_back(words_of(gap, kPlain));
+void describe_sheet(const std::string& rolling_direction, Design& design) {
+  std::vector<std::string> facts{std::isnan(design.thickness_mm) ? "Thickness: not given"
+                                                                 : text("Thickness: {:g} mm", design.thickness_mm)};
+  if (!design.batch.empty()) facts.push_back(text("{}{}", kBatchMark, design.batch));
+  if (!rolling_direction.empty()) facts.push_back("Rolling direction: " + rolling_direction);
+  design.sheet = forming::listed(facts);
+  if (!design.date.empty()) facts.push_back(text("{}{}", kDateMark, design.date));
+  design.remarks = facts;
+}
+
+forming::LimitChoice limits_for(const CurveChoice& choice, const std::string& certified) {
+  const std::string method =
+      !choice.method.empty() ? choice.method : (choice.quantile ? forming::kPaper : certified);
+  if (choice.quantile &&
+      (method != forming::kPaper || std::ranges::count(forming::kQuantiles, *choice.quantile) == 0))
+    throw UsageError("only `paper` has quantiles, and they are 0.05, 0.25, 0.5, 0.75 and 0.95");
+  if (choice.fractures.value_or("omit") != "omit" && choice.fractures != "include")
+    throw UsageError("--fractures must be include or omit");
+  return {method, choice.quantile ? forming::quantile_name(*choice.quantile) : "", choice.fractures != "omit"};
+}
+
+Source result_source(const StoredResult& result, const CurveChoice& choice) {
+  const forming::Records& specimens = result.record.specimens;
+  const forming::LimitChoice limits = limits_for(choice, result.record.certified_method());
+  const forming::SpecimenRecord sheet = result.record.sheet();
+  Source source{.design = {.name = display_name(result.file),
+                           .material = sheet.material,
+                           .source = limits.reading.empty() ? limits.method : limits.reading,
+                           .batch = result.batch,
+                           .date = result.date,
+                           .thickness_mm = sheet.thickness_mm,
+                           .simulated = std::ranges::any_of(specimens, &forming::SpecimenRecord::simulated)},
+                .set = result.curves_of(limits),
+                .tolerance_bound = result.record.tolerance_bound};
+  Design& design = source.design;
+  const Curve& on_surface = curve_on(choice.surface, source.set);
+  design.measured = on_surface.empty() ? source.set.points : on_surface;
+  describe_sheet(sheet.rolling_direction, design);
+  design.remarks.push_back(text("Method: {}. {}", limits.method,
+                                on_surface.empty() ? "The strains are estimated for flat sheet"
+                                                   : kSurfaceWords.at(static_cast<std::size_t>(choice.surface))));
+  for (const forming::CurvePoint& crack :
+       limits.with_cracks ? Curve() : result.curves_of({limits.method, limits.reading}).fractures)
+    design.remarks.push_back("Cracked without a neck and left out: " + crack.geometry);
+  for (const std::string& decision : result.set_by_hand) design.remarks.push_back("Set by hand for " + decision);
+  std::vector<std::string> failed;
+  for (const forming::SpecimenRecord& record : specimens) {
+    if (!record.evaluated()) failed.push_back(record.name);
+  }
+  if (!failed.empty())
+    caution(design, text("The curve lacks {}, which could not be evaluated.", forming::listed(failed)));
+  if (result.comparison) design.remarks.push_back(words_of(*result.comparison, kPlain));
+  return source;
+}
+
+Source file_source(const io::Path& file, const CurveChoice& choice) {
+  if (io::output_kind(file) == io::Output::curves)
+    throw UsageError(
+        text("{}: lacks the strain paths and the notices that a safe curve needs. Give the output folder of "
+             "`flc`, or its result.json",
+             file.string()));
+  const StoredCurve stored(file, choice.reading);
+  if (stored.reference.curves.size() > 1)
+    throw InputError(text("{}: holds several materials; give a table of one material", file.string()));
+  const Curve& curve = stored.reference.curves.begin()->second.at("");
+  Source source{.design = {.name = file.filename().string(),
+                           .material = stored.material,
+                           .source = io::is_text_file(file) && !stored.reference.is_card ? "a table" : "a card",
+                           .batch = stored.stated(kBatchMark),
+                           .date = stored.stated(kDateMark),
+                           .thickness_mm = stored.reference.thickness_mm,
+                           .simulated = stored.simulated,
+                           .measured = stored.tested_part(curve)},
+                .origin = stored.origin,
+                .why_no_flat_sheet = "There is no flat-sheet curve, because the file has no strain paths"};
+  source.set.points = curve;
+  if (stored.surface() != Surface::outer) source.set.mid_surface = curve;
+  if (stored.surface() == Surface::flat) source.set.flat_sheet = curve;
+  if (stored.origin == Origin::tests) source.set.notices = gaps_in(curve, {});
+  if (stored.origin == Origin::supplier) source.set.notices = gaps_in_finished(curve);
+
+  Design& design = source.design;
+  describe_sheet("", design);
+  // A card's own remarks describe its sheet.
+  if (stored.reference.is_card) design.remarks.clear();
+  design.remarks.insert(design.remarks.begin(), text("Read from {}{}", design.name,
+                                                     stored.reference.is_card ? "" : text(". {}", kAsGivenWords)));
+  for (const std::string& remark : stored.remarks) {
+    design.remarks.push_back(remark);
+    if (remark.starts_with(kCautionMark)) design.cautions.push_back(remark.substr(kCautionMark.size()));
+  }
+  return source;
+}
+
+Source source_at(const io::Path& path, const CurveChoice& choice) {
+  return io::is_curve_file(path) ? file_source(path, choice) : result_source(StoredResult(path), choice);
+}
+
+/// A finished curve has no tests to repeat, so it is not refused for a gap.
+void require_fit(const Source& source, const CurveChoice& choice) {
+  const forming::CurveSet& set = source.set;
+  std::vector<std::string> lacks = what_is_lacking(set.points, choice.options);
+  if (!set.gaps().empty() && !choice.accept_gaps && source.origin == Origin::tests) {
+    for (const forming::Notice& notice : set.notices) {
+      if (notice.is_gap() || notice.kind == forming::Notice::widths_to_test)
+        lacks.push_back(words_of(notice, kPlain));
+    }
     lacks.emplace_back(
         "The curve may be too high there. Add or repeat those tests, exclude a faulty specimen, or give "
         "--accept-gaps.");
   }
-  try {
-    design.measured = curve();
-  } catch (const InputError& error) {
-    lacks.emplace_back(error.what());
-  }
+  if (choice.surface == Surface::mid && set.mid_surface.size() < set.points.size())
+    lacks.push_back(words_of({forming::Notice::no_mid_surface}, kPlain) + " They need fields with positions.");
   std::string message;
   for (const std::string& lack : lacks) message += "\n  " + lack;
-  if (!lacks.empty()) throw Error(text("{}: the curve that you asked for cannot be used.{}", design.name, message));
+  if (!lacks.empty())
+    throw Error(text("{}: the curve that you asked for cannot be used.{}", source.design.name, message));
+}
 
-  forming::DesignCurve treated = design_curve(design.measured, gaps, choice.options);
-  design.points = std::move(treated.points);
-  std::ranges::move(treated.treatments, std::back_inserter(design.remarks));
-  for (const forming::Notice& notice : notices) {
+Design finished(Source source, forming::SurfaceDesign chosen) {
+  using enum forming::FlatSheet;
+  Design& design = source.design;
+  design.points = chosen.curve.points();
+  design.curves = std::move(chosen.curve.curves);
+  if (chosen.flat_sheet == corrected && source.origin == Origin::tests)
+    design.remarks.emplace_back(flat_sheet_words());
+  std::ranges::move(chosen.curve.treatments, std::back_inserter(design.remarks));
+  for (const forming::Notice& notice : source.set.notices) {
     if (notice.is_grave()) {
       caution(design, words_of(notice, kPlain));
     } else if (notice.is_handed_over()) {
       design.remarks.push_back(words_of(notice, kPlain));
     }
   }
-}
-
-/// For a curve whose strain paths are not known. `why` is a sentence without its full stop.
-void estimate_flat_sheet(Design& design, const char* why) {
-  const Curve moved = moved_to_plane_strain(design.points, design.measured);
-  if (moved.front().minor == design.points.front().minor) {
-    design.remarks.emplace_back(why);
-    return;
-  }
-  design.points = forming::lower_envelope({design.points, moved});
-  caution(design,
-          text("{}. As an estimate, the curve was also moved to the left, so that its minimum lies at plane "
-               "strain. The smaller limit is used.",
-               why));
-}
-
-Design table_design(const io::Path& file, CurveChoice choice, const std::optional<std::string>& strain) {
-  if (io::output_kind(file) == io::Output::curves)
-    throw UsageError(
-        text("{}: lacks the strain paths and the notices that a check needs. Give the output folder of "
-             "`flc`, or its result.json",
-             file.string()));
-  const forming::Reference table = read_reference(file, strain);
-  if (table.curves.size() > 1)
-    throw InputError(text("{}: holds several materials; give a table of one material", file.string()));
-  const auto& [material, curves] = *table.curves.begin();
-  std::vector<std::string> methods = choice.method.empty() ? forming::method_names() : std::vector{choice.method};
-  methods.emplace_back();
-  const auto method =
-      std::ranges::find_if(methods, [&](const std::string& name) { return table.has_curve_by(name); });
-  if (method == methods.end()) throw UsageError(text("{}: has no curve of \"{}\"", file.string(), choice.method));
-  Design design{.name = file.filename().string(),
-                .material = material,
-                .source = method->empty() ? "a table" : *method,
-                .thickness_mm = table.thickness_mm,
-                .measured = curves.at(*method)};
-  if (forming::Scatter(design.measured).freedom() > 0) choice.options.lower.emplace();
-  complete(design, [&] { return design.measured; }, gaps_in(design.measured, {}), choice);
-  estimate_flat_sheet(design, "There is no flat-sheet curve, because a table has no strain paths");
-  return design;
+  if (chosen.with_mid_surface && source.origin == Origin::tests)
+    design.remarks.emplace_back("The mid-surface curve is used where it is lower");
+  if (chosen.flat_sheet == left_in_place)
+    design.remarks.push_back(
+        text("{}. The minimum is not right of plane strain, so it was not moved", source.why_no_flat_sheet));
+  if (chosen.flat_sheet == moved)
+    caution(design,
+            text("{}. As an estimate, the curve was also moved to the left, so that its minimum lies at plane "
+                 "strain. The smaller limit is used.",
+                 source.why_no_flat_sheet));
+  return std::move(design);
 }
 
 }  // namespace
 
-Design design_of(const StoredResult& result, const CurveChoice& choice) {
-  const std::string method = !choice.method.empty()
-                                 ? choice.method
-                                 : (choice.quantile ? forming::kPaper : result.record.certified_method());
-  if (choice.quantile &&
-      (method != forming::kPaper || std::ranges::count(forming::kQuantiles, *choice.quantile) == 0))
-    throw UsageError("only `paper` has quantiles, and they are 0.05, 0.25, 0.5, 0.75 and 0.95");
-  if (choice.fractures.value_or("omit") != "omit" && choice.fractures != "include")
-    throw UsageError("--fractures must be include or omit");
-  const std::string reading = choice.quantile ? forming::quantile_name(*choice.quantile) : "";
-  const forming::CurveSet set = result.curves_of({method, reading, choice.fractures != "omit"});
-  const forming::SpecimenRecord sheet = result.record.sheet();
-
-  Design design{.name = display_name(result.file),
-                .material = sheet.material,
-                .source = reading.empty() ? method : reading,
-                .thickness_mm = sheet.thickness_mm,
-                .simulated = std::ranges::any_of(result.record.specimens, &forming::SpecimenRecord::simulated),
-                .measured = set.points};
-  std::vector<std::string>& remarks = design.remarks;
-  remarks.push_back(std::isnan(sheet.thickness_mm) ? "Thickness: not given"
-                                                   : text("Thickness: {:g} mm", sheet.thickness_mm));
-  if (!result.batch.empty()) remarks.push_back("Batch: " + result.batch);
-  if (!sheet.rolling_direction.empty()) remarks.push_back("Rolling direction: " + sheet.rolling_direction);
-  design.sheet = forming::listed(remarks);
-  remarks.push_back(
-      text("Method: {}. The strains are {}", method, kSurfaceNames.at(static_cast<std::size_t>(choice.surface))));
-  if (choice.surface == forming::Surface::flat) remarks.emplace_back(flat_sheet_words());
-  for (const forming::CurvePoint& crack :
-       choice.fractures == "omit" ? result.curves_of({method, reading}).fractures : Curve())
-    remarks.push_back("Cracked without a neck and left out: " + crack.geometry);
-  for (const std::string& decision : result.set_by_hand) remarks.push_back("Set by hand for " + decision);
-  std::vector<std::string> failed;
-  for (const forming::SpecimenRecord& record : result.record.specimens) {
-    if (!record.evaluated()) failed.push_back(record.name);
-  }
-  if (!failed.empty())
-    caution(design, text("The curve lacks {}, which could not be evaluated.", forming::listed(failed)));
-  if (result.comparison) remarks.push_back(words_of(*result.comparison, kPlain));
-
+Design design_of(const io::Path& path, const CurveChoice& choice) {
+  Source source = source_at(path, choice);
   CurveChoice filled = choice;
-  if (choice.lower) filled.options.lower = result.record.tolerance_bound.changed_by(*choice.lower);
-  complete(
-      design,
-      [&] {
-        const Curve& curve = *std::array{&set.points, &set.mid_surface, &set.flat_sheet}.at(
-            static_cast<std::size_t>(choice.surface));
-        if (curve.size() != set.points.size())
-          throw InputError("The result does not hold the curvature or the early stages of all its specimens.");
-        return curve;
-      },
-      set.notices, filled);
-  return design;
+  if (choice.lower) filled.options.lower = source.tolerance_bound.changed_by(*choice.lower);
+  require_fit(source, filled);
+  forming::SurfaceDesign chosen = design_on(choice.surface, source.set, filled.options, source.origin);
+  return finished(std::move(source), std::move(chosen));
 }
 
-Design safest_design(const io::Path& source, CurveChoice choice, const std::optional<std::string>& strain) {
-  if (io::is_text_file(source)) return table_design(source, choice, strain);
-  const StoredResult result(source);
-  const bool has_repeats = forming::Scatter(design_of(result, choice).measured).freedom() > 0;
-  if (has_repeats) choice.lower.emplace();
-  Design design = design_of(result, choice);
-  if (!has_repeats)
+Design safest_design(const io::Path& path, CurveChoice choice, const std::optional<std::string>& strain) {
+  if (strain) choice.reading.strain = strain;
+  Source source = source_at(path, choice);
+  Design& design = source.design;
+  const auto is_lower = [](const std::string& remark) { return remark.starts_with(forming::kLowerCurve); };
+  const auto is_tested = [](const std::string& remark) { return remark.starts_with(forming::kTestedRange); };
+  if (forming::Scatter(source.set.points).freedom() > 0) {
+    choice.options.lower = source.tolerance_bound;
+  } else if (source.origin == Origin::tests) {
     caution(design, "No geometry has repeats, so this is the mean curve. Half of all specimens neck below it.");
-  const auto lower_to = [&](forming::Surface surface) {
-    try {
-      choice.surface = surface;
-      design.points = forming::lower_envelope({design.points, design_of(result, choice).points});
-      return true;
-    } catch (const UsageError&) {
-      throw;
-    } catch (const Error&) {
-      return false;
-    }
-  };
-  if (lower_to(forming::Surface::flat)) {
-    design.remarks.insert(design.remarks.begin(),
-                          {"Two curves were calculated: one as listed here, and one corrected for flat sheet. At "
-                           "each minor strain, the smaller value is the limit",
-                           flat_sheet_words()});
-    return design;
+  } else if (std::ranges::count_if(design.remarks, is_lower) < std::ranges::count_if(design.remarks, is_tested)) {
+    caution(design, "The card holds a mean curve. Half of all specimens neck below it.");
   }
-  if (lower_to(forming::Surface::mid))
-    design.remarks.emplace_back("The mid-surface curve is used where it is lower");
-  estimate_flat_sheet(design, "There is no flat-sheet curve, because the early stages of the tests are missing");
-  return design;
+  require_fit(source, choice);
+  forming::SurfaceDesign chosen = safest_curve(source.set, choice.options, source.origin);
+  if (chosen.flat_sheet == forming::FlatSheet::corrected && source.origin == Origin::tests)
+    design.remarks.insert(
+        design.remarks.begin(),
+        "Two curves were calculated: one as listed here, and one corrected for flat sheet. At each "
+        "minor strain, the smaller value is the limit");
+  return finished(std::move(source), std::move(chosen));
 }
 
 Curve envelope_of(const std::vector<Design>& designs, bool mix_materials) {
-  std::vector<Curve> curves;
+  forming::NamedCurves curves;
   for (const Design& design : designs) {
-    curves.push_back(design.points);
+    curves.insert(curves.end(), design.curves.begin(), design.curves.end());
     for (const Design& other : designs) {
       if (!mix_materials && !design.material.empty() && !other.material.empty() &&
           lower_case(design.material) != lower_case(other.material))
@@ -209,16 +242,17 @@ Table designs_table(const std::vector<Design>& designs) {
   return table;
 }
 
+const char* campaign_colour(std::size_t index) { return kColours.at(index % kColours.size()); }
+
 Diagram designs_diagram(const std::vector<Design>& designs, const Curve& envelope, Curve more) {
-  constexpr std::array kColours{"#0072b2", "#cc79a7", "#56b4e9", "#882255", "#999933", "#777"};
   std::ranges::copy(envelope, std::back_inserter(more));
   for (const Design& design : designs) std::ranges::copy(design.measured, std::back_inserter(more));
   Diagram diagram(more, {});
   diagram.add_line("limit", designs.size() > 1 ? "The limit: the lower envelope" : "The limit", envelope,
                    pen("#111", 2.4));
   for (std::size_t i = 0; i < designs.size(); ++i) {
-    const char* colour = kColours[i % kColours.size()];
-    diagram.add_line("campaign", text("Mean curve of \"{}\"", designs[i].name), designs[i].measured,
+    const char* colour = campaign_colour(i);
+    diagram.add_line("campaign", text("Curve of \"{}\"", designs[i].name), designs[i].measured,
                      pen(colour, 1.4, i < kColours.size() ? "5 2" : "2 2"), {},
                      diagram.marks(designs[i].measured, text(R"(<circle r="2.5" fill="{}"/>)", colour)));
   }

@@ -22,6 +22,7 @@ constexpr auto kWordings = std::to_array<Wording>({
      "Lücke: Kein Versuch liegt nahe der ebenen Dehnung, wo die Kurve ihr Minimum hat."},
     {hidden_dip, "Gap between the points {0}: no test there is close to plane strain, where the curve has its minimum.",
      "Lücke zwischen den Punkten {0}: Dort liegt kein Versuch nahe der ebenen Dehnung, wo die Kurve ihr Minimum hat."},
+    {coarse_curve, "The curve has no point close to plane strain, where its minimum must lie. The real limit may be lower there."},
     {neck_below, "Gap: {0} is not counted, but it failed at a major strain of {1}, where the curve has {2}.",
      "Lücke: {0} wird nicht gewertet, versagte aber bei φ1 = {1}; die Kurve liegt dort bei {2}."},
     {earlier_rule, "These limits follow an earlier definition of the onset, and are too high. Evaluate again."},
@@ -45,6 +46,8 @@ constexpr auto kWordings = std::to_array<Wording>({
      "Die Auswertung wurde von Hand korrigiert bei {0}."},
     {without_limit, "Tested, but without a limit: {0}.",
      "Geprüft, aber ohne Grenzwert: {0}."},
+    {points_of_one_test, "Several points of one test count as one specimen, with their mean.",
+     "Mehrere Messpunkte eines Versuchs zählen mit ihrem Mittelwert als eine Probe."},
     {few_geometries, "The curve has fewer than 5 geometries.",
      "Die Kurve beruht auf weniger als 5 Geometrien."},
     {few_repeats, "The curve uses only 1 or 2 specimens for {0}. At least 3 are recommended.",
@@ -78,6 +81,7 @@ constexpr auto kWordings = std::to_array<Wording>({
     {batch_has_gaps, "The curve of the batch has a gap.",
      "Die Kurve der Charge hat eine Lücke."},
     {as_stored, "{0}"},
+    {widths_to_test, "To close the gap, test specimens with a shaft width of {0}."},
     {no_flat_sheet, "There is no flat-sheet curve, because the early stages are missing. Stage 1 is already above 30 % of the limit strain for {0}."},
     {methods_differ, "The other main methods differ from this curve in major strain: {0}. Differences of up to 0.05 are normal. For a larger difference, look at the specimens of that geometry."},
     {doubtful_sections, "Look at the cross sections of {0} in the report."},
@@ -99,16 +103,17 @@ std::string words_of(const forming::Comparison& comparison, const Language& say)
                             say("The batch is undecided", "Über die Charge ist nicht entschieden"),
                             say("The batch is rejected", "Die Charge ist abgelehnt")};
   std::string words = text("{}.", verdicts.at(static_cast<std::size_t>(comparison.verdict)));
-  std::vector<std::string> undecided;
-  for (const forming::Difference& difference : comparison.differences) {
-    if (difference.verdict == forming::Verdict::undecided && !std::isnan(difference.other))
-      undecided.push_back(difference.geometry);
-  }
-  if (comparison.verdict == forming::Verdict::undecided && !undecided.empty())
-    words += text(" {} {}.",
-                  say("Undecided because of scatter or too few specimens:",
-                      "Wegen Streuung oder zu weniger Proben nicht entschieden:"),
-                  forming::listed(undecided));
+  const auto name_geometries = [&](forming::Verdict verdict, const char* heading) {
+    std::vector<std::string> names;
+    for (const forming::Difference& difference : comparison.differences) {
+      if (difference.verdict == verdict && !std::isnan(difference.other)) names.push_back(difference.geometry);
+    }
+    if (!names.empty()) words += text(" {} {}.", heading, forming::listed(names));
+  };
+  name_geometries(forming::Verdict::rejected, say("Below the reference by more than the tolerance:",
+                                                  "Um mehr als die Toleranz unter der Referenz:"));
+  name_geometries(forming::Verdict::undecided, say("Undecided because of scatter or too few specimens:",
+                                                   "Wegen Streuung oder zu weniger Proben nicht entschieden:"));
   for (const forming::Notice& obstacle : comparison.obstacles) words += ' ' + words_of(obstacle, say);
   words += text(" {}: \"{}\". {}: {}.", say("Reference", "Referenz"), display_name(comparison.file),
                 say("Tolerance in major strain", "Toleranz in φ1"), say.shortest(comparison.tolerance));

@@ -72,6 +72,7 @@ SpecimenRecord::Answer answer_in(const Json& json) {
 
 Json specimen_json(const SpecimenRecord& record, const std::vector<std::string>& methods) {
   Json json{{"name", record.name}, {"geometry", record.geometry}, {"default_method", record.default_method}};
+  if (!record.test.empty()) json["test"] = record.test;
   if (record.exclusion) json["exclusion"] = kExclusionCodes.at(static_cast<std::size_t>(*record.exclusion));
   put_codes(record.notices, json);
   for (const std::string& method : methods) {
@@ -82,6 +83,7 @@ Json specimen_json(const SpecimenRecord& record, const std::vector<std::string>&
                {"rolling_direction", record.rolling_direction},
                {"thickness", record.thickness_mm},
                {"simulated", record.simulated},
+               {"has_field", record.has_field},
                {"cracked", record.cracked}});
   if (const auto [major, minor] = record.curvature; !std::isnan(major))
     json["curvature"] = {{"major", major}, {"minor", minor}};
@@ -94,12 +96,14 @@ SpecimenRecord specimen_in(const Json& json) {
   const Json curvature = json.value("curvature", Json::object()), methods = json.value("methods", Json::object());
   SpecimenRecord record{.name = json.at("name"),
                         .geometry = json.value("geometry", ""),
+                        .test = json.value("test", ""),
                         .default_method = json.value("default_method", forming::kNetwork),
                         .notices = codes_in(json),
                         .material = json.value("material", ""),
                         .rolling_direction = json.value("rolling_direction", ""),
                         .thickness_mm = number_in(json, "thickness"),
                         .simulated = json.value("simulated", false),
+                        .has_field = json.value("has_field", true),
                         .cracked = json.value("cracked", false),
                         .curvature = {number_in(curvature, "major"), number_in(curvature, "minor")},
                         .time_s = numbers_in(json.value("time", Json::array()))};

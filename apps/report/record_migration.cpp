@@ -35,6 +35,8 @@ bool notice_names(const Json& result, std::string_view start, const std::string&
 void complete_specimen(const Json& result, const Json& json, SpecimenRecord& record) {
   if (json.contains("left_out")) record.exclusion = forming::Exclusion::unknown;
   if (json.contains("error")) record.exclusion = forming::Exclusion::not_evaluated;
+  // A history has no neck position.
+  record.has_field = !json.contains("neck") || !json["neck"].is_null();
   // The first release guessed a thickness if none was given.
   if (json.value("thickness_assumed", false)) record.thickness_mm = NAN;
   for (const Json& name : json.value("warnings", Json::array())) {
@@ -77,10 +79,7 @@ void note_earlier_rules(const Json& result, forming::CampaignRecord& campaign) {
     if (rule == 1) campaign.outdated[method].push_back({Notice::earlier_rule});
     add_notice(campaign.outdated[method], Notice::deep_groove, too_deep);
   }
-  // A history has no neck position.
-  if (std::ranges::any_of(result["specimens"], [](const Json& json) {
-        return json.contains("strain_path") && json.contains("neck") && json["neck"].is_null();
-      }))
+  if (const SpecimenRecord sheet = campaign.sheet(); !sheet.has_field && sheet.default_method == forming::kLineFit)
     add_notice(campaign.outdated[forming::kLineFit], Notice::earlier_history_rule, {forming::kLineFit});
 }
 
@@ -90,6 +89,7 @@ void complete_from_words(const Json& result, forming::CampaignRecord& campaign) 
   for (std::size_t i = 0; i < campaign.specimens.size(); ++i)
     complete_specimen(result, result["specimens"][i], campaign.specimens[i]);
   find_copies(campaign.specimens);
+  find_points_of_one_test(campaign.specimens);
   note_earlier_rules(result, campaign);
   campaign.wanted_method = rest_of_notice(result, kEarlierMethodMissing)
                                ? ""
@@ -101,6 +101,14 @@ void complete_from_words(const Json& result, forming::CampaignRecord& campaign) 
   }
   for (const Json& entry : result.value("excluded", Json::array()))
     campaign.unevaluated.push_back(entry.at("name"));
+}
+
+void revise_earlier_verdict(const forming::CampaignRecord& campaign, forming::Comparison& comparison) {
+  if (comparison.verdict != forming::Verdict::accepted ||
+      std::ranges::count(campaign.specimens, "", &SpecimenRecord::test) == std::ssize(campaign.specimens))
+    return;
+  comparison.verdict = forming::Verdict::undecided;
+  comparison.obstacles.push_back({Notice::points_of_one_test});
 }
 
 }  // namespace neckline::report

@@ -13,6 +13,7 @@ void write_results(const Results& results, const Context& context, const io::Pat
   if (context.with_curves)
     files.insert({{kCertificateFile, certificate_html(results, context)},
                   {kCurvesFile, curves_csv(context)},
+                  {kSpecimensFile, specimens_csv(results, context)},
                   {kDiagramFile, diagram_svg(results, context)}});
   std::vector<std::map<io::Path, std::string>> pictures(results.size());
   pool.for_each(static_cast<int>(results.size()), [&](int item, int) {

@@ -32,6 +32,9 @@ std::string report_html(const Results& results, const Context& context, const nl
 /// Two printed pages for the lab's customer.
 std::string certificate_html(const Results& results, const Context& context);
 std::string curves_csv(const Context& context);
+/// A row for each specimen, also for one that was not evaluated: its limit in the certified curve, or why it has
+/// none.
+std::string specimens_csv(const Results& results, const Context& context);
 std::string paths_csv(const StoredResult& result);
 /// The forming limit diagram.
 std::string diagram_svg(const Results& results, const Context& context);
@@ -44,8 +47,8 @@ std::string neck_png(const forming::SpecimenResult& result);
 /// The thinning rate at one stage, beside each network's Grad-CAM.
 std::string grad_cam_png(const forming::SpecimenResult& result, const forming::StageView& view);
 
-/// Writes report.html, result.json and necks/NAME.png into `folder`, and with curves certificate.html, flc.csv and
-/// flc.svg, in the place of an earlier run's.
+/// Writes report.html, result.json and necks/NAME.png into `folder`, and with curves certificate.html, flc.csv,
+/// specimens.csv and flc.svg, in the place of an earlier run's.
 void write_results(const Results& results, const Context& context, const io::Path& folder, ThreadPool& pool);
 
 }  // namespace neckline::report

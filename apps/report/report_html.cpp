@@ -99,7 +99,9 @@ Json curve_view(const Results& results, const forming::CampaignSummary& summary,
       {"notices", Json::array()}};
   for (const Diagram::Layer& layer : diagram.layers())
     json["layers"].push_back({layer.name, layer.words, layer.symbol});
-  for (const forming::Notice& notice : set.notices) json["notices"].push_back({words_of(notice), notice.is_gap()});
+  for (const forming::Notice& notice : set.notices)
+    json["notices"].push_back(
+        {words_of(notice), notice.is_gap() || notice.kind == forming::Notice::widths_to_test});
   return json;
 }
 

@@ -12,13 +12,15 @@ namespace {
 
 using io::Output;
 
-constexpr std::array kRunFiles{kResultFile, kReportFile, kCertificateFile, kCurvesFile, kDiagramFile};
+constexpr std::array kRunFiles{kResultFile, kReportFile,    kCertificateFile,
+                               kCurvesFile, kSpecimensFile, kDiagramFile};
 
 Output kind_at(const io::Path& name) {
   if (name == kResultFile) return Output::result;
   if (name == kReportFile) return Output::report;
   if (name == kCertificateFile) return Output::certificate;
   if (name == kCurvesFile) return Output::curves;
+  if (name == kSpecimensFile) return Output::specimens;
   return name == kDiagramFile ? Output::diagram : Output::picture;
 }
 

@@ -11,6 +11,7 @@ inline constexpr const char* kResultFile = "result.json";
 inline constexpr const char* kReportFile = "report.html";
 inline constexpr const char* kCertificateFile = "certificate.html";
 inline constexpr const char* kCurvesFile = "flc.csv";
+inline constexpr const char* kSpecimensFile = "specimens.csv";
 inline constexpr const char* kDiagramFile = "flc.svg";
 inline constexpr const char* kPicturesFolder = "necks";
 

@@ -116,6 +116,7 @@ Json result_json(const Results& results, const Context& context) {
   json.erase("specimens");
   json["provenance"] = provenance_of(context);
   json["summary"] = json_of(summary.certified());
+  json["suggested_widths"] = context.with_curves ? summary.certified().next_widths : std::vector<int>();
   for (const forming::CurveSet& set : summary.sets) add_curves(set, json);
   for (const double quantile : forming::kQuantiles) {
     const std::string name = forming::quantile_name(quantile);

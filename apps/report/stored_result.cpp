@@ -3,11 +3,9 @@
 #include <algorithm>
 
 #include "apps/report/record_json.h"
+#include "apps/report/record_migration.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "forming/specimen/specimen_names.h"
-#include "io/curve_table.h"
-#include "io/dic/text_table.h"
 
 namespace neckline::report {
 namespace {
@@ -26,23 +24,6 @@ std::vector<std::string> decisions_in(const Json& result) {
       lines.push_back(text("{}: {}", specimen.value("name", ""), words.get<std::string>()));
   }
   return lines;
-}
-
-/// Rows with the same geometry are repeats. Each row without a geometry is a separate point.
-forming::Reference table_reference(const io::Path& file, const std::optional<std::string>& strain) {
-  forming::Reference reference;
-  std::string material;
-  for (const io::LimitRow& row : io::read_curve_table(file, strain)) {
-    // A spreadsheet often names the material in its first row only.
-    if (!row.material.empty()) material = lower_case(row.material);
-    add_point(reference.curves[material][row.method],
-              {.geometry = row.method.empty() ? forming::read_name(row.geometry).geometry : row.geometry,
-               .major = row.major,
-               .minor = row.minor,
-               .major_deviation = row.major_deviation,
-               .specimens = row.specimens});
-  }
-  return reference;
 }
 
 }  // namespace
@@ -67,15 +48,17 @@ StoredResult::StoredResult(io::Path path) : file(std::move(path)) {
     if (!means_.contains(record.default_method)) throw InputError("has no curve of its default method");
     default_fractures_ = curve_in(json.value("fractures", Json::array()));
     if (json.contains(Json::json_pointer("/comparison/verdict"))) comparison = comparison_in(json["comparison"]);
+    if (comparison && !json.contains("requested")) revise_earlier_verdict(record, *comparison);
     batch = json.value(Json::json_pointer("/provenance/settings/batch"), "");
     date = json.value(Json::json_pointer("/provenance/settings/date"), "");
     set_by_hand = decisions_in(json);
   } catch (const InputError& error) {
     throw refusal(error.what());
   } catch (const Json::parse_error& error) {
-    throw refusal(error.byte <= 1
-                      ? "is not a result of Neckline. Give the output folder of `flc`, or its result.json"
-                      : "is not a complete result of Neckline. Evaluate the campaign again");
+    throw refusal(
+        error.byte <= 1
+            ? "is not a result of Neckline. Give the output folder of `flc`, its result.json, a table or a card"
+            : "is not a complete result of Neckline. Evaluate the campaign again");
   } catch (const Json::exception& error) {
     throw refusal(text("is not a complete result of Neckline: {}", error.what()));
   }
@@ -101,13 +84,6 @@ forming::Reference StoredResult::as_reference() const {
     reference.curves[lower_case(sheet.material)][method] = set.points;
     if (std::ranges::any_of(set.notices, &forming::Notice::is_outdated)) reference.outdated.push_back(method);
   }
-  return reference;
-}
-
-forming::Reference read_reference(const io::Path& path, const std::optional<std::string>& strain) {
-  forming::Reference reference =
-      io::is_text_file(path) ? table_reference(path, strain) : StoredResult(path).as_reference();
-  reference.file = path.string();
   return reference;
 }
 

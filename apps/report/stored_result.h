@@ -1,6 +1,6 @@
 #pragma once
 
-// Reads back what `result_json` wrote, or a curve from other software.
+// Reads back what `result_json` wrote.
 
 #include "forming/flc/comparison.h"
 
@@ -29,9 +29,5 @@ class StoredResult {
   std::map<std::string, forming::Curve> means_;
   forming::Curve default_fractures_;
 };
-
-/// An earlier result, or a table of major and minor strain. `strain` names the table's measure if its headings do
-/// not.
-forming::Reference read_reference(const io::Path& path, const std::optional<std::string>& strain);
 
 }  // namespace neckline::report

@@ -56,10 +56,14 @@ Table curve_table(const forming::CurveSet& set, const Language& say, const formi
 }
 
 Table comparison_table(const forming::Comparison& comparison, const Language& say) {
-  Table table{{{"Geometry", "Major", "Reference", "Difference", "p", "Verdict for this geometry"}}};
+  const std::array verdicts{say("accepted", "angenommen"), say("undecided", "nicht entschieden"),
+                            say("rejected", "abgelehnt")};
+  Table table{
+      {{say("Geometry", "Geometrie"), say("Major", "φ1"), say("Reference", "Referenz"),
+        say("Difference", "Differenz"), "p", say("Verdict for this geometry", "Urteil für diese Geometrie")}}};
   for (const auto& [geometry, major, other, p_value, verdict] : comparison.differences)
     table.rows.push_back({geometry, say.figure(major), say.figure(other), say.figure(major - other),
-                          say.figure(p_value), std::string(name_of(verdict))});
+                          say.figure(p_value), verdicts.at(static_cast<std::size_t>(verdict))});
   return table;
 }
 

@@ -5,6 +5,7 @@
 #include "apps/report/summary_tables.h"
 #include "engine/base/text.h"
 #include "forming/methods/paper/paper.h"
+#include "forming/specimen/specimen_names.h"
 #include "io/dic/text_cells.h"
 
 namespace neckline::report {
@@ -50,6 +51,28 @@ std::string campaign_rows(const forming::CampaignSummary& summary) {
   return lines;
 }
 
+/// From `status` on. Only a specimen that counts has strains, so that a spreadsheet's mean is that of the curve.
+std::string outcome_cells(const forming::SpecimenResult& result, const forming::SpecimenRecord& record,
+                          const std::string& method) {
+  const forming::Onset& onset = result.methods.at(method);
+  const std::optional<forming::Limit> limit = record.counts() ? limit_by(record, method) : std::nullopt;
+  std::string status(name_of(onset.status));
+  if (limit && onset.status != forming::Status::necked) status = "fracture";
+  if (!result.left_out.empty()) status = "left_out";
+  std::vector<std::string> reasons{result.left_out.empty() ? onset.reason : result.left_out};
+  reasons.insert(reasons.end(), onset.doubts.begin(), onset.doubts.end());
+  for (const std::string& words : result.set_by_hand) reasons.push_back("set by hand: " + words);
+  std::string reason, codes;
+  for (const std::string& words : reasons) reason += reason.empty() ? words : "; " + words;
+  for (const auto* kinds : {&record.notices, &record.methods.at(method).notices}) {
+    for (const forming::Notice::Kind kind : *kinds) codes += text("{}{}", codes.empty() ? "" : " ", code_of(kind));
+  }
+  const forming::Limit shown = limit.value_or(forming::Limit());
+  return text("{},{},{},{},{},{},{}", status, optional_figure(shown.major, 5), optional_figure(shown.minor, 5),
+              optional_figure(limit ? record.methods.at(method).uncertainty : NAN, 5), csv_cell(record.test), codes,
+              csv_cell(reason));
+}
+
 }  // namespace
 
 std::string curves_csv(const Context& context) {
@@ -77,6 +100,26 @@ std::string curves_csv(const Context& context) {
     add(set.method, "mid_surface", set.mid_surface);
     add(set.method, "flat_sheet", set.flat_sheet);
     add(set.method, "smooth", set.smooth);
+  }
+  return csv;
+}
+
+std::string specimens_csv(const Results& results, const Context& context) {
+  const std::string& method = context.summary.method;
+  std::string csv = text("{}uncertainty,test,warnings,reason\n", io::kSpecimensHeader);
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const forming::SpecimenRecord& record = context.summary.record.specimens.at(i);
+    csv += text("{},{},{},{}\n", csv_cell(record.name), csv_cell(record.geometry), method,
+                outcome_cells(results[i], record, method));
+  }
+  const auto add_unevaluated = [&](const std::string& name, const std::string& reason) {
+    const forming::NameReading reading = forming::read_name(name);
+    csv += text("{},{},{},left_out,,,,,,{}\n", csv_cell(name), csv_cell(reading.has_repeat ? reading.geometry : ""),
+                method, csv_cell(reason));
+  };
+  for (const auto& [name, reason] : context.settings.exclude) add_unevaluated(name, "by hand: " + reason);
+  for (const forming::LeftOut& entry : context.left_out) {
+    if (entry.missed) add_unevaluated(entry.name, entry.reason);
   }
   return csv;
 }

@@ -65,8 +65,8 @@ Curve reference_for(const std::string& method, const SpecimenRecord& sheet, cons
 }
 
 /// Each reference point needs a separate point of the batch: of the same geometry, or else nearby. A reference with
-/// very many points is a drawn line, so only its ends need a match.
-std::vector<std::string> unmatched_in(const Curve& reference, Curve own) {
+/// very many points is a drawn line, so only its ends need a match. A card's points may share theirs.
+std::vector<std::string> unmatched_in(const Curve& reference, bool is_card, Curve own) {
   constexpr std::size_t kMostMeasuredPoints = 12;
   Curve wanted = reference;
   if (wanted.size() > kMostMeasuredPoints && wanted.front().geometry.empty())
@@ -78,7 +78,7 @@ std::vector<std::string> unmatched_in(const Curve& reference, Curve own) {
     const auto distance = [&](const CurvePoint& other) { return std::abs(other.minor - point.minor); };
     if (const auto nearest = std::ranges::min_element(own, {}, distance);
         nearest != own.end() && distance(*nearest) < kPointReach) {
-      own.erase(nearest);
+      if (!is_card) own.erase(nearest);
     } else {
       names.push_back(point.geometry.empty() ? text("({:.2f} | {:.2f})", point.minor, point.major)
                                              : point.geometry);
@@ -88,8 +88,8 @@ std::vector<std::string> unmatched_in(const Curve& reference, Curve own) {
 }
 
 /// Leaving out a specimen must never help a batch.
-void note_missing_evidence(const CurveSet& own, Comparison& comparison) {
-  std::vector<std::string> uncompared = unmatched_in(comparison.reference, own.points), too_few;
+void note_missing_evidence(const CurveSet& own, bool is_card, Comparison& comparison) {
+  std::vector<std::string> uncompared = unmatched_in(comparison.reference, is_card, own.points), too_few;
   const int usual = std::ranges::max(own.points, {}, &CurvePoint::specimens).specimens;
   for (const CurvePoint& point : own.points) {
     const CurvePoint other = counterpart(point, comparison.reference);
@@ -127,7 +127,7 @@ Comparison compare(const CurveSet& own, const SpecimenRecord& sheet, const Refer
   const bool like_for_like = comparison.obstacles.empty();
   comparison.method = own.method;
   comparison.differences = differences(own.points, comparison.reference, comparison.tolerance);
-  note_missing_evidence(own, comparison);
+  note_missing_evidence(own, reference.is_card, comparison);
   const Verdict worst = std::ranges::max(comparison.differences, {}, &Difference::verdict).verdict;
   if (like_for_like)
     comparison.verdict = comparison.obstacles.empty() ? worst : std::max(worst, Verdict::undecided);

@@ -14,6 +14,8 @@ struct Reference {
   std::map<std::string, std::map<std::string, Curve>> curves;
   /// The methods whose limits are too high by today's rule.
   std::vector<std::string> outdated;
+  /// Not every point of one of our cards stands for a geometry.
+  bool is_card = false;
 
   [[nodiscard]] bool has_curve_by(const std::string& method) const;
 };

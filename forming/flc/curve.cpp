@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/base/text.h"
 #include "forming/flc/scatter.h"
 #include "forming/specimen/specimen_names.h"
 #include "stats/summary.h"
@@ -26,35 +27,56 @@ CurvePoint merged(CurvePoint point, const CurvePoint& other) {
   return point;
 }
 
+/// Limits that are averaged.
+struct Sample {
+  std::vector<double> major, minor, variance;
+
+  void add(double major_strain, double minor_strain, double own_variance) {
+    major.push_back(major_strain);
+    minor.push_back(minor_strain);
+    variance.push_back(own_variance);
+  }
+};
+
+/// Points of one test scatter far less than tests do, so they are averaged first, and count once.
 template <class LimitOf>
 Curve mean_by_geometry(const Records& records, const std::string& method, Surface surface,
                        const LimitOf& limit_of) {
-  struct Limits {
-    std::vector<double> major, minor, variance;
-  };
-  std::map<std::string, Limits> by_geometry;
+  std::map<std::string, std::map<std::string, Sample>> tests_by_geometry;
   for (const SpecimenRecord& record : records) {
     const std::optional<Limit> outer = record.counts() ? limit_of(record) : std::nullopt;
     if (!outer) continue;
     const std::optional<Limit> limit = on_surface(surface, *outer, record);
     if (!limit) return {};
-    Limits& limits = by_geometry[record.geometry];
-    limits.major.push_back(limit->major);
-    limits.minor.push_back(limit->minor);
-    limits.variance.push_back(std::pow(record.methods.at(method).uncertainty, 2));
+    std::map<std::string, Sample>& tests = tests_by_geometry[record.geometry];
+    // No name has a line break.
+    tests[record.test.empty() ? text("\n{}", tests.size()) : lower_case(record.test)].add(
+        limit->major, limit->minor, std::pow(record.methods.at(method).uncertainty, 2));
   }
   Curve curve;
-  for (const auto& [geometry, limits] : by_geometry) {
+  for (const auto& [geometry, tests] : tests_by_geometry) {
+    Sample repeats;
+    for (const auto& [name, points] : tests)
+      repeats.add(stats::mean(points.major), stats::mean(points.minor), stats::mean(points.variance));
     curve.push_back({.geometry = geometry,
-                     .major = stats::mean(limits.major),
-                     .minor = stats::mean(limits.minor),
-                     .major_deviation = stats::standard_deviation(limits.major),
-                     .uncertainty = std::sqrt(stats::mean(limits.variance)),
-                     .specimens = static_cast<int>(limits.major.size())});
+                     .major = stats::mean(repeats.major),
+                     .minor = stats::mean(repeats.minor),
+                     .major_deviation = stats::standard_deviation(repeats.major),
+                     .uncertainty = std::sqrt(stats::mean(repeats.variance)),
+                     .specimens = static_cast<int>(tests.size())});
   }
   set_confidence(curve);
   std::ranges::stable_sort(curve, {}, &CurvePoint::minor);
   return curve;
+}
+
+/// Whether another point of the same test has found a neck.
+bool necked_elsewhere(const SpecimenRecord& record, const Records& records, const std::string& method) {
+  return !record.test.empty() && std::ranges::any_of(records, [&](const SpecimenRecord& other) {
+    return other.counts() && other.geometry == record.geometry &&
+           lower_case(other.test) == lower_case(record.test) && other.methods.contains(method) &&
+           other.methods.at(method).status == Status::necked;
+  });
 }
 
 }  // namespace
@@ -86,8 +108,9 @@ std::optional<Limit> fracture_limit(const SpecimenResult& result, const std::str
 }
 
 Curve fracture_points(const Records& records, const std::string& method, Surface surface) {
-  return mean_by_geometry(records, method, surface,
-                          [&](const SpecimenRecord& record) { return fracture_limit(record, method); });
+  return mean_by_geometry(records, method, surface, [&](const SpecimenRecord& record) {
+    return necked_elsewhere(record, records, method) ? std::nullopt : fracture_limit(record, method);
+  });
 }
 
 std::optional<Limit> limit_by(const SpecimenRecord& record, const std::string& method) {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/base/text.h"
 #include "forming/flc/gaps.h"
+#include "forming/flc/widths.h"
 
 namespace neckline::forming {
 namespace {
@@ -48,6 +50,10 @@ CurveSet::CurveSet(const CampaignRecord& campaign, std::string name, Curve limit
   }
   std::ranges::copy(gaps_in(points, witnesses), std::back_inserter(notices));
   std::ranges::stable_sort(notices, {}, &Notice::kind);
+  next_widths = suggested_widths(points, gaps(), campaign.specimens);
+  std::vector<std::string> widths(next_widths.size());
+  std::ranges::transform(next_widths, widths.begin(), [](int width) { return text("{} mm", width); });
+  add_notice(notices, Notice::widths_to_test, widths);
 }
 
 CurveSet::CurveSet(const CampaignRecord& campaign, const LimitChoice& choice)

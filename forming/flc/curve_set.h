@@ -33,6 +33,8 @@ struct CurveSet {
   Curve counted, uncounted;
   /// The most serious first.
   Notices notices;
+  /// In mm: the widths that would close the gaps.
+  std::vector<int> next_widths;
   Curve lower;
   /// Empty if the recordings cannot give them.
   Curve flat_sheet, mid_surface;

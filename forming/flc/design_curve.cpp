@@ -1,7 +1,7 @@
 #include "forming/flc/design_curve.h"
 
 #include <algorithm>
-#include <set>
+#include <span>
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
@@ -11,11 +11,6 @@
 namespace neckline::forming {
 namespace {
 
-/// A solver needs minor strains that still rise after they are rounded for printing.
-constexpr double kLeastMinorStep = 2e-5;
-/// The length, in minor strain, of a segment that only gives an end its slope.
-constexpr double kGuardStep = 0.05;
-
 void check(const DesignOptions& options) {
   if (!(options.margin >= 0 && options.margin < 1))
     throw UsageError("--margin is a true strain from 0 to 1, such as 0.1");
@@ -24,96 +19,166 @@ void check(const DesignOptions& options) {
   }
 }
 
+/// A point that was not measured, but follows from one that was.
+struct Estimate {
+  std::string name;
+  CurvePoint point;
+  double source_minor;
+};
+
 /// A straight line across plane strain, or a horizontal one towards it, would be far too high there. A sheet's left
 /// branch falls at about constant thinning, so the curve is continued that way from its last point on the left.
-void dip_at_plane_strain(DesignCurve& design) {
-  Curve& curve = design.points;
+std::optional<Estimate> at_plane_strain(const Curve& curve) {
   const auto right = std::ranges::lower_bound(curve, -kLeastMinorStep, {}, &CurvePoint::minor);
-  if (right == curve.begin()) return;
-  const double major = right[-1].major + right[-1].minor;
-  if (major >= major_at(curve, 0)) return;
-  design.treatments.push_back(
-      text("Plane strain is not measured; it is given the thinning of {}", right[-1].geometry));
-  curve.insert(right, {.major = major});
+  if (right == curve.begin()) return std::nullopt;
+  const CurvePoint& left = right[-1];
+  if (left.major + left.minor >= major_at(curve, 0)) return std::nullopt;
+  return Estimate{text("Plane strain is not measured; it is given the thinning of {}",
+                       left.geometry.empty() ? "the last point on its left" : left.geometry),
+                  {.major = left.major + left.minor},
+                  left.minor};
 }
 
 /// If even the nearest point is off the weakest strain path, the curve is continued to that path: horizontally from
 /// the right, and at constant thinning from the left.
-void lead_to_minimum(DesignCurve& design) {
+std::optional<Estimate> at_weakest_path(const Curve& curve) {
   constexpr double kNearEnough = 0.06, kWorthAPoint = 0.005;
   const auto distance = [](const CurvePoint& point) {
     return std::fmin(std::abs(point.path_ratio - weakest_ratio(point)), 1);
   };
-  const CurvePoint nearest = std::ranges::min(design.points, {}, distance);
+  const CurvePoint nearest = std::ranges::min(curve, {}, distance);
   const double step = (weakest_ratio(nearest) - nearest.path_ratio) * nearest.major;
   const CurvePoint weakest{.major = nearest.major - std::max(step, 0.0), .minor = nearest.minor + step};
   if (distance(nearest) < kNearEnough || std::isnan(step) ||
-      major_at_or_end(design.points, weakest.minor) < weakest.major + kWorthAPoint)
-    return;
-  design.treatments.push_back(
-      text("Added a point beside {}, at a true minor strain of {:.3f}, where the minimum may lie", nearest.geometry,
-           weakest.minor));
-  add_point(design.points, weakest);
+      major_at_or_end(curve, weakest.minor) < weakest.major + kWorthAPoint)
+    return std::nullopt;
+  return Estimate{text("Added a point beside {}, at a true minor strain of {:.3f}, where the minimum may lie",
+                       nearest.geometry, weakest.minor),
+                  weakest, nearest.minor};
+}
+
+/// At each point, how far the lower curve lies below the mean.
+Curve drops_of(const Curve& means, const std::optional<ToleranceBound>& bound) {
+  Curve drops = bound ? lower_curve(means, *bound) : means;
+  for (std::size_t i = 0; i < means.size(); ++i) drops[i] = {"", means[i].major - drops[i].major, means[i].minor};
+  return drops;
+}
+
+/// A solver extrapolates the first segment. It must not fall towards the left. A left branch flattens towards
+/// uniaxial tension, so a steep end is continued at half the slope of constant thinning.
+double safe_left_slope(const Curve& curve, Origin origin) {
+  constexpr double kSteep = 0.8, kFlatter = 0.5, kRounding = 1e-9;
+  const double slope = std::max(left_slope_of(curve), 0.0);
+  if (origin == Origin::card) return slope;
+  return slope > kSteep + kRounding || curve.front().minor > 0 ? std::min(slope, kFlatter) : slope;
+}
+
+NamedCurve lowered(std::string name, const Curve& means, const Curve& drops, bool smooth, Origin origin) {
+  Curve curve = without_twins(smooth ? smooth_curve(means) : means);
+  const double slope = safe_left_slope(curve, origin);
+  for (const CurvePoint& drop : smooth ? drops : Curve())
+    add_point(curve, {.major = major_at_or_end(curve, drop.minor), .minor = drop.minor});
+  for (CurvePoint& point : curve) point = {"", point.major - major_at_or_end(drops, point.minor), point.minor};
+  return {std::move(name), without_twins(curve), slope};
+}
+
+/// Between each two points of `curve`, the taut line under them and under the `necks` that lie between.
+Curve under_necks(const Curve& curve, const Curve& necks) {
+  Curve taut{curve.front()};
+  for (const CurvePoint& right : std::span(curve).subspan(1)) {
+    const std::size_t fixed = taut.size();
+    Curve between = necks;
+    std::erase_if(between, [&, left = taut.back().minor](const CurvePoint& neck) {
+      return neck.minor < left || neck.minor > right.minor;
+    });
+    between.push_back(right);
+    for (const CurvePoint& next : between) {
+      while (taut.size() > fixed && taut.back().major > major_at({taut.end()[-2], next}, taut.back().minor))
+        taut.pop_back();
+      taut.push_back(next);
+    }
+  }
+  return without_twins(taut);
+}
+
+/// The curves that pass under the specimens which failed below `measured` and count for no mean.
+void add_necks_below(NamedCurve measured, const Notices& gaps, NamedCurves& curves) {
+  Curve necks;
+  for (const Notice& gap : gaps) {
+    if (gap.kind == Notice::neck_below) add_point(necks, {.major = gap.value, .minor = gap.from});
+  }
+  if (necks.empty()) return;
+  measured.name = "Lowered to the specimens that failed below the curve";
+  for (const CurvePoint& neck : necks) {
+    if (!std::isnan(major_at(measured.points, neck.minor))) continue;
+    NamedCurve& beyond = curves.emplace_back(measured);
+    add_point(beyond.points, neck);
+    if (neck.minor < measured.points.front().minor) beyond.left_slope = 0;
+  }
+  measured.points = under_necks(measured.points, necks);
+  curves.push_back(std::move(measured));
 }
 
 /// Towards equibiaxial strain a sheet may crack before it necks, at about the thinning that it has reached so far.
 /// So a right branch that ends early is continued at that thinning, down to the height of the curve's minimum.
-void fall_to_the_right(DesignCurve& design) {
-  constexpr double kNearlyEquibiaxial = 0.7, kWorthAPoint = 0.02;
-  const CurvePoint end = design.points.back();
-  const double fall = std::min(end.major - lowest_point(design.points).major, (end.major - end.minor) / 2);
-  if (end.minor > kNearlyEquibiaxial * end.major || fall < kWorthAPoint) return;
-  design.treatments.emplace_back(
-      "Equibiaxial strain is not measured: the right end continues at constant thinning");
-  design.points.push_back({.major = end.major - fall, .minor = end.minor + fall});
+bool fall_to_the_right(const CurvePoint& last_measured, NamedCurves& curves) {
+  constexpr double kNearlyEquibiaxial = 0.7;
+  if (last_measured.minor > kNearlyEquibiaxial * last_measured.major) return false;
+  double lowest = HUGE_VAL;
+  for (const NamedCurve& curve : curves) lowest = std::min(lowest, lowest_point(curve.points).major);
+  bool falls = false;
+  for (NamedCurve& curve : curves) {
+    const CurvePoint end = curve.points.back();
+    const double fall = std::min(end.major - lowest, (end.major - end.minor) / 2);
+    if (fall < kLeastMinorStep) continue;
+    curve.points.push_back({.major = end.major - fall, .minor = end.minor + fall});
+    falls = true;
+  }
+  return falls;
 }
 
-/// Subtracts the margin. Where two points are too close to distinguish, it keeps the lower one.
-Curve with_margin(const Curve& points, double margin) {
-  Curve curve;
-  for (CurvePoint point : points) {
+/// Only left of plane strain does a curve rise. The user's extension does so at constant thinning.
+void extend(NamedCurve& curve, const DesignOptions& options) {
+  Curve& points = curve.points;
+  const double left = options.extend_left.value_or(HUGE_VAL);
+  const bool extends = left < points.front().minor - kLeastMinorStep;
+  if (points.front().minor > kLeastMinorStep && (extends || curve.left_slope > 0))
+    points.insert(points.begin(), {.major = points.front().major, .minor = extends ? std::max(left, 0.0) : 0});
+  if (extends) curve.left_slope = left < 0 ? 1 : 0;
+  if (left < points.front().minor - kLeastMinorStep)
+    points.insert(points.begin(), {.major = points.front().major + points.front().minor - left, .minor = left});
+  if (const double right = options.extend_right.value_or(-HUGE_VAL); right > points.back().minor + kLeastMinorStep)
+    points.push_back({.major = points.back().major, .minor = right});
+}
+
+void subtract(double margin, Curve& curve) {
+  for (CurvePoint& point : curve) {
     point.major -= margin;
-    if (!(point.major > 0))
+    if (!(point.major >= kLeastMinorStep))
       throw UsageError(
           text("no strain is left at a minor strain of {:.3f}; take a smaller margin, or test more specimens",
                point.minor));
-    if (curve.empty() || point.minor - curve.back().minor >= kLeastMinorStep) curve.push_back(point);
-    curve.back().major = std::min(curve.back().major, point.major);
   }
-  return curve;
 }
 
-/// By how much the first segment rises towards the left.
-double left_slope(const Curve& curve) {
-  return (curve[0].major - curve[1].major) / (curve[1].minor - curve[0].minor);
-}
-
-double with_left_slope(const Curve& curve, double slope, double minor) {
-  return major_at_or_end(curve, minor) + slope * std::max(curve.front().minor - minor, 0.0);
-}
-
-/// Continues the curve horizontally as far as plane strain, and from there rising at this slope.
-void continue_left(Curve& curve, double minor, double slope) {
-  if (minor > curve.front().minor - kLeastMinorStep) return;
-  if (slope > 0 && minor < -kLeastMinorStep && curve.front().minor > kLeastMinorStep)
-    curve.insert(curve.begin(), {.major = curve.front().major});
-  curve.insert(curve.begin(),
-               {.major = curve.front().major + slope * std::max(std::min(curve.front().minor, 0.0) - minor, 0.0),
-                .minor = minor});
-}
-
-void continue_right(Curve& curve, double minor) {
-  if (minor > curve.back().minor + kLeastMinorStep) curve.push_back({.major = curve.back().major, .minor = minor});
-}
-
-/// Solvers extrapolate the end segments. So the right one is horizontal, and the left one never falls. A left
-/// branch flattens towards uniaxial tension, so a steep end is continued at half the slope of constant thinning.
-void guard_ends(Curve& curve, const DesignOptions& options) {
-  constexpr double kSteep = 0.8, kGuardSlope = 0.5, kRounding = 1e-9;
-  const double slope = left_slope(curve);
-  if (slope < 0 || slope > (options.extend_left ? 1 : kSteep) + kRounding || (slope > 0 && curve[0].minor > 0))
-    continue_left(curve, std::min(curve[0].minor, 0.0) - kGuardStep, std::clamp(slope, 0.0, kGuardSlope));
-  if (curve.back().major != curve.end()[-2].major) continue_right(curve, curve.back().minor + kGuardStep);
+NamedCurves curves_through(const Curve& measured, const Notices& gaps, const DesignOptions& options,
+                           Origin origin) {
+  const Curve drops = drops_of(measured, options.lower);
+  NamedCurves curves{lowered("", measured, drops, options.smooth, origin)};
+  const bool lacks_minimum =
+      std::ranges::any_of(gaps, [](const Notice& gap) { return gap.kind != Notice::neck_below; });
+  for (const std::optional<Estimate>& estimate :
+       {at_weakest_path(measured), lacks_minimum ? at_plane_strain(measured) : std::nullopt}) {
+    if (!estimate) continue;
+    Curve means = measured, own_drops = drops;
+    add_point(means, estimate->point);
+    add_point(own_drops, {.major = std::max(major_at(drops, estimate->source_minor),
+                                            major_at_or_end(drops, estimate->point.minor)),
+                          .minor = estimate->point.minor});
+    curves.push_back(lowered(estimate->name, means, own_drops, options.smooth, origin));
+  }
+  add_necks_below(lowered("", measured, drops, false, origin), gaps, curves);
+  return curves;
 }
 
 }  // namespace
@@ -121,85 +186,41 @@ void guard_ends(Curve& curve, const DesignOptions& options) {
 std::vector<std::string> what_is_lacking(const Curve& curve, const DesignOptions& options) {
   check(options);
   std::vector<std::string> lacks;
-  if (const std::size_t count = with_margin(curve, 0).size(); count < 2)
+  if (const std::size_t count = without_twins(curve).size(); count < 2)
     lacks.push_back(text("A curve needs two geometries, and this one has {}.", count));
   if (options.lower && Scatter(curve).freedom() == 0)
     lacks.emplace_back("A lower curve needs repeats, and no geometry has any.");
   return lacks;
 }
 
-DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOptions& options) {
+DesignCurve design_curve(const Curve& measured, const Notices& gaps, const DesignOptions& options, Origin origin) {
   if (const std::vector<std::string> lacks = what_is_lacking(measured, options); !lacks.empty())
     throw Error(lacks.front());
-  DesignCurve design{.points = std::move(measured)};
-  Curve& curve = design.points;
-  design.treatments.push_back(text("The points of the tests lie at true minor strains from {:.3f} to {:.3f}",
-                                   curve.front().minor, curve.back().minor));
-  if (options.lower) {
-    curve = lower_curve(curve, *options.lower);
-    design.treatments.push_back(text("Lower curve: {:g} % of specimens neck above it (confidence {:g} %)",
-                                     100 * options.lower->share, 100 * options.lower->confidence));
+  DesignCurve design{.curves = curves_through(measured, gaps, options, origin)};
+  std::vector<std::string>& treatments = design.treatments;
+  if (origin != Origin::card)
+    treatments.push_back(text("{} {:.3f} to {:.3f}", origin == Origin::tests ? kTestedRange : kGivenRange,
+                              measured.front().minor, measured.back().minor));
+  if (options.lower)
+    treatments.push_back(text("{} {:g} % of specimens neck above it (confidence {:g} %)", kLowerCurve,
+                              100 * options.lower->share, 100 * options.lower->confidence));
+  for (const NamedCurve& curve : design.curves) {
+    if (!curve.name.empty() && std::ranges::count(treatments, curve.name) == 0) treatments.push_back(curve.name);
   }
-  if (gaps.empty()) lead_to_minimum(design);
-  for (const Notice& gap : gaps) {
-    if (gap.kind != Notice::neck_below) dip_at_plane_strain(design);
-    if (gap.kind == Notice::neck_below && gap.value < major_at_or_end(curve, gap.from))
-      add_point(curve, {.major = gap.value, .minor = gap.from});
+  if (options.smooth) treatments.emplace_back("Smoothed");
+  if (origin != Origin::card && !options.extend_right && fall_to_the_right(measured.back(), design.curves))
+    treatments.emplace_back("Equibiaxial strain is not measured: the right end continues at constant thinning");
+  for (NamedCurve& curve : design.curves) {
+    extend(curve, options);
+    subtract(options.margin, curve.points);
   }
-  if (options.smooth) {
-    curve = smooth_curve(curve);
-    design.treatments.emplace_back("Smoothed");
-  }
-  if (!options.extend_right) fall_to_the_right(design);
-  curve = with_margin(curve, options.margin);
-  if (options.margin > 0) design.treatments.push_back(text("Lowered by a margin of {:g}", options.margin));
-  if (options.extend_left) continue_left(curve, *options.extend_left, 1);
-  if (options.extend_right) continue_right(curve, *options.extend_right);
-  const std::size_t points = curve.size();
-  guard_ends(curve, options);
-  if (curve.size() > points)
-    design.treatments.emplace_back("The end points lie outside the tested range. They are cautious estimates");
+  if (options.margin > 0) treatments.push_back(text("Lowered by a margin of {:g}", options.margin));
+  if (options.extend_left || options.extend_right) treatments.emplace_back("Extended as the user has asked");
+  if (const Curve points = design.points();
+      points.front().minor < std::min(measured.front().minor, options.extend_left.value_or(HUGE_VAL)) ||
+      points.back().minor > std::max(measured.back().minor, options.extend_right.value_or(-HUGE_VAL)))
+    treatments.emplace_back("The end points lie outside the tested range. They are cautious estimates");
   return design;
-}
-
-Curve moved_to_plane_strain(Curve curve, const Curve& measured) {
-  // More than the biaxial start of any simulated sheet. A minimum further right has another cause.
-  constexpr double kMostShift = 0.08;
-  // The minimum is the first one after the left branch. Towards equibiaxial strain the curve may fall again.
-  auto minimum = std::ranges::upper_bound(measured, 0, {}, &CurvePoint::minor);
-  if (minimum != measured.begin()) --minimum;
-  while (minimum + 1 != measured.end() && minimum[1].major < minimum->major) ++minimum;
-  for (CurvePoint& point : curve) point.minor -= std::clamp(minimum->minor, 0.0, kMostShift);
-  return curve;
-}
-
-double allowed_at(const Curve& curve, double minor) { return with_left_slope(curve, left_slope(curve), minor); }
-
-Curve lower_envelope(const std::vector<Curve>& curves) {
-  if (curves.size() == 1) return curves.front();
-  const double slope = left_slope(std::ranges::min(curves, {}, left_slope));
-  const auto at = [&](const Curve& curve, double minor) { return with_left_slope(curve, slope, minor); };
-  std::set<double> corners;
-  for (const Curve& curve : curves)
-    std::ranges::transform(curve, std::inserter(corners, corners.end()), &CurvePoint::minor);
-  // Between two corners every curve is straight, so two of them cross once at most.
-  std::set<double> places = corners;
-  for (auto right = std::next(corners.begin()); right != corners.end(); ++right) {
-    for (const Curve& a : curves) {
-      for (const Curve& b : curves) {
-        const double left = *std::prev(right), before = at(a, left) - at(b, left),
-                     after = at(a, *right) - at(b, *right);
-        if (before > 0 && after < 0) places.insert(std::lerp(left, *right, before / (before - after)));
-      }
-    }
-  }
-  places.insert({*corners.begin() - kGuardStep, *corners.rbegin() + kGuardStep});
-  Curve envelope;
-  for (const double minor : places) {
-    CurvePoint& point = envelope.emplace_back(CurvePoint{.major = HUGE_VAL, .minor = minor});
-    for (const Curve& curve : curves) point.major = std::min(point.major, at(curve, minor));
-  }
-  return with_margin(envelope, 0);
 }
 
 }  // namespace neckline::forming

@@ -1,8 +1,11 @@
 #pragma once
 
-// From a measured curve to the one that a forming simulation is given.
+// From a measured curve to the curves whose lower envelope a forming simulation is given.
+//
+// More doubt never raises the envelope. A gap, or a further campaign, only adds curves. The scatter and the margin
+// only lower points whose places the means have fixed.
 
-#include "forming/flc/notices.h"
+#include "forming/flc/envelope.h"
 #include "forming/flc/scatter.h"
 
 namespace neckline::forming {
@@ -17,28 +20,33 @@ struct DesignOptions {
   std::optional<double> extend_left, extend_right;
 };
 
-struct DesignCurve {
-  /// Its end segments are safe to extrapolate.
-  Curve points;
-  /// What was done to the measured curve.
-  std::vector<std::string> treatments;
+/// Where a curve comes from.
+enum class Origin : std::uint8_t {
+  tests,
+  /// Somebody else's finished curve. Only its ends are guarded.
+  supplier,
+  /// One of our own cards, whose ends are guarded already.
+  card
 };
 
-/// What keeps `design_curve` from using that curve, in whole sentences.
+/// How some treatments begin. A card that is read back is searched for them.
+inline constexpr std::string_view kTestedRange = "The points of the tests lie at true minor strains from",
+                                  kGivenRange = "The given points lie at true minor strains from",
+                                  kLowerCurve = "Lower curve:";
+
+struct DesignCurve {
+  NamedCurves curves;
+  /// What was done to the measured curve.
+  std::vector<std::string> treatments;
+
+  [[nodiscard]] Curve points() const { return lower_envelope(curves); }
+};
+
+/// What keeps `design_curve` from using that curve, in whole sentences. Throws `UsageError` for invalid options.
 std::vector<std::string> what_is_lacking(const Curve& curve, const DesignOptions& options);
 
-/// Across `gaps`, which the user has accepted, the curve is kept low. Throws `UsageError` for invalid options.
-DesignCurve design_curve(Curve measured, const Notices& gaps, const DesignOptions& options);
-
-/// An estimate of the flat-sheet curve that needs no strain paths. A flat sheet is weakest at plane strain, so
-/// `curve` is moved to the left by as much as the minimum of `measured` lies to the right of that, up to a limit.
-Curve moved_to_plane_strain(Curve curve, const Curve& measured);
-
-/// What a curve of two points or more allows: its first segment is extrapolated, and its right end is constant.
-double allowed_at(const Curve& curve, double minor);
-
-/// The lowest of the curves at each minor strain. Each has two points or more, and is read as `allowed_at` does.
-/// Left of its first point, each rises only as fast as the flattest of them. So one more curve never raises it.
-Curve lower_envelope(const std::vector<Curve>& curves);
+/// Across `gaps`, which the user has accepted, the curve is kept low. Throws `UsageError` if no strain is left.
+DesignCurve design_curve(const Curve& measured, const Notices& gaps, const DesignOptions& options,
+                         Origin origin = Origin::tests);
 
 }  // namespace neckline::forming

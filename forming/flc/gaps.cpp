@@ -8,17 +8,6 @@ namespace {
 /// In major strain: about twice the scatter between repeats.
 constexpr double kClearlyLower = 0.035;
 
-/// -1 left of where the minimum must be, 0 close enough to it, and 1 right of it.
-int side_of_minimum(const CurvePoint& point) {
-  constexpr double kMostToTheLeft = 0.1, kMostRatio = 0.16;
-  // Without a path, the end point's ratio is used. The biaxial start moves that further to the right.
-  constexpr double kMostEndRatio = 0.2;
-  const bool has_path = !std::isnan(point.path_ratio);
-  const double ratio = has_path ? point.path_ratio : point.minor / point.major;
-  if (ratio < weakest_ratio(point) - kMostToTheLeft) return -1;
-  return ratio <= (has_path ? kMostRatio : kMostEndRatio) ? 0 : 1;
-}
-
 /// How far the bottom of a V through both points lies below their line, if its sides are as steep as a curve gets.
 double deepest_dip(const CurvePoint& left, const CurvePoint& right) {
   constexpr double kSteepest = 2.2;
@@ -31,6 +20,18 @@ double deepest_dip(const CurvePoint& left, const CurvePoint& right) {
 double weakest_ratio(const CurvePoint& point) {
   constexpr double kLeastBiaxialStart = 0.012, kOnADome = 0.05;
   return point.minor - point.path_ratio * point.major > kLeastBiaxialStart ? kOnADome : 0;
+}
+
+double strain_ratio(const CurvePoint& point) {
+  return std::isnan(point.path_ratio) ? point.minor / point.major : point.path_ratio;
+}
+
+int side_of_minimum(const CurvePoint& point) {
+  constexpr double kMostToTheLeft = 0.1, kMostRatio = 0.16;
+  // The biaxial start moves the end point's ratio further to the right.
+  constexpr double kMostEndRatio = 0.2;
+  if (strain_ratio(point) < weakest_ratio(point) - kMostToTheLeft) return -1;
+  return strain_ratio(point) <= (std::isnan(point.path_ratio) ? kMostEndRatio : kMostRatio) ? 0 : 1;
 }
 
 Notices gaps_in(const Curve& curve, const Curve& uncounted) {
@@ -51,6 +52,14 @@ Notices gaps_in(const Curve& curve, const Curve& uncounted) {
       gaps.push_back({Notice::neck_below, seen.geometry, seen.major, allowed, seen.minor, seen.minor});
   }
   return gaps;
+}
+
+Notices gaps_in_finished(const Curve& curve) {
+  constexpr double kMostToTheLeft = 0.02;
+  const bool has_minimum = std::ranges::any_of(curve, [](const CurvePoint& point) {
+    return point.minor >= -kMostToTheLeft && point.minor <= kMostBiaxialStart;
+  });
+  return has_minimum ? Notices() : Notices{{Notice::coarse_curve}};
 }
 
 bool has_gap_between(const Notices& notices, const CurvePoint& left, const CurvePoint& right) {

@@ -9,6 +9,7 @@ namespace {
 constexpr auto kNoticeCodes = std::to_array<std::pair<Notice::Kind, std::string_view>>({
     {Notice::no_minimum, "no_minimum"},
     {Notice::hidden_dip, "hidden_dip"},
+    {Notice::coarse_curve, "coarse_curve"},
     {Notice::neck_below, "neck_below"},
     {Notice::earlier_rule, "earlier_rule"},
     {Notice::deep_groove, "deep_groove"},
@@ -22,6 +23,7 @@ constexpr auto kNoticeCodes = std::to_array<std::pair<Notice::Kind, std::string_
     {Notice::other_windows, "other_windows"},
     {Notice::by_hand, "by_hand"},
     {Notice::without_limit, "without_limit"},
+    {Notice::points_of_one_test, "points_of_one_test"},
     {Notice::few_geometries, "few_geometries"},
     {Notice::few_repeats, "few_repeats"},
     {Notice::lowest_at_an_end, "lowest_at_an_end"},
@@ -39,6 +41,7 @@ constexpr auto kNoticeCodes = std::to_array<std::pair<Notice::Kind, std::string_
     {Notice::less_evidence, "less_evidence"},
     {Notice::batch_has_gaps, "batch_has_gaps"},
     {Notice::as_stored, "as_stored"},
+    {Notice::widths_to_test, "widths_to_test"},
     {Notice::no_flat_sheet, "no_flat_sheet"},
     {Notice::methods_differ, "methods_differ"},
     {Notice::doubtful_sections, "doubtful_sections"},

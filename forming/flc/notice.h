@@ -16,6 +16,7 @@ struct Notice {
     // Gaps: the curve may be too high there.
     no_minimum,
     hidden_dip,
+    coarse_curve,
     neck_below,
     // These apply only to a stored result.
     earlier_rule,
@@ -31,6 +32,7 @@ struct Notice {
     other_windows,
     by_hand,
     without_limit,
+    points_of_one_test,
     few_geometries,
     few_repeats,
     lowest_at_an_end,
@@ -51,6 +53,7 @@ struct Notice {
     // An earlier result has only the words of its obstacles. They are in `names`.
     as_stored,
     // These are only for the lab.
+    widths_to_test,
     no_flat_sheet,
     methods_differ,
     doubtful_sections,
@@ -68,7 +71,7 @@ struct Notice {
   [[nodiscard]] bool is_outdated() const { return kind == earlier_rule || kind == deep_groove; }
   /// Whether a card must warn of it.
   [[nodiscard]] bool is_grave() const { return kind < coarse; }
-  [[nodiscard]] bool is_handed_over() const { return kind < no_flat_sheet; }
+  [[nodiscard]] bool is_handed_over() const { return kind < widths_to_test; }
 };
 using Notices = std::vector<Notice>;
 

@@ -73,6 +73,8 @@ Notices notices_about(const Curve& curve, const std::string& method, const Campa
   add_notice(notices, Notice::without_limit, without_limit);
   add_notice(notices, Notice::few_repeats, few_repeats);
   add_notice(notices, Notice::cracked, cracked);
+  if (std::ranges::any_of(campaign.specimens, [](const SpecimenRecord& record) { return !record.test.empty(); }))
+    notices.push_back({Notice::points_of_one_test});
   if (std::ssize(curve) < kLeastGeometries) notices.push_back({Notice::few_geometries});
   if (!curve.empty() && (&lowest_point(curve) == &curve.front() || &lowest_point(curve) == &curve.back()))
     notices.push_back({Notice::lowest_at_an_end});

@@ -1,6 +1,10 @@
 #include "forming/flc/record.h"
 
 #include <algorithm>
+#include <set>
+
+#include "engine/base/text.h"
+#include "forming/specimen/specimen_names.h"
 
 namespace neckline::forming {
 namespace {
@@ -50,6 +54,7 @@ SpecimenRecord record_of(const SpecimenResult& result) {
   record.rolling_direction = result.settings.rolling_direction.value_or("");
   record.thickness_mm = result.thickness_mm;
   record.simulated = result.simulated;
+  record.has_field = result.has_field;
   record.cracked = result.ending.cracked;
   // Per mm, so it needs more decimals than a strain.
   const auto finer = [](double per_mm) { return std::round(per_mm * 1e7) / 1e7; };
@@ -64,7 +69,28 @@ Records records_of(const std::vector<SpecimenResult>& results) {
   Records records;
   records.reserve(results.size());
   for (const SpecimenResult& result : results) records.push_back(record_of(result));
+  find_points_of_one_test(records);
   return records;
+}
+
+void find_points_of_one_test(Records& records) {
+  std::map<std::pair<std::string, std::string>, std::vector<SpecimenRecord*>> candidates;
+  std::set<const SpecimenRecord*> certain;
+  for (SpecimenRecord& record : records) {
+    const std::optional<PointName> point = read_point_name(record.name);
+    candidates[{record.geometry, lower_case(point ? point->test : record.name)}].push_back(&record);
+    if (point && point->certain) certain.insert(&record);
+  }
+  for (const auto& [key, members] : candidates) {
+    for (SpecimenRecord* record : members) {
+      const auto is_sibling = [&](const SpecimenRecord* other) {
+        return other != record && (certain.contains(record) || certain.contains(other) ||
+                                   (!record->has_field && other->time_s == record->time_s));
+      };
+      if (std::ranges::any_of(members, is_sibling))
+        record->test = read_point_name(record->name).value_or(PointName{record->name}).test;
+    }
+  }
 }
 
 std::vector<std::string> CampaignRecord::methods() const {

@@ -24,6 +24,8 @@ struct SpecimenRecord {
   };
 
   std::string name, geometry;
+  /// Set if it is one of several points of one test: the name of that test. Statistics count tests.
+  std::string test;
   std::optional<Exclusion> exclusion;
   std::string default_method = kNetwork;
   std::map<std::string, Answer> methods;
@@ -34,6 +36,8 @@ struct SpecimenRecord {
   std::string material, rolling_direction;
   double thickness_mm = NAN;
   bool simulated = false;
+  /// False for a history.
+  bool has_field = false;
   /// Whether a crack followed the last stage of the path.
   bool cracked = false;
   Curvature curvature;
@@ -50,6 +54,8 @@ bool uses_travel(const std::string& method);
 
 SpecimenRecord record_of(const SpecimenResult& result);
 Records records_of(const std::vector<SpecimenResult>& results);
+/// Sets each record's `test`. Where a name leaves it open, the points of one test are told by their equal times.
+void find_points_of_one_test(Records& records);
 
 /// With this `confidence`, at least this `share` of a geometry's specimens necks above the lower curve.
 struct ToleranceBound {

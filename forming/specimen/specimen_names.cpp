@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <regex>
@@ -44,6 +45,13 @@ std::optional<std::string> remainder_of(const std::string& name, const std::rege
   return before.empty() || after.empty() ? before + after : before + '_' + after;
 }
 
+/// "S050-1" of "S050-1s0" or "S050-1 point 2", which are sections or points of that test.
+std::optional<std::string> without_point(const std::string& name) {
+  static const std::regex point = name_pattern(
+      R"((.+GAP(?:(?:WORD|v)GAP*\d+|SMALL))(?:p|(?:GAP|/)*(?:s|pt|point|punkt|sec|section|schnitt)GAP*)\d\d?())");
+  return remainder_of(name, point);
+}
+
 /// A name without its repeat, which may leave nothing. The first form that matches counts.
 std::optional<std::string> without_repeat(const std::string& name) {
   static const std::array forms{
@@ -51,7 +59,6 @@ std::optional<std::string> without_repeat(const std::string& name) {
       name_pattern(R"((.+)[_-]\d+())"),                                    // S050-1
       name_pattern(R"((.*?)(?:[_-]SMALL)? ?\(\d+\)())"),                   // S050 (2)
       name_pattern(R"((.*)[ _-]SMALLGAP?[a-f]())"),                        // S050-1b
-      name_pattern(R"((.+)[_-]SMALL[ps]\d())"),                            // S050-1s0, a section or point of a test
       name_pattern(R"((.*\d|.*\d ?mm|.*GAP|)(?:[a-f]|i{1,3}|iv)())"),      // W30a, 30mm_b, W30 II
       name_pattern(R"((.*[^a-z]|.*mm|)(?:WORD|v)GAP*\d{1,3}(|[^\d].*))"),  // W30_V1, V1_W30
       name_pattern(R"((.*[^a-z]|)[prn]SMALL(|GAP.*))"),                    // W30_P1
@@ -145,7 +152,7 @@ std::pair<std::string, std::string> folder_and_leaf(const std::string& name) {
 }  // namespace
 
 NameReading read_name(const std::string& name) {
-  const std::string undated = without_date(name);
+  const std::string dateless = without_date(name), undated = without_point(dateless).value_or(dateless);
   const std::string stem = without_repeat(undated).value_or("");
   if (!stem.empty()) return split_off_material(stem, true);
   // "Test-1" has no geometry but that word.
@@ -186,6 +193,22 @@ std::vector<NameReading> read_names(const std::vector<std::string>& names) {
     readings[i].tail = folder.empty() || (leaf_tells && !counts) ? leaves[i] : folder + '/' + leaves[i];
   }
   return readings;
+}
+
+std::optional<PointName> read_point_name(const std::string& name) {
+  if (const std::optional<std::string> test = without_point(without_date(name))) return PointName{*test, true};
+  static const std::regex two_counters =
+      name_pattern(R"((.+(?:GAP|/)(?:(?:WORD|v)GAP*\d+|SMALL))(?:(?:GAP|/)+[a-z]*GAP*\d\d?|(?:GAP|/)*[a-z])())");
+  const std::optional<std::string> test = remainder_of(without_date(name), two_counters);
+  return test ? std::optional(PointName{*test}) : std::nullopt;
+}
+
+double width_of(const std::string& geometry) {
+  static const std::regex one_number(R"(\D*(\d{1,4}(?:\.\d+)?)\D*)");
+  constexpr double kMostWidth = 600;
+  std::smatch match;
+  const double width = std::regex_match(geometry, match, one_number) ? parse_number(match.str(1)).value_or(0) : 0;
+  return width >= kLeastWidth && width <= kMostWidth ? width : NAN;
 }
 
 std::string geometry_key(std::string_view geometry) {

@@ -26,10 +26,9 @@ def main():
         (curve,) = deck.keywords
         assert (curve.keyword, curve.subkeyword, curve.lcid) == ("DEFINE", "CURVE", 12345678)
         assert (curve.sfa, curve.sfo, curve.offa, curve.offo) == (1, 1, 0, 0)
-        # Each end has one more point, which sets its slope.
-        np.testing.assert_allclose(
-            curve.curves[["a1", "o1"]].to_numpy()[1:-1], expected, atol=1e-4, equal_nan=False
-        )
+        assert curve.lcint == 10000
+        minor, major = curve.curves[["a1", "o1"]].to_numpy().T
+        np.testing.assert_allclose(np.interp(expected[:, 0], minor, major), expected[:, 1], atol=1e-3, equal_nan=False)
 
 
 if __name__ == "__main__":

@@ -44,6 +44,28 @@ def decide(browser, ends):
     click("#changes button")
 
 
+def copied(browser, button):
+    """What a click on that button puts on the clipboard: the rows as text, and the markup."""
+    browser.value("""addEventListener("copy", ({clipboardData: data}) => {
+        window.seen = ["text/plain", "text/html"].map((type) => data.getData(type));
+    })""")
+    browser.value(f"document.querySelector('{button}').scrollIntoView({{block: 'center'}})")
+    browser.drag(button, (0.5, 0.5), (0.5, 0.5))
+    lines, markup = browser.value("seen")
+    return [line.split("\t") for line in lines.split("\n")], markup
+
+
+def check_copying(browser, result):
+    rows, markup = copied(browser, "#limits .copy button")
+    assert sorted(row[0] for row in rows[1:]) == sorted([*NAMES[:2], "'" + NAMES[2]])
+    assert "<img" not in markup
+    assert rows[1][1] == f"{result['specimens'][0]['methods']['network']['major']:.3f}"
+    rows, _ = copied(browser, "#curve .copy button + button")
+    point = result["curves"]["network"][0]
+    assert rows[1][2:5] == [f"{point[strain]:.3f}".replace(".", ",") for strain in ("major", "minor")] + [""]
+    assert rows[1][3].startswith("-")
+
+
 def main():
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
 
@@ -73,6 +95,7 @@ def main():
             browser.open(Path(scratch, "out/report.html"))
             faults = browser.value(Path(__file__).with_name("checks.js").read_text())
             assert faults == [], faults
+            check_copying(browser, before)
             shown = browser.value("views[0].stages[document.querySelector('.slider input').value]")
             decide(browser, before["specimens"][0]["methods"]["iso"]["sections"][2]["windows_mm"])
             wait_until(download.exists)

@@ -26,6 +26,7 @@ function heading() {
 function curveTables() {
   const { table: markup, meaning, notices } = chosenCurve();
   withMarkup(byId("curve"), markup).append(html("p", { class: "soft" }, `True strain. ${meaning}`));
+  addCopyButtons(byId("curve"));
   const lines = [...(data.comparison ? [[data.comparison.verdict, true]] : []), ...(editable ? notices : [])];
   byId("notices").replaceChildren();
   fill(byId("notices"), {}, [list("Notices", lines.map(([words, grave]) => html("span", { class: grave ? "flag" : "" }, words)))]);
@@ -102,5 +103,6 @@ fill(byId("specimens"), {}, [
   evaluated.length > 1 && html("nav", {}, "Show a specimen:", result.specimens.map(linkTo)),
   result.specimens.map((specimen, index) => !specimen.error && specimenSection(specimen, index)),
 ]);
+for (const part of ["remarks", "limits", "specimens"]) addCopyButtons(byId(part));
 provenance();
 Promise.all(painting).then(() => document.body.setAttribute("data-ready", ""));

@@ -99,7 +99,7 @@ TEST_F(CheckedParts, AreRefusedWhereTheStrainsAreInDoubt) {
     EXPECT_EQ(run("check part.csv --curve curve.csv -o out"), 1) << table;
     EXPECT_THAT(errors(), HasSubstr(cause));
   }
-  scratch_.write("curve.csv", "minor [true],major [true]\n-0.2,0.5\n0.35,0.37\n");
+  scratch_.write("curve.csv", "specimen,minor [true],major [true]\nA-1,-0.2,0.5\nA-2,-0.2,0.5\nB-1,0.35,0.37\n");
   EXPECT_EQ(run("check part.csv --curve curve.csv -o out"), 1);
   EXPECT_THAT(errors(), HasSubstr("--accept-gaps"));
 }

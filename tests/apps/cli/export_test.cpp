@@ -48,10 +48,14 @@ TEST_F(Export, WritesEachSolversOrderAndMeasure) {
   EXPECT_THAT(card("--format abaqus"), EndsWith("0.30000, 0.05000\n0.40000, 0.30000\n0.40000, 0.35000\n"));
   EXPECT_THAT(card("--format abaqus --fractures omit"),
               EndsWith("CRITERION=FLD\n0.50000, -0.20000\n0.30000, 0.05000\n0.30000, 0.10000\n"));
-  EXPECT_THAT(card("--format ls-dyna --fractures omit --margin 0.1 --id 7"),
-              EndsWith("\n         7         0       1.0       1.0       0.0       0.0         0         0\n"
-                       "            -18.1269             49.1825\n              5.1271             22.1403\n       "
-                       "      10.5171             22.1403\n*END\n"));
+  EXPECT_THAT(
+      card("--format ls-dyna --fractures omit --margin 0.1 --id 7"),
+      ::testing::AllOf(
+          HasSubstr("NUMFIP to -100"), HasSubstr("OpenRadioss"),
+          HasSubstr("\n         7         0       1.0       1.0       0.0       0.0         0     10000\n"
+                    "            -18.1269             49.1825\n"),
+          EndsWith(
+              "\n              5.1271             22.1403\n             10.5171             22.1403\n*END\n")));
   const std::string radioss = card("--format radioss --fractures include");
   EXPECT_THAT(
       radioss,
@@ -203,6 +207,68 @@ TEST_F(Export, ComparesWithAnEarlierResultOrATable) {
   EXPECT_THAT(errors(), HasSubstr("--compare-strain"));
 }
 
+TEST_F(Export, ConvertsASuppliersCurveAndDrawsItBesideACampaign) {
+  write_result();
+  const std::string rows = "-0.20000,0.40000\n-0.10000,0.33000\n0.04000,0.19000\n0.30000,0.31000\n";
+  scratch_.write("supplier.txt", "phi b,phi a\n" + rows);
+  ASSERT_EQ(run("export supplier.txt -o s.k --curve-column major=2 --curve-column minor=1 --curve-strain true"), 0)
+      << errors();
+  EXPECT_EQ(errors(), "");
+  ASSERT_EQ(run("export s.k -o s.csv"), 0) << errors();
+  EXPECT_THAT(scratch_.read("s.csv"), EndsWith("[true]\n" + rows + "0.35000,0.31000\n"));
+  EXPECT_EQ(run("export s.k -o s.k --margin 0.1"), 2);
+  EXPECT_EQ(run("export s.k -o s.inp --mid-surface"), 1);
+  ASSERT_EQ(run("export s.k -o flat.csv --flat-sheet"), 0) << errors();
+  EXPECT_THAT(scratch_.read("flat.csv"),
+              ::testing::AllOf(HasSubstr("As an estimate"), HasSubstr("\n0.00000,0.19000\n")));
+  ASSERT_EQ(run("export out s.k -o both.html"), 0) << errors();
+  EXPECT_THAT(scratch_.read("both.html"), ::testing::AllOf(HasSubstr("<td>s.k</td>"), HasSubstr("<td>out</td>")));
+
+  // A line across plane strain is lowered. Only a table of tests is refused for it.
+  scratch_.write("coarse.csv", "minor [true],major [true]\n-0.2,0.5\n0.35,0.4\n");
+  ASSERT_EQ(run("export coarse.csv -o c.csv"), 0) << errors();
+  EXPECT_THAT(scratch_.read("c.csv"), ::testing::AllOf(HasSubstr("CAUTION"), HasSubstr("\n0.00000,0.30000\n")));
+  scratch_.write("tests.csv", "specimen,minor [true],major [true]\nA-1,-0.2,0.5\nA-2,-0.2,0.51\nB-1,0.35,0.4\n");
+  EXPECT_EQ(run("export tests.csv -o c.csv"), 1);
+  EXPECT_THAT(errors(), HasSubstr("--accept-gaps"));
+  scratch_.write("points.csv",
+                 "specimen,minor [true],major [true]\nA-1s0,-0.2,0.5\nA-1s1,-0.2,0.51\nB-1,0,0.3\nB-1,0,0.31\n");
+  EXPECT_EQ(run("export points.csv -o c.csv --lower"), 1);
+  EXPECT_THAT(errors(), HasSubstr("needs repeats"));
+}
+
+TEST_F(Export, ShowsCoilsInOrderOfTheirDates) {
+  for (const auto& [name, date, lowest] : {std::tuple{"late", "2027-03-01", 0.27}, {"early", "5.1.2027", 0.3}}) {
+    write_result();
+    json result = json_in("out/result.json");
+    result["curves"]["network"][0]["major"] = lowest;
+    result["provenance"]["settings"] = {{"date", date}, {"batch", text("<b>{}", name)}};
+    scratch_.write(text("{}/result.json", name), result.dump());
+  }
+  ASSERT_EQ(run("export late early -o coils.html"), 0) << errors();
+  const std::string page = scratch_.read("coils.html");
+  EXPECT_LT(page.find("<td>5.1.2027</td>"), page.find("<td>2027-03-01</td>"));
+  EXPECT_THAT(page, ::testing::AllOf(HasSubstr("<td>−0.030</td>"), HasSubstr("<td>&#60;b&#62;late</td>"),
+                                     Not(HasSubstr("<b>"))));
+}
+
+TEST_F(Export, ListsEachSpecimenWithItsLimitOrItsReason) {
+  write_campaign({"=A-1", "=A-2", "=A-3"});
+  std::filesystem::copy(scratch_ / "tests/=A-1.nkseq", scratch_ / "tests/=A-4.nkseq");
+  scratch_.write("tests/B-1.nkseq", "cut short");
+  scratch_.write("tests/campaign.toml", "thickness = 1.2\n[specimens.'=A-3']\nexclude = 'bent, and scratched'");
+  ASSERT_EQ(run("flc tests -o out --methods line_fit"), 3);
+  const double major = number(json_in("out/result.json")["specimens"][0]["methods"]["line_fit"]["major"]);
+  EXPECT_THAT(scratch_.read("out/specimens.csv"),
+              ::testing::AllOf(HasSubstr(text("\n'=A-1,'=A,line_fit,necked,{:.5f},", major)),
+                               ::testing::ContainsRegex("\n'=A-4,'=A,line_fit,left_out,,,,,[a-z ]*,it is a copy"),
+                               HasSubstr("\nB-1,B,line_fit,invalid,,,,,,"),
+                               EndsWith("\n'=A-3,'=A,line_fit,left_out,,,,,,\"by hand: bent, and scratched\"\n")));
+  EXPECT_EQ(run("export out/specimens.csv -o card.k"), 2);
+  ASSERT_EQ(run("onset tests/=A-1.nkseq -o out --methods line_fit"), 0) << errors();
+  EXPECT_FALSE(std::filesystem::exists(scratch_ / "out/specimens.csv"));
+}
+
 TEST_F(Export, KnowsADoubtInTheWordsOfAnEarlierResult) {
   write_result();
   json result = json_in("out/result.json");
@@ -224,11 +290,15 @@ TEST_F(Export, WarnsOfASpecimenThatCouldNotBeEvaluated) {
   EXPECT_THAT(errors(), HasSubstr("B-2"));
 }
 
-TEST_F(Export, NamesTheGeometriesThatLeaveABatchUndecided) {
+TEST_F(Export, NamesTheGeometriesThatFailOrLeaveABatchUndecided) {
   write_campaign({"A-1"});
   scratch_.write("theirs.csv", "Geometry;Major [true];Minor [true]\nA;0,2;-0,2\nB;0,2;0,1\n");
   ASSERT_EQ(run("flc tests -o out --methods line_fit --compare theirs.csv"), 0) << errors();
   EXPECT_THAT(scratch_.read("stdout"), HasSubstr("Undecided because of scatter or too few specimens: A."));
+  scratch_.write("theirs.csv", "Geometry;Major [true];Minor [true]\nA;0,4;-0,2\nB;0,2;0,1\n");
+  ASSERT_EQ(run("flc tests -o out --methods line_fit --compare theirs.csv"), 0) << errors();
+  EXPECT_THAT(scratch_.read("out/certificate.html"),
+              ::testing::AllOf(HasSubstr("by more than the tolerance: A."), HasSubstr("<td>rejected</td>")));
 }
 
 TEST_F(Export, SaysAFaultThatAllSpecimensShareOnce) {

@@ -5,6 +5,7 @@
 #include "forming/flc/gaps.h"
 #include "forming/flc/smooth.h"
 #include "forming/flc/summary.h"
+#include "forming/flc/widths.h"
 #include "tests/support/scratch.h"
 
 namespace neckline::testing {
@@ -99,6 +100,73 @@ TEST(MidSurface, LiesHalfThePresentThicknessInside) {
   EXPECT_NEAR(point.minor, 0.1, 1e-9);
 }
 
+TEST(FlatSheet, TakesTheBendingOffOnce) {
+  // The middle of a 2 mm sheet runs in plane strain after a biaxial start of 0.02, on a dome of 50 mm.
+  SpecimenRecord record{.thickness_mm = 2, .curvature = {0.02, 0.02}};
+  Limit outer;
+  for (int stage = 0; stage <= 30; ++stage) {
+    const double major = 0.01 * stage, minor = std::min(major, 0.02);
+    double bending = 0;
+    for (int round = 0; round < 9; ++round) bending = -std::log1p(-0.02 * std::exp(-major - minor - 2 * bending));
+    record.core_path.major.push_back(outer.major = major + bending);
+    record.core_path.minor.push_back(outer.minor = minor + bending);
+  }
+  const Limit flat = on_surface(Surface::flat, outer, record).value_or(Limit());
+  EXPECT_NEAR(flat.major, 0.3, 1e-6);
+  EXPECT_NEAR(flat.minor, 0, 1e-6);
+}
+
+TEST(Statistics, CountTestsAndNotTheirPoints) {
+  const auto curve_of = [](const std::vector<std::string>& names, bool same_times) {
+    std::vector<SpecimenResult> results;
+    for (const std::string& name : names) {
+      const auto index = static_cast<double>(results.size());
+      results.push_back(limit_of("W40", name == names.back() ? 0.4 : 0.29 + 0.01 * index, 0));
+      results.back().entry.name = name;
+      results.back().time_s = {0, same_times ? 1 : 1 + index};
+    }
+    return limit_curve(records_of(results), kNetwork).at(0);
+  };
+  for (const std::vector<std::string>& names :
+       {std::vector<std::string>{"W40-1s0", "W40-1s1", "W40-1s2", "W40-2s0"},
+        {"W40_1", "w40_1 Punkt 2", "W40_1_pt3", "W40_2"},
+        {"W40_V1p1", "W40_V1p2", "W40_V1p3", "W40_V2p1"}}) {
+    const CurvePoint point = curve_of(names, false);
+    EXPECT_EQ(point.specimens, 2) << names[1];
+    EXPECT_NEAR(point.major, 0.35, 1e-9);
+    EXPECT_NEAR(point.major_deviation, 0.1 / std::sqrt(2), 1e-9);
+  }
+  for (const std::vector<std::string>& names : {std::vector<std::string>{"W40-1a", "W40-1b", "W40-2a"},
+                                                {"W40-1-1", "W40-1-2", "W40-2-1"},
+                                                {"W40/1/P1", "W40/1/P2", "W40/2/P1"}}) {
+    EXPECT_EQ(curve_of(names, true).specimens, 2) << names[1];
+    EXPECT_EQ(curve_of(names, false).specimens, 3) << names[1];
+  }
+  EXPECT_EQ(curve_of({"W40-1", "W40-2", "W40-3"}, true).specimens, 3);
+}
+
+TEST(SuggestedWidths, LieWhereTheStrainRatioReachesThatOfTheMinimum) {
+  // The ratio of this sheet is a hyperbola in the width.
+  const auto ratio_of = [](double width) { return 40 / (185 - width) - 0.65; };
+  const auto suggested = [&](std::initializer_list<std::pair<const char*, double>> shafts) {
+    Curve curve;
+    for (const auto& [name, width] : shafts)
+      curve.push_back(
+          {.geometry = name, .major = 0.4, .minor = 0.4 * ratio_of(width) + 0.02, .path_ratio = ratio_of(width)});
+    return suggested_widths(curve, gaps_in(curve, {}), {});
+  };
+  EXPECT_THAT(suggested({{"S030", 30}, {"S090", 90}, {"150 mm", 150}}), ElementsAre(128));
+  EXPECT_THAT(suggested({{"S030", 30}, {"S090", 90}, {"S245", 160}}), ElementsAre(128));
+  EXPECT_THAT(suggested({{"S030", 30}, {"S090", 90}, {"full", 160}}), ElementsAre(128));
+  EXPECT_THAT(suggested({{"S030", 30}, {"S090", 90}}), ElementsAre(128, 147));
+  EXPECT_THAT(suggested({{"S150", 150}, {"full", 160}}), ElementsAre(::testing::Lt(150), ::testing::Lt(60)));
+  EXPECT_THAT(suggested({{"S030", 30}, {"S130", 130}, {"full", 160}}), ::testing::IsEmpty()) << "no gap";
+  EXPECT_THAT(suggested({{"G1", 30}, {"G2", 90}, {"G3", 160}}), ::testing::IsEmpty()) << "no widths";
+  EXPECT_THAT(suggested({{"R70", 30}, {"R50", 90}, {"R20", 150}}), ::testing::IsEmpty()) << "the radii of notches";
+  EXPECT_THAT(suggested_widths({}, {{Notice::neck_below, "x"}}, {{.name = "x", .geometry = "W145"}}),
+              ElementsAre(145));
+}
+
 TEST(Fractures, AreThoseOfTheMethodThatSawNoNeck) {
   std::vector results{limit_of("A", 0.3, 0.1)};
   results[0].ending = {.last_valid_stage = 1, .cracked = true};
@@ -162,19 +230,19 @@ TEST(Gaps, HoldANeckBelowTheCurveThatCountsForNoMean) {
     EXPECT_THAT(kinds_of(set.gaps()), ElementsAre(Notice::neck_below)) << set.method;
     EXPECT_TRUE(std::isnan(set.flc0()));
     EXPECT_EQ(set.uncounted.size(), 1);
-    EXPECT_NEAR(major_at(design_curve(set.points, set.gaps(), {}).points, -0.09), 0.33, 1e-9);
+    EXPECT_NEAR(major_at(design_curve(set.points, set.gaps(), {}).points(), -0.09), 0.33, 1e-9);
   }
 }
 
 TEST(DesignCurve, ErrsLowWhereItWasNotMeasured) {
   const Curve bridged = curve_through({{-0.3, 0.7}, {0.5, 0.6}});
-  EXPECT_NEAR(major_at(design_curve(bridged, gaps_in(bridged, {}), {}).points, 0), 0.4, 1e-9);
+  EXPECT_NEAR(major_at(design_curve(bridged, gaps_in(bridged, {}), {}).points(), 0), 0.4, 1e-9);
   const Curve left_only = curve_through({{-0.3, 0.8}, {-0.2, 0.7}});
-  EXPECT_NEAR(major_at(design_curve(left_only, gaps_in(left_only, {}), {.extend_right = 0.4}).points, 0.3), 0.5,
+  EXPECT_NEAR(major_at(design_curve(left_only, gaps_in(left_only, {}), {.extend_right = 0.4}).points(), 0.3), 0.5,
               1e-9);
   Curve ending_early = curve_through({{-0.1, 0.45}, {0.05, 0.25}, {0.15, 0.4}});
   ending_early[1].path_ratio = 0.15;
-  const Curve card = design_curve(ending_early, {}, {}).points;
+  const Curve card = design_curve(ending_early, {}, {}).points();
   EXPECT_NEAR(major_at(card, 0.025), 0.25, 1e-9);
   EXPECT_NEAR(major_at(card, 0.275), 0.275, 1e-9);
   EXPECT_THAT(what_is_lacking({bridged[0]}, {.lower = ToleranceBound()}),
@@ -187,7 +255,7 @@ TEST(DesignCurve, HasEndsThatAreSafeToExtrapolate) {
   for (const Curve& measured :
        {curve_through({{-0.05, 0.5}, {0, 0.3}, {0.02, 0.4}}), curve_through({{-0.2, 0.25}, {0, 0.3}, {0.1, 0.2}}),
         curve_through({{0.03, 0.3}, {0.06, 0.28}})}) {
-    const Curve card = design_curve(measured, {}, {}).points;
+    const Curve card = design_curve(measured, {}, {}).points();
     const double left = (card[0].major - card[1].major) / (card[1].minor - card[0].minor);
     EXPECT_GE(left, 0);
     EXPECT_LE(left, 1 + 1e-9);
@@ -200,7 +268,7 @@ TEST(DesignCurve, HasEndsThatAreSafeToExtrapolate) {
 TEST(LowerEnvelope, KeepsRisingToTheLeftButNeverAboveOneOfItsCurves) {
   const std::vector curves{curve_through({{-0.1, 0.36}, {0, 0.28}, {0.3, 0.45}}),
                            curve_through({{-0.2, 0.46}, {0, 0.4}, {0.2, 0.3}})};
-  const Curve envelope = lower_envelope(curves);
+  const Curve envelope = lower_envelope({{"", curves[0], 0.8}, {"", curves[1], 0.3}});
   for (int step = -100; step <= 50; ++step) {
     const double minor = step / 100.0, least = std::min(allowed_at(curves[0], minor), allowed_at(curves[1], minor));
     EXPECT_NEAR(allowed_at(envelope, minor), step < -10 ? 0.36 + 0.3 * (-0.1 - minor) : least, 1e-9) << step;

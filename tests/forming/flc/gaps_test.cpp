@@ -8,6 +8,7 @@
 #include "engine/base/random.h"
 #include "forming/flc/design_curve.h"
 #include "forming/flc/repeats.h"
+#include "forming/flc/safe_curve.h"
 #include "forming/flc/summary.h"
 
 namespace neckline::testing {
@@ -52,7 +53,7 @@ CampaignSummary summary_of(Results results, const Campaign& campaign = {},
 
 /// Empty if `export` refuses it.
 Curve card_of(const CurveSet& set) {
-  return set.gaps().empty() && what_is_lacking(set.points, {}).empty() ? design_curve(set.points, {}, {}).points
+  return set.gaps().empty() && what_is_lacking(set.points, {}).empty() ? design_curve(set.points, {}, {}).points()
                                                                        : Curve();
 }
 
@@ -114,10 +115,12 @@ TEST(DamagedCampaigns, WithoutEarlyStagesAreMovedCloseToTheirFlatSheetCurve) {
   double most_as_measured = 0, most_when_moved = 0;
   for (const Results& whole : simulated_campaigns()) {
     const CurveSet set = *summary_of(whole).of(kNetwork);
-    const Curve moved = lower_envelope({set.points, moved_to_plane_strain(set.points, set.points)});
+    CurveSet late = set;
+    late.flat_sheet.clear();
+    const Curve moved = design_on(Surface::flat, late, {}, Origin::tests).curve.points();
     ASSERT_FALSE(set.flat_sheet.empty());
     for (const CurvePoint& flat : set.flat_sheet) {
-      const double excess = major_at_or_end(moved, flat.minor) - flat.major;
+      const double excess = allowed_at(moved, flat.minor) - flat.major;
       EXPECT_LT(excess, kClose) << flat.geometry;
       most_when_moved = std::max(most_when_moved, excess);
       most_as_measured = std::max(most_as_measured, major_at_or_end(set.points, flat.minor) - flat.major);
