@@ -48,9 +48,10 @@ void add_sheets(const CheckedPart& checked, std::vector<std::string>& lines) {
       names.push_back(text("{} ({}{})", name, sheet.points, sheet.is_strained ? "" : ", without strain"));
     if (!sheet.too_thin_for_curve) continue;
     lines.push_back(
-        text("The sheet{} was {:.2f} mm thick before forming, but the curve is for {:g} mm. A thinner sheet necks "
+        text("The sheet{} was {:.3g} mm thick before forming, but the curve is for {:g} mm. A thinner sheet necks "
              "earlier, "
-             "so this curve cannot show that the part is safe. Use a curve for this thickness.",
+             "so this curve cannot show that the part is safe. Use a curve for this thickness, or correct "
+             "--length-unit.",
              name.empty() ? "" : " of part " + name, sheet.initial_thickness_mm, checked.limits.thickness_mm));
   }
   if (names.size() < 2) return;
@@ -109,12 +110,12 @@ std::vector<std::string> findings_of(const CheckedPart& checked) {
     lines.emplace_back(
         "The mesh changes between the steps. An element that was replaced is listed only if it was not safe (flag "
         "earlier_mesh).");
-  if (const int thick = part.count(forming::Zone::thickens), tends = part.count(forming::Zone::tends_to_wrinkle);
-      thick + tends > 0)
+  if (const int thick = part.count(forming::Zone::thickens),
+      all = thick + part.count(forming::Zone::tends_to_wrinkle);
+      all > 0)
     lines.push_back(
-        text("The sheet may wrinkle: it thickens at {}, and tends to wrinkle at {} more. This does not change the "
-             "verdict.",
-             points_in_words(part, thick), tends));
+        text("The sheet may wrinkle at {}, and thickens at {} of them. This does not change the verdict.",
+             points_in_words(part, all), thick > 0 ? std::to_string(thick) : "none"));
   for (const Design& design : checked.designs) {
     for (const std::string& caution : design.cautions)
       lines.push_back(text("Curve \"{}\": {}", design.name, caution));

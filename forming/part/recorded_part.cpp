@@ -46,6 +46,12 @@ class RecordedPart final : public io::PartSource {
                    .position = strains.position[point]});
       }
     }
+    // Rows that are lost from the first stage on have no material point.
+    const io::Recording& recording = source_->recording();
+    for (auto row = std::ssize(recording.reference); row < recording.listed_points; ++row) {
+      const std::string name = text("(lost row {})", row - std::ssize(recording.reference) + 1);
+      sink.take({.id = -1 - facts.labels.index_of(name), .step = last_});
+    }
   }
 
  private:
@@ -91,6 +97,7 @@ class RecordedPart final : public io::PartSource {
       places_.push_back({static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)});
       std::array<std::uint32_t, 1> point{};
       const bool is_on_sheet = !std::isnan(first->major[node]) && !nearest.to(places_.back(), point).empty();
+      off_sheet_ += is_on_sheet ? 0 : 1;
       const bool has_id = is_on_sheet && takers[point[0]]++ == 0;
       ids_.push_back(has_id ? id_of(point[0]) : -1 - facts.labels.index_of(text("node {}", node + 1)));
     }
@@ -113,6 +120,10 @@ class RecordedPart final : public io::PartSource {
     if (facts.crack.empty()) return lost;
     try {
       const io::Stage cracked = stage_at(last_ + 1);
+      // If most of the sheet is lost, that does not show where.
+      if (2 * std::ranges::count_if(cracked.major, [](float major) { return std::isnan(major); }) >
+          std::ssize(lost) + off_sheet_)
+        return lost;
       for (std::size_t point = 0; point < lost.size(); ++point)
         lost[point] = lost[point] || std::isnan(cracked.major[point]);
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): that stage only shows where the crack lies
@@ -123,7 +134,7 @@ class RecordedPart final : public io::PartSource {
   std::shared_ptr<const io::StageSource> source_;
   bool has_strains_, is_cut_short_ = false;
   std::unique_ptr<FieldSequence> fields_;
-  int last_;
+  int last_, off_sheet_ = 0;
   std::vector<std::int64_t> ids_;
   std::vector<io::Point> places_;
 };

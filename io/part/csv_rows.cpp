@@ -158,8 +158,8 @@ class CsvRows final : public Rows {
     split(line);
     const auto is_unit = [](std::string_view cell) {
       const std::string unit = read_unit(cell);
-      return cell.starts_with('[') || unit == "%" || unit == "true" || unit == "log" || millimetres_per(unit) ||
-             seconds_per(unit);
+      return cell.starts_with('[') || unit == "-" || unit == "%" || unit == "true" || unit == "log" ||
+             millimetres_per(unit) || seconds_per(unit);
     };
     const auto is_value = [](std::string_view cell) { return cell != "1" && is_figure(cell); };
     if (is_comment(line) || std::ranges::none_of(cells_, is_unit) || std::ranges::any_of(cells_, is_value))

@@ -138,46 +138,6 @@ std::optional<PointTable> dic_head(const Path& file, const Settings& settings) {
   return std::nullopt;
 }
 
-/// One stage of a DIC system, whose reader knows its units and its layout.
-std::unique_ptr<Rows> dic_rows(const Path& file, const Settings& settings) {
-  const auto table = std::make_shared<const PointTable>(read_text_table(file, settings));
-  auto rows = std::make_unique<ArrayRows>(file.string(), table->rows);
-  using enum Quantity;
-  for (const auto& [quantity, heading] : {std::pair{id, "id"},
-                                          {x, "x"},
-                                          {y, "y"},
-                                          {z, "z"},
-                                          {major, "major"},
-                                          {minor, "minor"},
-                                          {thinning, "thinning"},
-                                          {exx, "exx"},
-                                          {eyy, "eyy"},
-                                          {exy, "exy"},
-                                          {time, "time"},
-                                          {stage, "stage"},
-                                          {table->has(sigma) ? sigma : match, "sigma"}}) {
-    const bool is_needed = quantity < exx || quantity > exy || !table->has_principals();
-    if (!table->has(quantity) || !is_needed) continue;
-    const StrainWords words = read_strain_words((*table)[quantity].unit);
-    constexpr std::array kKinds{"true", "engineering", "green"};
-    const char* scale =
-        words.factor == 1e-2 ? "%" : (words.factor == 1e-3 ? "mm/m" : (words.factor == 1e-6 ? "um/m" : ""));
-    const std::string& unit = (*table)[quantity].unit;
-    const char* shear = unit.find("gamma") != std::string::npos
-                            ? "gamma"
-                            : (unit.find("tensor") != std::string::npos ? "tensor" : "");
-    rows->add(is_strain(quantity)
-                  ? text("{} {} {} {}", heading, words.kind ? kKinds.at(static_cast<std::size_t>(*words.kind)) : "",
-                         scale, shear)
-                  : heading,
-              [table, values = (*table)[quantity].values.data()](std::size_t row) { return values[row]; });
-  }
-  rows->name = file.filename().string();
-  rows->in_sheet_axes = true;
-  rows->simulated = table->simulated;
-  return rows;
-}
-
 std::unique_ptr<Rows> required_csv_rows(const Path& file, const Settings& settings) {
   if (std::unique_ptr<Rows> rows = csv_rows(file, settings)) return rows;
   const bool is_text = settings.encoding || head_of(file).find('\0') == std::string::npos;

@@ -17,6 +17,8 @@ std::unique_ptr<PartSource> table_source(std::vector<OpenRows> tables, const Par
 
 /// A text table, with the mesh if its table of nodes lies beside it. Null if no header names strains.
 std::unique_ptr<Rows> csv_rows(const Path& file, const Settings& settings);
+/// One stage of a DIC system, whose reader knows its units and its layout.
+std::unique_ptr<Rows> dic_rows(const Path& file, const Settings& settings);
 /// Abaqus's field report in its annotated form.
 std::unique_ptr<Rows> report_rows(const Path& file, const Settings& settings);
 /// The cells of a legacy VTK file.

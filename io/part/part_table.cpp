@@ -153,8 +153,7 @@ class PartTables final : public PartSource {
   std::int64_t id_of(Rows& rows, const PartColumns& columns, int number) {
     if (!columns.has(Role::id)) return number;
     const std::string_view word = rows.word(columns[Role::id]);
-    if (const std::optional<std::int64_t> id = whole_number(word); id && (word[0] != '0' || word.size() == 1))
-      return *id;
+    if (const std::optional<std::int64_t> id = whole_number(word); id && (word[0] != '0' || *id == 0)) return *id;
     return -1 - facts.labels.index_of(word.empty() ? text("(row {} of {})", number, rows.name) : word);
   }
 

@@ -38,7 +38,7 @@ TableSteps::Step* TableSteps::find(Rows& rows, const PartColumns& columns, int t
     if (means_missing(cell)) return last_ = nullptr;
     const std::optional<double> number =
         kStepRoles[i] == PartHeading::Role::time ? rows.number(columns[kStepRoles[i]]) : number_of_frame(cell);
-    key[i + 1] = number ? *number : names_.index_of(cell);
+    key[i + 1] = number ? *number : names_.index_of(lower_case(cell));
     name += text("{}{} {}", name.empty() ? "" : ", ", lower_case(rows.headings[columns[kStepRoles[i]]]), cell);
   }
   last_ = &steps_.try_emplace(key, Step{name}).first->second;

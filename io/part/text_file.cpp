@@ -63,6 +63,7 @@ double TextFile::number(std::string_view cell) {
 
 std::optional<std::int64_t> whole_number(std::string_view word) {
   constexpr std::size_t kMostDigits = 14;
+  if (word.ends_with(".0") || word.ends_with(",0")) word.remove_suffix(2);
   if (word.empty() || word.size() > kMostDigits) return std::nullopt;
   std::int64_t value = 0;
   for (const char c : word) {

@@ -38,7 +38,7 @@ class TextFile {
   bool repeats_ = false;
 };
 
-/// The number that `word` spells out in full, if it is whole and not negative.
+/// The number that `word` spells out in full, if it is whole and not negative. pandas may write 12 as 12.0.
 std::optional<std::int64_t> whole_number(std::string_view word);
 
 }  // namespace neckline::io

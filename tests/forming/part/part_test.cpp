@@ -145,6 +145,21 @@ TEST_F(Parts, HaveAHotSpotForEachConnectedPlaceWithItsPath) {
   EXPECT_EQ(large.path[0].geometry, "time 1");
 }
 
+TEST_F(Parts, CountTheLostPointsOfOneDicStage) {
+  const io::PartOptions options{.settings = {.strain = "true"}};
+  for (const char* lost : {",,,,\n", "1,0,-1,0,0\n"})
+    EXPECT_EQ(check(text("X,Y,sigma,e1,e2\n0,0,0.01,0.1,0\n{}\n2,0,0.01,0.1,0\n", lost), options)
+                  .count(Safety::unchecked),
+              1)
+        << lost;
+}
+
+TEST_F(Parts, ReadARowOfUnitsAndIdsThatPandasHasWritten) {
+  const Part part = check("id,major [true],minor [true]\n-,-,-\n12.0,0.1,0\n");
+  ASSERT_EQ(part.points.size(), 1);
+  EXPECT_EQ(part.points[0].id, 12);
+}
+
 TEST_F(Parts, NameTheCrackOfARecording) {
   const auto torn = [](double x, double y, int stage) {
     return stage > 40 && std::abs(x - 3) < 1 ? io::kLostPoint : necking_strip(x, y, std::min(stage, 40));
