@@ -90,9 +90,9 @@ double thickness_in(const std::vector<std::string>& comments, std::vector<std::s
       if (lower_case(comment).starts_with(start)) stated.push_back(comment.substr(start.size()));
     }
   }
-  std::erase(stated, "");
-  const double first = stated.empty() ? NAN : millimetres_in(stated.front());
-  return std::ranges::count(stated, first, millimetres_in) == std::ssize(stated) ? first : NAN;
+  double thinnest = NAN;
+  for (const std::string& words : stated) thinnest = std::fmin(thinnest, millimetres_in(words));
+  return thinnest;
 }
 
 CurveFile read_table(const Path& file, const std::string& content, const CurveReading& reading) {

@@ -34,7 +34,7 @@ struct CurveFile {
   std::vector<LimitRow> rows;
   /// The comments above the curve, without their marks. A line that ends with a blank goes on in the next.
   std::vector<std::string> comments;
-  /// From a column, or from a comment such as "Thickness: 1.2 mm". NaN unless all of those agree.
+  /// From a column, or from a comment such as "Thickness: 1.2 mm". Of several, the smallest. Otherwise NaN.
   double thickness_mm = NAN;
   /// What had to be assumed, as a sentence, or nothing.
   std::string assumption;

@@ -184,9 +184,11 @@ NECKLINE_API neckline_status neckline_cluster_in_order(const double* embeddings,
                                                        neckline_error* error);
 
 /* `neckline check`, which needs the setting "curve=RESULT". A part in memory is one specimen. It has one stage,
- * unless its history is given. Points over the limit are no failure of the call.
- *   texts:  "check.json" and "summary"
- *   arrays: "points" [point with a strain][major, minor, margin, class]; 0 is safe, 1 marginal, 2 over */
+ * unless its history is given. For a mesh, a second specimen holds x, y and z of the nodes, and the part has the
+ * columns "node idx 1" to "node idx 4", which count from 0. A part that does not pass is no failure of the call:
+ * read "verdict" in check.json.
+ *   texts:  "check.json", "summary", and "ids" with a line per point
+ *   arrays: "points" [point][major, minor, margin, class]; 0 is safe, 1 marginal, 2 over, 3 unchecked */
 NECKLINE_API neckline_status neckline_check(const neckline_request* request, neckline_result** result,
                                             neckline_error* error);
 

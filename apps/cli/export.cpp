@@ -17,7 +17,7 @@ struct ExportOptions {
   job::CommonOptions common;
   std::vector<std::string> inputs;
   std::string output, format;
-  bool lower = false, mid_surface = false, flat_sheet = false;
+  bool lower = false, mid_surface = false, flat_sheet = false, as_published = false;
   int id = 1;
   report::CurveChoice card;
   io::Settings settings;
@@ -29,7 +29,7 @@ void export_maps(const ExportOptions& options) {
   if (method != forming::kNetwork && method != forming::kPaper)
     throw UsageError("only `network` and `paper` give masks and probabilities");
   const io::Settings settings = forming::open_specimen(options.inputs.front(), options.settings).settings;
-  const job::Workers workers(options.common, {{method}, options.models}, 1);
+  const job::Workers workers(options.common, {{method}, options.models, options.as_published}, 1);
   const forming::Specimen specimen(io::open_source(options.inputs.front(), settings), settings,
                                    {workers.options.reading_threads});
   ThreadPool pool(options.common.threads);
@@ -129,6 +129,7 @@ void define_export(Command command) {
                 "The ID of the curve; for OpenRadioss also the ID of the material");
   job::add_curve_keys(command, card.reading);
   command.list("--model", options->models, "A model to use instead of the shipped one for its method");
+  command.flag("--as-published", options->as_published, "Make the masks of `paper` from the published frames");
   add_settings(command, options->settings);
   options->common.add_to(command);
   command.action([options] { return run(*options); });

@@ -1,6 +1,7 @@
 #include "apps/job/check.h"
 
 #include "apps/job/common_options.h"
+#include "apps/job/curve_keys.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/specimen/campaign_folder.h"
@@ -36,15 +37,14 @@ void CheckOptions::add_to(Keys& keys) {
                 "A solver's result, a table of major and minor strain, or a DIC export; or a folder with one file "
                 "for each step");
   keys.required("--curve", curves,
-                "A result of `flc`, or a table of limits. Several curves give their lower envelope");
+                "A result of `flc`, a card, or a table of limits. Several curves give their lower envelope");
   keys.option("--margin", limits.margin,
               "A point is marginal if it is closer to the limit than this true major strain; by default a fifth of "
               "the limit's minimum");
   keys.option("--max-thinning", limits.most_thinning,
               "A point is over the limit if it thins by more than this % of the thickness");
   keys.option("--method", choice.method, "The method whose curve to use; by default the certificate's method");
-  keys.option("--curve-strain", curve_strain,
-              "The strain measure of a table of limits, as for --strain, if its headings do not name it");
+  add_curve_keys(keys, choice.reading);
   keys.flag("--accept-gaps", choice.accept_gaps, "Check although a curve has a gap");
   keys.flag("--mix-materials", choice.mix_materials, "Allow an envelope of different materials");
   keys.option("--r-value", limits.r_value, "The sheet's normal anisotropy, for the zone that tends to wrinkle");
@@ -67,8 +67,7 @@ report::CheckedPart run_check(const CheckOptions& options, const OpenPart& open)
                               .limits = options.limits};
   forming::CheckLimits& limits = checked.limits;
   for (const std::string& source : options.curves) {
-    const report::Design& design =
-        checked.designs.emplace_back(report::safest_design(source, options.choice, options.curve_strain));
+    const report::Design& design = checked.designs.emplace_back(report::safest_design(source, options.choice));
     limits.measured_from = std::max(limits.measured_from, design.measured.front().minor);
     limits.measured_to = std::min(limits.measured_to, design.measured.back().minor);
     // The envelope is nowhere higher than the curve of the thinnest sheet.

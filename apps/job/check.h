@@ -11,7 +11,6 @@ struct CheckOptions {
   /// Without an output, nothing is written.
   std::string part, output;
   std::vector<std::string> curves;
-  std::optional<std::string> curve_strain;
   report::CurveChoice choice;
   forming::CheckLimits limits;
   io::PartOptions reading;

@@ -195,8 +195,7 @@ Design design_of(const io::Path& path, const CurveChoice& choice) {
   return finished(std::move(source), std::move(chosen));
 }
 
-Design safest_design(const io::Path& path, CurveChoice choice, const std::optional<std::string>& strain) {
-  if (strain) choice.reading.strain = strain;
+Design safest_design(const io::Path& path, CurveChoice choice) {
   Source source = source_at(path, choice);
   Design& design = source.design;
   const auto is_lower = [](const std::string& remark) { return remark.starts_with(forming::kLowerCurve); };

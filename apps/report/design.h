@@ -41,7 +41,7 @@ struct Design {
 /// Of a result, a table or a card. Throws `Error` if the curve is not fit for design, with all the reasons at once.
 Design design_of(const io::Path& path, const CurveChoice& choice);
 /// The safest curve that it supports: the minimum of its measured and its flat-sheet lower curve.
-Design safest_design(const io::Path& path, CurveChoice choice, const std::optional<std::string>& strain = {});
+Design safest_design(const io::Path& path, CurveChoice choice);
 
 /// Throws `Error` for different materials, unless they may be mixed.
 forming::Curve envelope_of(const std::vector<Design>& designs, bool mix_materials);

@@ -61,6 +61,8 @@ TEST(StoredFormats, LabelsOfVersion1) {
   EXPECT_EQ(labels.rows.at(2).marks.first, (std::array{1, 34, 41}));
   EXPECT_EQ(io::read_labels(NECKLINE_SOURCE_DIR "/tests/stored/labels-2.csv").rows.at(2).marks.first,
             (std::array{41, 53, 56}));
+  EXPECT_EQ(io::read_labels(NECKLINE_SOURCE_DIR "/tests/stored/labels-3.csv").rows.at(2).marks.first,
+            (std::array{9, 43, 56}));
 }
 
 }  // namespace

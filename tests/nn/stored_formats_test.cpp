@@ -55,5 +55,17 @@ TEST(StoredFormats, LaterFilesOfVersion1) {
   EXPECT_FLOAT_EQ(checkpoint.best_weights.at(1).at(0), -0.0015299636F);
 }
 
+// The files numbered 3 are those of version 0.2.0.
+TEST(StoredFormats, FilesOfTheThirdRelease) {
+  const auto source = io::open_sequence(stored("sequence-3.nkseq"));
+  EXPECT_DOUBLE_EQ(source->recording().simulation.at("onset_major"), 0.5339684729160399);
+  EXPECT_FLOAT_EQ(source->read(8).position.at(0)[0], -26.136179F);
+  EXPECT_FLOAT_EQ(nn::load_model(stored("model-3.safetensors")).weights.at(1).at(0), -0.0014588706F);
+  EXPECT_FLOAT_EQ(nn::load_model(stored("network-3.safetensors")).class_centres[1].at(3), -0.884019434F);
+  const nn::Checkpoint checkpoint = nn::load_checkpoint(stored("checkpoint-3.safetensors"));
+  EXPECT_EQ(checkpoint.optimiser.steps, 1329);
+  EXPECT_FLOAT_EQ(checkpoint.optimiser.mean.at(1).at(0), 0.0955876783F);
+}
+
 }  // namespace
 }  // namespace neckline::testing

@@ -1,5 +1,8 @@
-// What the program makes of the files in tests/stored, which released versions wrote.
+// What the program makes of the files in tests/stored, which released versions wrote. histories-3.json is
+// the result for four of the Surfalex histories, whose source and licence are in examples/.
 
+#include "apps/report/stored_result.h"
+#include "forming/flc/summary.h"
 #include "tests/apps/program.h"
 
 namespace neckline::testing {
@@ -25,6 +28,54 @@ TEST_F(ReleasedFiles, AResultWithoutTheRuleOfDepthWarnsOfADeepGroove) {
   ASSERT_EQ(run(R"(export "$SOURCE/tests/stored/result-2.json" -o card)"), 0) << errors();
   EXPECT_THAT(scratch_.read("card"), HasSubstr("CAUTION: The neck is over 6 % deep at the limits of S150-1"));
   EXPECT_THAT(errors(), HasSubstr("S150-1, so they are too high"));
+}
+
+TEST_F(ReleasedFiles, ResultsGiveTheirMeasuredPointsFromTheirRecords) {
+  for (const char* name : {"result-1.json", "result-2.json", "result-3.json", "histories-3.json"}) {
+    ASSERT_EQ(shell(text(R"(cp "$SOURCE/tests/stored/{}" result.json)", name)), 0);
+    const nlohmann::json stored = json_in("result.json");
+    const forming::CampaignSummary summary(report::StoredResult(scratch_ / "result.json").record);
+    const auto expect_same = [&](const forming::Curve& curve, const nlohmann::json& points) {
+      ASSERT_EQ(curve.size(), points.size()) << name;
+      for (std::size_t i = 0; i < curve.size(); ++i) {
+        EXPECT_EQ(curve[i].geometry, points[i]["geometry"]);
+        EXPECT_NEAR(curve[i].major, number(points[i]["major"]), 1.1e-5) << name;
+        EXPECT_NEAR(curve[i].minor, number(points[i]["minor"]), 1.1e-5) << name;
+      }
+    };
+    ASSERT_EQ(summary.sets.size(), stored["curves"].size()) << name;
+    for (const forming::CurveSet& set : summary.sets) expect_same(set.means, stored["curves"][set.method]);
+    expect_same(summary.certified().fractures, stored["fractures"]);
+  }
+}
+
+TEST_F(ReleasedFiles, AResultKeepsTheWarningsThatItHasOnlyInWords) {
+  ASSERT_EQ(shell(R"(cp "$SOURCE/tests/stored/result-3.json" result.json)"), 0);
+  nlohmann::json stored = json_in("result.json");
+  stored["notices"].push_back("The neck is lost from view before the end of the test for S030-1, S100-2.");
+  scratch_.write("result.json", stored.dump());
+  ASSERT_EQ(run("export result.json -o card"), 0) << errors();
+  EXPECT_THAT(scratch_.read("card"),
+              ::testing::AllOf(HasSubstr("end of the test for S030-1 S100-2."), HasSubstr("tolerance: S030.")));
+  EXPECT_EQ(report::StoredResult(scratch_ / "result.json").record.specimens.at(2).exclusion,
+            forming::Exclusion::copy);
+}
+
+TEST_F(ReleasedFiles, AResultOfHistoriesWarnsOfItsMethodAndCountsTests) {
+  ASSERT_EQ(run(R"(export "$SOURCE/tests/stored/histories-3.json" -o card --accept-gaps)"), 0) << errors();
+  EXPECT_THAT(scratch_.read("card"), HasSubstr("CAUTION: These limits come from strain histories by line_fit"));
+  EXPECT_EQ(run(R"(export "$SOURCE/tests/stored/histories-3.json" -o card --accept-gaps --lower)"), 1);
+  EXPECT_THAT(errors(), HasSubstr("needs repeats"));
+}
+
+TEST_F(ReleasedFiles, CardsAreReadBack) {
+  for (const char* ending : {"csv", "inp", "rad", "fld", "k"}) {
+    ASSERT_EQ(run(text(R"(export "$SOURCE/tests/stored/card-3.{}" -o card)", ending)), 0) << errors();
+    EXPECT_THAT(scratch_.read("card"),
+                ::testing::AllOf(HasSubstr("# Batch: C-17\n"), HasSubstr("(simulated)"),
+                                 ::testing::Not(HasSubstr("changed")), HasSubstr("\n0.02528,0.13471\n"),
+                                 ::testing::EndsWith("\n0.32223,0.19270\n")));
+  }
 }
 
 TEST_F(ReleasedFiles, ANetworkModelGivesNoLimitButStartsATraining) {

@@ -143,6 +143,8 @@ TEST(StoredFormats, LaterForestsOfVersion1) {
   ASSERT_EQ(trees.size(), 200);
   EXPECT_EQ(trees.front().size(), 9);
   EXPECT_EQ(trees.back().size(), 11);
+  const stages::StageModel third = stages::load_model(NECKLINE_SOURCE_DIR "/tests/stored/forests-3.safetensors");
+  EXPECT_EQ(third.forests.at("S020").forest.trees.at(199).size(), 17);
 }
 
 TEST(StoredFormats, ForestsOfVersion1) {
