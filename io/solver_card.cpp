@@ -190,6 +190,7 @@ std::vector<CardCurve> radioss_curves(const CardLines& card) {
       throw card.error(block.front(), "/MOVE_FUNCT is not applied. Give a card with the final points of the curve");
     if (key.starts_with("/funct/")) {
       CardCurve& curve = curves.emplace_back(card.curve(block, 2));
+      if (block.size() > 1) curve.comments.emplace(curve.comments.begin(), block[1].words);
       curve.name = key.substr(7, key.find('/', 7) - 7);
       curve.named_by = "ID";
     }

@@ -26,7 +26,7 @@ struct CardCurve {
   std::vector<Row> rows;
   /// In the words of `read_strain_words`: the measure that the card states, and one to assume if nobody states any.
   std::optional<std::string> strain, usual_strain;
-  /// Those between the curve before it and its own first row.
+  /// Its title in Radioss, and the comments between the curve before it and its own first row.
   std::vector<std::string> comments;
 };
 

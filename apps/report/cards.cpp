@@ -149,7 +149,7 @@ void add_remark(std::vector<std::string>& remarks, std::string words) {
   // A blank at the end of a line says that it goes on.
   words = plain(words);
   for (words.erase(words.find_last_not_of(' ') + 1); words.size() > kLongestLine;) {
-    const std::size_t end = std::min(words.rfind(' ', kLongestLine), kLongestLine - 1) + 1;
+    const std::size_t end = std::min(words.rfind(' ', kLongestLine - 1), kLongestLine - 1) + 1;
     remarks.push_back(words.substr(0, end));
     words.erase(0, end);
   }
@@ -201,7 +201,6 @@ std::string solver_card(const std::vector<Design>& designs, const forming::Curve
   CardText card{card_title(designs), {io::marker_of(io::Output::card)}, curve, id};
   for (forming::CurvePoint& point : card.curve)
     point = {"", forming::as_stored(point.major), forming::as_stored(point.minor)};
-  if (std::ranges::any_of(designs, &Design::simulated)) card.remarks.emplace_back(kSimulatedWords);
   for (const Design& design : designs) {
     if (designs.size() > 1) add_remark(card.remarks, "Campaign " + design.name);
     // A name that cannot be written as it is would be read back as another material.

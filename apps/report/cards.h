@@ -6,8 +6,6 @@
 
 namespace neckline::report {
 
-inline constexpr std::string_view kSimulatedWords = "From simulated tests";
-
 std::vector<std::string> card_formats();
 /// Whether a comment of a card only explains its format, and says nothing of the curve.
 bool is_format_note(const std::string& comment);

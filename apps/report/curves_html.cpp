@@ -28,16 +28,18 @@ std::vector<Design> in_order_of_time(std::vector<Design> designs) {
 
 Table campaigns_table(const std::vector<Design>& designs) {
   const Language say;
-  Table table{{{"Campaign", "Date", "Batch", "Material", "Thickness, mm", "Method", "Lowest point", "± (95 %)",
-                "At minor strain", "Change", "Minimum of the limit"}}};
+  Table table{{{"Campaign", "Date", "Batch", "Material", "Thickness, mm", "Rolling direction", "Method",
+                "Lowest point", "± (95 %)", "At minor strain", "Change", "Minimum of the limit"}}};
   double before = NAN;
   for (const Design& design : designs) {
     const forming::CurvePoint& lowest = lowest_point(design.measured);
-    const double change = lowest.major - std::exchange(before, lowest.major);
+    // With a gap, the lowest point may not be the minimum.
+    const double change = design.gaps.empty() ? lowest.major - std::exchange(before, lowest.major) : NAN;
     table.rows.push_back(
         {design.name, design.date, design.batch, design.material + (design.simulated ? " (simulated)" : ""),
-         std::isnan(design.thickness_mm) ? "" : say.shortest(design.thickness_mm), design.source,
-         say.figure(lowest.major), say.figure(lowest.confidence), say.figure(lowest.minor),
+         std::isnan(design.thickness_mm) ? "" : say.shortest(design.thickness_mm), design.rolling_direction,
+         design.source, say.figure(lowest.major) + (design.gaps.empty() ? "" : " (gap)"),
+         say.figure(lowest.confidence), say.figure(lowest.minor),
          (change >= 0.0005 ? "+" : "") + say.figure(change), say.figure(lowest_point(design.points).major)});
   }
   return table;
@@ -74,10 +76,11 @@ std::string lowest_points_svg(const std::vector<Design>& designs) {
     markup += label(kNames - 8, y + (design.date.empty() ? 4 : -2), R"(text-anchor="end" font-size="13")",
                     name.substr(0, kLongestName)) +
               label(kNames - 8, y + 11, R"(text-anchor="end" fill="#666")", design.date.substr(0, kLongestName));
-    trend += text("{}{:.1f} {:.1f}", i == 0 ? 'M' : 'L', x(lowest.major), y);
-    marks += text(R"(<path d="M{0:.1f} {2:.1f}H{1:.1f}" {3}/><circle cx="{4:.1f}" cy="{2:.1f}" r="4" fill="{5}"/>)",
-                  x(lowest.major - reach), x(lowest.major + reach), y, pen(campaign_colour(i), 2), x(lowest.major),
-                  campaign_colour(i));
+    if (design.gaps.empty()) trend += text("{}{:.1f} {:.1f}", trend.empty() ? 'M' : 'L', x(lowest.major), y);
+    marks += text(
+        R"(<path d="M{0:.1f} {2:.1f}H{1:.1f}" {3}/><circle cx="{4:.1f}" cy="{2:.1f}" r="4" stroke="{5}" fill="{6}"/>)",
+        x(lowest.major - reach), x(lowest.major + reach), y, pen(campaign_colour(i), 2), x(lowest.major),
+        campaign_colour(i), design.gaps.empty() ? campaign_colour(i) : "white");
   }
   return element(
       text(R"(svg width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-size="11.5" fill="#222")",
@@ -90,14 +93,20 @@ std::string lowest_points_svg(const std::vector<Design>& designs) {
 
 std::string curves_html(const std::vector<Design>& given, const forming::Curve& envelope) {
   const std::vector<Design> designs = in_order_of_time(given);
+  std::string banners;
+  for (const Design& design : designs) {
+    for (const std::string& caution : design.cautions)
+      banners += element(R"(p class="banner")", escaped(text("{}: {}", design.name, caution)));
+  }
   std::string figures = element("figure", designs_diagram(designs, envelope).svg());
   if (designs.size() > 1)
-    figures += element("figure", element("figcaption", "The lowest point, from coil to coil") +
-                                     lowest_points_svg(designs) +
-                                     element(R"(p class="soft")",
-                                             "A bar is the 95 % confidence interval of the mean. A change "
-                                             "within the bars may be only the scatter of the tests."));
-  return page_with(curves_page(), element("h1", "Forming limit curves") +
+    figures += element(
+        "figure",
+        element("figcaption", "The lowest point, from coil to coil") + lowest_points_svg(designs) +
+            element(R"(p class="soft")",
+                    "A bar is the 95 % confidence interval of the mean. A change "
+                    "within the bars may be only the scatter of the tests. An open dot is a curve with a gap."));
+  return page_with(curves_page(), element("h1", "Forming limit curves") + banners +
                                       element(R"(div class="columns")", figures) + campaigns_table(designs).html() +
                                       designs_remarks(designs));
 }

@@ -37,11 +37,11 @@ void caution(Design& design, const std::string& words) {
   design.remarks.push_back(text("{}{}", kCautionMark, words));
 }
 
-void describe_sheet(const std::string& rolling_direction, Design& design) {
+void describe_sheet(Design& design) {
   std::vector<std::string> facts{std::isnan(design.thickness_mm) ? "Thickness: not given"
                                                                  : text("Thickness: {:g} mm", design.thickness_mm)};
   if (!design.batch.empty()) facts.push_back(text("{}{}", kBatchMark, design.batch));
-  if (!rolling_direction.empty()) facts.push_back("Rolling direction: " + rolling_direction);
+  if (!design.rolling_direction.empty()) facts.push_back("Rolling direction: " + design.rolling_direction);
   design.sheet = forming::listed(facts);
   if (!design.date.empty()) facts.push_back(text("{}{}", kDateMark, design.date));
   design.remarks = facts;
@@ -67,6 +67,7 @@ Source result_source(const StoredResult& result, const CurveChoice& choice) {
                            .source = limits.reading.empty() ? limits.method : limits.reading,
                            .batch = result.batch,
                            .date = result.date,
+                           .rolling_direction = sheet.rolling_direction,
                            .thickness_mm = sheet.thickness_mm,
                            .simulated = std::ranges::any_of(specimens, &forming::SpecimenRecord::simulated)},
                 .set = result.curves_of(limits),
@@ -74,7 +75,7 @@ Source result_source(const StoredResult& result, const CurveChoice& choice) {
   Design& design = source.design;
   const Curve& on_surface = curve_on(choice.surface, source.set);
   design.measured = on_surface.empty() ? source.set.points : on_surface;
-  describe_sheet(sheet.rolling_direction, design);
+  describe_sheet(design);
   design.remarks.push_back(text("Method: {}. {}", limits.method,
                                 on_surface.empty() ? "The strains are estimated for flat sheet"
                                                    : kSurfaceWords.at(static_cast<std::size_t>(choice.surface))));
@@ -119,7 +120,7 @@ Source file_source(const io::Path& file, const CurveChoice& choice) {
   if (stored.origin == Origin::supplier) source.set.notices = gaps_in_finished(curve);
 
   Design& design = source.design;
-  describe_sheet("", design);
+  describe_sheet(design);
   // A card's own remarks describe its sheet.
   if (stored.reference.is_card) design.remarks.clear();
   design.remarks.insert(design.remarks.begin(), text("Read from {}{}", design.name,
@@ -159,6 +160,7 @@ void require_fit(const Source& source, const CurveChoice& choice) {
 Design finished(Source source, forming::SurfaceDesign chosen) {
   using enum forming::FlatSheet;
   Design& design = source.design;
+  design.gaps = source.set.gaps();
   design.points = chosen.curve.points();
   design.curves = std::move(chosen.curve.curves);
   if (chosen.flat_sheet == corrected && source.origin == Origin::tests)
@@ -252,7 +254,7 @@ Diagram designs_diagram(const std::vector<Design>& designs, const Curve& envelop
   for (std::size_t i = 0; i < designs.size(); ++i) {
     const char* colour = campaign_colour(i);
     diagram.add_line("campaign", text("Curve of \"{}\"", designs[i].name), designs[i].measured,
-                     pen(colour, 1.4, i < kColours.size() ? "5 2" : "2 2"), {},
+                     pen(colour, 1.4, i < kColours.size() ? "5 2" : "2 2"), designs[i].gaps,
                      diagram.marks(designs[i].measured, text(R"(<circle r="2.5" fill="{}"/>)", colour)));
   }
   return diagram;

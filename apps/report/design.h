@@ -26,14 +26,16 @@ struct CurveChoice {
 
 /// One campaign's curve, ready to design with.
 struct Design {
-  /// `source` is the method or its quantile, or else the kind of file. `batch` and `date` may be empty.
-  std::string name, material, source, sheet, batch, date;
+  /// `source` is the method or its quantile, or else the kind of file. The last three may be empty.
+  std::string name, material, source, sheet, batch, date, rolling_direction;
   /// NaN if it is not known.
   double thickness_mm = NAN;
   bool simulated = false;
   /// `points` is the lower envelope of `curves`.
   forming::Curve measured, points;
   forming::NamedCurves curves;
+  /// Those that were accepted.
+  forming::Notices gaps;
   /// `remarks` say what the curve is and what was done to it. `cautions` are the remarks that are warnings.
   std::vector<std::string> remarks, cautions;
 };

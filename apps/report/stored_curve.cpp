@@ -62,10 +62,8 @@ StoredCurve::StoredCurve(const io::Path& file, const io::CurveReading& reading) 
     std::copy_if(marker + 1, content.comments.end(), std::back_inserter(remarks), std::not_fn(is_format_note));
     material = stated(kMaterialMark);
     std::erase_if(remarks, [](const std::string& remark) { return remark.starts_with(kMaterialMark); });
-    simulated = std::ranges::count(remarks, kSimulatedWords) > 0 ||
-                std::any_of(content.comments.begin(), marker,
+    simulated = std::any_of(content.comments.begin(), marker,
                             [](const std::string& line) { return line.starts_with("FLC (simulated)"); });
-    std::erase(remarks, kSimulatedWords);
     reference.is_card = true;
     if (kind != io::Output::card) remarks.emplace_back("That card was changed after Neckline wrote it");
   }

@@ -177,6 +177,12 @@ Curve as_ls_dyna_samples_it(const std::string& card) {
   return sampled;
 }
 
+/// A card has no commas.
+std::vector<std::string> letters_of(std::vector<std::string> sentences) {
+  for (std::string& sentence : sentences) std::erase(sentence, ',');
+  return sentences;
+}
+
 TEST_F(AnyCampaign, HasCardsThatAreReadBack) {
   // The rounding of an end segment, extrapolated.
   constexpr double kRounding = 3e-4;
@@ -194,8 +200,8 @@ TEST_F(AnyCampaign, HasCardsThatAreReadBack) {
       const Design back = design_of(scratch_ / "card", CurveChoice());
       EXPECT_LE(most_above(back.points, design->points), kRounding);
       EXPECT_LE(most_above(design->points, back.points), kRounding);
-      EXPECT_EQ(std::tuple(back.material, back.thickness_mm, back.simulated, back.cautions.size()),
-                std::tuple("DP 800", 1.5, true, design->cautions.size()));
+      EXPECT_EQ(std::tuple(back.material, back.thickness_mm, back.simulated, letters_of(back.cautions)),
+                std::tuple("DP 800", 1.5, true, letters_of(design->cautions)));
       EXPECT_LE(most_above(report::safest_design(scratch_ / "card", {}).points, design->points), kRounding);
       verdicts.insert(context_of(made, report::read_reference(scratch_ / "card", {}))
                           .summary.comparison.value_or(forming::Comparison())
