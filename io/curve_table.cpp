@@ -97,10 +97,9 @@ double thickness_in(const std::vector<std::string>& comments, std::vector<std::s
 
 CurveFile read_table(const Path& file, const std::string& content, const CurveReading& reading) {
   const bool ours = output_kind(file) == Output::curves;
-  // The flags may be meant for another of several files.
-  const bool marked = ours || content.find(marker_of(Output::card)) != std::string::npos;
-  const Settings settings =
-      marked ? Settings{.strain = "true"} : Settings{.strain = reading.strain, .columns = reading.columns};
+  Settings settings{.strain = ours ? "true" : reading.strain, .columns = reading.columns};
+  // Our card has its own headings. The flags are meant for another of several files.
+  if (output_kind(file) == Output::card) settings = {};
   PointTable table{.file = file};
   Lines lines(content);
   const std::optional<RowLayout> layout = read_header(lines, table, settings);

@@ -40,10 +40,11 @@ void add_rows(const std::vector<io::LimitRow>& rows, StoredCurve& stored) {
   for (auto& [key, points] : tests) {
     const auto& [material, method, geometry] = key;
     for (forming::CurvePoint point : points) {
-      if (!point.geometry.empty()) point = {.major = point.major, .minor = point.minor, .specimens = 1};
+      const bool names_a_test = !point.geometry.empty();
+      if (names_a_test) point = {.major = point.major, .minor = point.minor, .specimens = 1};
       point.geometry = geometry;
       forming::Curve& curve = stored.reference.curves[material][method];
-      if (point_of(curve, geometry) != nullptr) stored.origin = forming::Origin::tests;
+      if (names_a_test || point_of(curve, geometry) != nullptr) stored.origin = forming::Origin::tests;
       add_point(curve, point);
     }
   }

@@ -60,16 +60,33 @@ double width_for(double ratio, const Shafts& shafts) {
   return std::lerp(left.width_mm, right.width_mm, odds / (1 + odds));
 }
 
+/// A specimen that failed in the wrong place gives no limit, but still shows the strain ratio of its width.
+Curve with_misplaced_failures(Curve curve, const Records& records) {
+  for (const SpecimenRecord& record : records) {
+    const std::optional<Limit> limit = limit_by(record, record.default_method);
+    if (limit && record.exclusion == Exclusion::off_the_apex && point_of(curve, record.geometry) == nullptr)
+      add_point(curve, {.geometry = record.geometry,
+                        .major = limit->major,
+                        .minor = limit->minor,
+                        .path_ratio = straight_part(record.core_path, limit->major).ratio});
+  }
+  return curve;
+}
+
 /// The width of the minimum, and one for a branch that has no point.
-std::vector<double> widths_around_minimum(const Curve& curve) {
+std::vector<double> widths_around_minimum(const Curve& curve, const Records& records) {
   constexpr double kAtTheMinimum = 0.05, kOnTheLeft = -0.25, kOnTheRight = 0.4;
-  Shafts shafts = tested_shafts(curve);
+  Shafts shafts = tested_shafts(with_misplaced_failures(curve, records));
+  if (shafts.empty()) shafts = tested_shafts(curve);
   if (shafts.empty()) return {};
   const bool has_left = std::ranges::count(curve, -1, side_of_minimum) > 0,
              has_right = std::ranges::count(curve, 1, side_of_minimum) > 0;
-  if (!has_left && shafts.front().width_mm > kNarrowShaft.width_mm + kLeastWidthStep)
+  if (shafts.front().ratio > kOnTheLeft && !has_left &&
+      shafts.front().width_mm > kNarrowShaft.width_mm + kLeastWidthStep)
     shafts.insert(shafts.begin(), kNarrowShaft);
-  if (!has_right && shafts.back().width_mm < kFullBlank.width_mm - kLeastWidthStep) shafts.push_back(kFullBlank);
+  if (shafts.back().ratio < kOnTheRight && !has_right &&
+      shafts.back().width_mm < kFullBlank.width_mm - kLeastWidthStep)
+    shafts.push_back(kFullBlank);
   return {width_for(kAtTheMinimum, shafts), has_left ? NAN : width_for(kOnTheLeft, shafts),
           has_right ? NAN : width_for(kOnTheRight, shafts)};
 }
@@ -85,7 +102,7 @@ std::vector<int> suggested_widths(const Curve& curve, const Notices& gaps, const
   };
   for (const Notice& gap : gaps) {
     if (gap.kind != Notice::neck_below) {
-      std::ranges::for_each(widths_around_minimum(curve), add);
+      std::ranges::for_each(widths_around_minimum(curve, records), add);
     } else if (const auto record = std::ranges::find(records, gap.names, &SpecimenRecord::name);
                record != records.end() && record->exclusion != Exclusion::unlike_path) {
       // The name of a specimen with an unlike path may not be its width.

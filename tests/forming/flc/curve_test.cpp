@@ -163,6 +163,14 @@ TEST(SuggestedWidths, LieWhereTheStrainRatioReachesThatOfTheMinimum) {
   EXPECT_THAT(suggested({{"S030", 30}, {"S130", 130}, {"full", 160}}), ::testing::IsEmpty()) << "no gap";
   EXPECT_THAT(suggested({{"G1", 30}, {"G2", 90}, {"G3", 160}}), ::testing::IsEmpty()) << "no widths";
   EXPECT_THAT(suggested({{"R70", 30}, {"R50", 90}, {"R20", 150}}), ::testing::IsEmpty()) << "the radii of notches";
+  // A straight line would give 80 mm, but that width was tested: it failed off the apex, far left of the minimum.
+  const Curve ends{{.geometry = "W30", .major = 0.5, .minor = -0.2},
+                   {.geometry = "W150", .major = 0.4, .minor = 0.27}};
+  const SpecimenRecord aside{.geometry = "W80",
+                             .exclusion = Exclusion::off_the_apex,
+                             .methods = {{kNetwork, {.status = Status::necked, .limit = {0, 0.5, -0.15}}}}};
+  EXPECT_THAT(suggested_widths(ends, gaps_in(ends, {}), {}), ElementsAre(80));
+  EXPECT_THAT(suggested_widths(ends, gaps_in(ends, {}), {aside}), ElementsAre(::testing::Gt(120)));
   EXPECT_THAT(suggested_widths({}, {{Notice::neck_below, "x"}}, {{.name = "x", .geometry = "W145"}}),
               ElementsAre(145));
 }
