@@ -28,7 +28,9 @@ def main():
         assert (curve.sfa, curve.sfo, curve.offa, curve.offo) == (1, 1, 0, 0)
         assert curve.lcint == 10000
         minor, major = curve.curves[["a1", "o1"]].to_numpy().T
-        np.testing.assert_allclose(np.interp(expected[:, 0], minor, major), expected[:, 1], atol=1e-3, equal_nan=False)
+        np.testing.assert_allclose(
+            np.interp(expected[:, 0], minor, major), expected[:, 1], atol=1e-3, equal_nan=False
+        )
 
 
 if __name__ == "__main__":
