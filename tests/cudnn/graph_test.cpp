@@ -95,7 +95,7 @@ Descriptor described_gpu(int capability) {
       "maxRegistersPerSM": 65536, "maxCtasPerSM": 16, "maxThreadsPerBlock": 1024, "maxBlockSize": [1024, 1024, 64],
       "maxThreadsPerSM": 1024, "regsPerBlock": 65536, "totalGlobalMem": 16000000000, "smClockRateKHz": 1500000,
       "l2CacheSize": 4194304, "maxGridSize": [2147483647, 65535, 65535], "memClockRateKHz": 1500000,
-      "supportCoopLaunch": 1, "pciDeviceId": 0, "isTccDriver": 0, "cudaDeviceId": 0, "driverVer": 13000}})",
+      "memoryBusWidth": 384, "supportCoopLaunch": 1, "pciDeviceId": 0, "isTccDriver": 0, "cudaDeviceId": 0, "driverVer": 13000}})",
       cudnnGetVersion(), 10 * capability, capability == 90 ? 232448 : 65536);
   return Descriptor(CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR)
       .set_all(CUDNN_ATTR_DEVICEPROP_JSON_REPRESENTATION, CUDNN_TYPE_CHAR, json.size(), json.c_str())

@@ -18,6 +18,10 @@ void load_cudnn_parts() {
   };
   for (const char* part : {"graph", "heuristic", "engines_precompiled", "engines_runtime_compiled", "ops"})
     load(text("libcudnn_{}.so.9", part), folder);
+  // 9.19 does not have this part, and 9.28 does.
+  if (constexpr const char* kNewerPart = "libcudnn_engines_tensor_ir.so.9";
+      cudnnGetVersion() >= 92800 || std::filesystem::exists(folder / kNewerPart))
+    load(kNewerPart, folder);
   // Where NVIDIA's Python packages put it.
   load(text("libcublasLt.so.{}", CUDART_VERSION / 1000), folder / text("../../cu{}/lib", CUDART_VERSION / 1000));
 }
