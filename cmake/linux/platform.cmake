@@ -2,6 +2,13 @@
 
 # standard_streams.cpp says why.
 target_link_options(neckline_library PRIVATE LINKER:--wrap=stdout,--wrap=stderr)
+# older_glibc.cpp says why.
+if(CMAKE_LIBRARY_ARCHITECTURE STREQUAL x86_64-linux-gnu)
+  foreach(target neckline neckline_library)
+    target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/apps/cli/linux/older_glibc.cpp)
+    target_link_options(${target} PRIVATE LINKER:--wrap=hypot,--wrap=hypotf)
+  endforeach()
+endif()
 set(weights_folder share/neckline/weights)
 list(APPEND licensed_packages libaec-dev zlib1g-dev)
 

@@ -43,7 +43,9 @@ void ThreadPool::await_change(const std::atomic<int>& value, int old) {
     std::this_thread::yield();
   }
   std::unique_lock lock(sleep_mutex_);
-  changed_.wait(lock, [&] { return value != old; });
+  // `wait` would need a newer C++ runtime than RHEL 9 has.
+  while (!changed_.wait_for(lock, std::chrono::hours(1), [&] { return value != old; })) {
+  }
 }
 
 void ThreadPool::run(int count, int stretches, const std::function<void(int, int)>& work) {

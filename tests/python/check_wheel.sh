@@ -10,7 +10,7 @@ python3 -m venv venv
 pip=(venv/bin/pip --quiet --disable-pip-version-check)
 "${pip[@]}" wheel --no-deps --config-settings cmake.define.NECKLINE_BUILD="$build" "$source"
 "${pip[@]}" install auditwheel patchelf
-PATH=$PWD/venv/bin:$PATH auditwheel repair --only-plat --wheel-dir tagged ./neckline-*.whl 2>/dev/null
+PATH=$PWD/venv/bin:$PATH auditwheel repair --plat manylinux_2_34_x86_64 --only-plat --wheel-dir tagged ./neckline-*.whl 2>/dev/null
 "${pip[@]}" install --no-compile tagged/neckline-*manylinux*.whl
 venv/bin/python -c 'import neckline; print(neckline.version())'
 # Only the figures' script and the tests need these.
