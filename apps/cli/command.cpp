@@ -33,6 +33,27 @@ std::string cause_of(const CLI::Error& error, const CLI::App& program) {
   return error.what();
 }
 
+/// All commands take the common flags, so that a script can give the same ones to each. But a command's help shows
+/// only those that affect it.
+bool is_idle(const job::Key& key, const CLI::App* command) {
+  static const std::map<std::string_view, std::string_view> idle{
+      {"check", "--punch-speed "},
+      {"convert", "--device --precision --threads --seed "},
+      {"export", "--seed "},
+      {"inspect", "--device --precision --seed --quiet "},
+      {"label", "--seed "},
+      {"simulate", "--device --precision "},
+      {"stages", "--device --precision "},
+      {"watch", "--seed "}};
+  for (; command != nullptr; command = command->get_parent()) {
+    const auto found = idle.find(command->get_name());
+    if (found != idle.end() && key.name().starts_with("--") &&
+        found->second.find(key.name() + ' ') != std::string_view::npos)
+      return true;
+  }
+  return false;
+}
+
 void add_flag(CLI::App& parser, job::Key& key) {
   const CLI::callback_t take = [&key](const CLI::results_t& words) {
     for (const std::string& word : words) key.set(word);
@@ -65,7 +86,10 @@ Command Command::subcommand(const std::string& name, const std::string& help) {
 }
 
 void Command::action(std::function<Exit()> run) {
-  for (job::Key& key : *all()) add_flag(*parser_, key);
+  for (job::Key& key : *all()) {
+    if (is_idle(key, parser_)) key.group.clear();
+    add_flag(*parser_, key);
+  }
   parser_->callback([status = status_, run = std::move(run), kept = all()] { *status = run(); });
 }
 
