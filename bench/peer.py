@@ -14,6 +14,7 @@ import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
 
 import torch
 from safetensors import safe_open
@@ -87,16 +88,47 @@ def as_onnx(segmenter: Segmenter, images: Tensor, options: argparse.Namespace) -
     return str(file)
 
 
+def calibration_frames(batch: int, options: argparse.Namespace) -> list[dict[str, object]]:
+    """Other frames of the test than those that are timed and compared."""
+    return [
+        {"images": part.numpy()} for part in safe_open(options.case, "pt").get_tensor("other_images").split(batch)
+    ]
+
+
+def onnx_in_8_bits(file: str, batch: int, options: argparse.Namespace) -> str:
+    from onnxruntime import quantization
+
+    frames = iter(calibration_frames(batch, options))
+    reader = SimpleNamespace(get_next=lambda: next(frames, None))
+    # Without VNNI, sums of 8-bit weights can overflow, and ONNX Runtime's manual advises 7 bits.
+    has_vnni = "vnni" in Path("/proc/cpuinfo").read_text()
+    quantization.quantize_static(
+        file,
+        f"{file}.int8",
+        reader,
+        per_channel=True,
+        reduce_range=not has_vnni,
+        activation_type=quantization.QuantType.QUInt8,
+    )
+    return f"{file}.int8"
+
+
 def with_openvino(segmenter: Segmenter, images: Tensor, streams: int, options: argparse.Namespace) -> Infer:
     """Each stream takes its own part of the batch, on its own threads."""
     import openvino
 
     hints = {
-        "INFERENCE_PRECISION_HINT": options.precision.replace("fp", "f"),
+        "INFERENCE_PRECISION_HINT": "bf16" if options.precision == "bf16" else "f32",
         "INFERENCE_NUM_THREADS": str(options.threads),
         "NUM_STREAMS": str(streams),
     }
-    model = openvino.Core().compile_model(as_onnx(segmenter, images.chunk(streams)[0], options), "CPU", hints)
+    core, part = openvino.Core(), images.chunk(streams)[0]
+    model = core.read_model(as_onnx(segmenter, part, options))
+    if options.precision == "int8":
+        import nncf
+
+        model = nncf.quantize(model, nncf.Dataset(calibration_frames(len(part), options)))
+    model = core.compile_model(model, "CPU", hints)
     requests = [model.create_infer_request() for _ in range(streams)]
 
     def infer(x: Tensor) -> Tensor:
@@ -115,7 +147,10 @@ def ways_to_infer(segmenter: Segmenter, images: Tensor, options: argparse.Namesp
 
         settings = onnxruntime.SessionOptions()
         settings.intra_op_num_threads = options.threads
-        session = onnxruntime.InferenceSession(as_onnx(segmenter, images, options), settings)
+        file = as_onnx(segmenter, images, options)
+        if options.precision == "int8":
+            file = onnx_in_8_bits(file, len(images), options)
+        session = onnxruntime.InferenceSession(file, settings)
         return [lambda x: torch.from_numpy(session.run(None, {"images": x.numpy()})[0])]
     if options.peer == "openvino":
         streams = [count for count in sorted({1, options.threads}) if len(images) % count == 0]
@@ -228,9 +263,12 @@ def main() -> None:
     parser.add_argument("--only", choices=("inference", "training"))
     parser.add_argument("--device", required=True)
     parser.add_argument("--precision", required=True)
+    parser.add_argument("--width", type=int, required=True)
     parser.add_argument("--threads", type=int, required=True)
     parser.add_argument("--rounds", type=int, required=True)
     options = parser.parse_args()
+    # These two libraries would otherwise report their use over the network.
+    os.environ |= {"NNCF_CI": "1", "CI": "true"}
     # Whatever a library prints must not come between our lines.
     answers = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)
@@ -238,7 +276,7 @@ def main() -> None:
     torch.backends.cudnn.benchmark = True
     torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = options.precision != "fp32"
 
-    network, truth_file = SiameseUNet(), options.case.with_name("truth.safetensors")
+    network, truth_file = SiameseUNet(options.width), options.case.with_name("truth.safetensors")
     # Closed again at once, so that the file's pages do not count as the peer's memory.
     with safe_open(options.case, "pt") as weights:
         load_weights(network, weights.get_tensor)

@@ -1,6 +1,6 @@
 """Runs `neckline bench` and its peers turn about, on the same weights, inputs and threads, in every mode.
 
-Outputs and gradients are compared with those of PyTorch in float64.
+The inputs are frames of a simulated test. Outputs and gradients are compared with those of PyTorch in float64.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 
-# What holds PyTorch, and the oneDNN inside it and inside OpenVINO, to AVX2. ONNX Runtime has no such switch.
+# What holds PyTorch, and the oneDNN inside it and inside OpenVINO, to AVX2.
 AVX2 = {"ATEN_CPU_CAPABILITY": "avx2", "ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
 # Left alone, the C library hands PyTorch's large blocks back to the system after each layer, which is slow.
 KEEP_MEMORY = {
@@ -29,17 +29,15 @@ RATES = {
 OTHERS = {"output_error": "Error of outputs", "gradient_error": "Of gradients", "training_mib": "MiB in training"}
 RUNNERS = {
     "cpu": "neckline:fp32,neckline:int16,torch:fp32,torch:bf16,torch.compile:fp32,torch.compile:bf16,"
-    "onnxruntime:fp32,openvino:fp32,openvino:bf16",
+    "onnxruntime:fp32,onnxruntime:int8,openvino:fp32,openvino:bf16,openvino:int8",
     "cuda": ",".join(
         f"{name}:{precision}"
         for precision in ("fp32", "bf16")
         for name in ("neckline", "torch", "torch.graph", "torch.compile")
     ),
 }
-# Without these, a processor refuses such a mode, or imitates it slowly.
-CPU_FLAGS = {"int16": "avx512_vnni", "bf16": "avx512_bf16"}
 # Beyond this, a runner computes something else, and its speed means nothing.
-MOST_OUTPUT_ERROR = {"fp32": 1e-4, "tf32": 5e-2, "bf16": 3e-1, "int16": 3e-1}
+MOST_OUTPUT_ERROR = {"fp32": 1e-4, "tf32": 5e-2, "bf16": 3e-1, "int16": 3e-1, "int8": 6e-1}
 
 Figures = dict[str, float]
 # By runner and measure.
@@ -47,9 +45,11 @@ Samples = dict[str, dict[str, list[float]]]
 
 
 def usual_runners(device: str, avx2: bool) -> list[str]:
-    flags = [] if avx2 else Path("/proc/cpuinfo").read_text().split()
-    lacking = [mode for mode, flag in CPU_FLAGS.items() if device == "cpu" and flag not in flags]
-    return [runner for runner in RUNNERS[device].split(",") if runner.split(":")[1] not in lacking]
+    """Without the instructions for bfloat16, a processor imitates it slowly. ONNX Runtime cannot be held to AVX2."""
+    flags = Path("/proc/cpuinfo").read_text().split()
+    lacking = ["bf16"] if device == "cpu" and (avx2 or "avx512_bf16" not in flags) else []
+    lacking += ["onnxruntime"] if avx2 and {"avx512f", "avx_vnni"} & set(flags) else []
+    return [runner for runner in RUNNERS[device].split(",") if not set(runner.split(":")) & set(lacking)]
 
 
 def figures_of(command: list[str]) -> Figures:
@@ -101,22 +101,15 @@ def main() -> None:
     parser.add_argument("--device", default="cpu", choices=RUNNERS)
     parser.add_argument("--runners", help=f"ours first; unless given, those that can run of {RUNNERS}")
     parser.add_argument("--avx2", action="store_true", help="hold us, PyTorch and OpenVINO to AVX2")
+    parser.add_argument("--width", type=int, default=64, help="the paper's, or 16 for the shipped model")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--turns", type=int, default=5)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     runners = options.runners.split(",") if options.runners else usual_runners(options.device, options.avx2)
     os.environ.update(AVX2 if options.avx2 else {})
-    common = [word for key in ("device", "threads", "rounds") for word in (f"--{key}", str(vars(options)[key]))]
-    bench = [
-        options.program,
-        "bench",
-        "--json",
-        "--width",
-        "64",
-        "--instructions",
-        "avx2" if options.avx2 else "best",
-    ]
+    keys = ("device", "width", "threads", "rounds")
+    common = [word for key in keys for word in (f"--{key}", str(vars(options)[key]))]
     samples: Samples = defaultdict(lambda: defaultdict(list))
 
     def note(runner: str, figures: Figures) -> None:
@@ -127,6 +120,10 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
         case = str(Path(folder) / "case.safetensors")
+        test = ("--widths", "70", "--repeats", "1", "--mesh", "1.5", "--seed", "38")
+        subprocess.run([options.program, "simulate", "-q", "-o", f"{folder}/test", *test], check=True)
+        bench = [options.program, "bench", "--json", "--frames", f"{folder}/test/S070-1.nkseq"]
+        bench += ["--instructions", "avx2" if options.avx2 else "best"]
         jobs: list[tuple[str, list[str] | subprocess.Popen[str]]] = []
         for runner in runners:
             name, precision = runner.split(":")
@@ -154,7 +151,7 @@ def main() -> None:
             else:
                 print(file=job.stdin, flush=True)
                 note(runner, answer_of(runner, job))
-    print(f"{about['processor']}, {about['device']}, {options.threads} threads")
+    print(f"{about['processor']}, {about['device']}, width {options.width}, {options.threads} threads")
     print(f"Median (range) of {options.turns} turns\n")
     print_tables(samples)
 

@@ -5,11 +5,14 @@
 #include "apps/cli/console.h"
 #include "apps/job/common_options.h"
 #include "apps/report/json.h"
+#include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/cpu/cpu_backend.h"
 #include "engine/cpu/peak.h"
 #include "forming/methods/catalogue.h"
+#include "forming/methods/frame_series.h"
 #include "forming/study/live_latency.h"
+#include "io/open_source.h"
 #include "io/safetensors.h"
 #include "nn/adam.h"
 #include "nn/cost.h"
@@ -27,7 +30,7 @@ constexpr int kSingles = 8;
 struct BenchOptions {
   job::CommonOptions common;
   int width = 0, rounds = 5;
-  std::string only = "all", instructions = "best", save;
+  std::string only = "all", instructions = "best", save, frames;
   bool json = false;
 };
 
@@ -55,12 +58,29 @@ nn::PairBatch random_batch(engine::Backend& backend, int side, Random random) {
           draw({kPairs, side, side}, 0.01)};
 }
 
+/// Two batches of the frames that `paper` makes of a specimen, from all over its window. No frame is in both.
+std::array<engine::Tensor, 2> real_frames(engine::Backend& backend, const nn::Model& model, const io::Path& path) {
+  const forming::LoadedModel loaded(backend, model, *forming::method_named(forming::kPaper).recipe);
+  const forming::FrameSeries series =
+      frame_series(forming::Specimen(io::open_source(path, {}), {}), {.paper = &loaded}, {});
+  if (std::ssize(series.items) < 2 * kFrames)
+    throw InputError(text("{}: gives fewer than {} frames", path.string(), 2 * kFrames));
+  std::array<std::vector<float>, 2> values;
+  for (int i = 0; i < 2 * kFrames; ++i) {
+    const nn::Frame& frame = series.items[i * series.items.size() / kFrames / 2].frame;
+    values[i % 2].insert(values[i % 2].end(), frame.begin(), frame.end());
+  }
+  const engine::Shape shape{kFrames, series.side, series.side, nn::kInputChannels};
+  return {backend.upload(shape, values[0]), backend.upload(shape, values[1])};
+}
+
 engine::Tensor probabilities(const nn::SiameseUNet& network, const engine::Tensor& images) {
   return softmax(network.decode(network.encode(nn::Variable::constant(network.backend(), images)))).value();
 }
 
 /// The gradients are those of a training step without dropout.
-void save_case(const io::Path& file, const nn::SiameseUNet& network, const nn::PairBatch& batch) {
+void save_case(const io::Path& file, const nn::SiameseUNet& network, const nn::PairBatch& batch,
+               const engine::Tensor& other_images) {
   std::vector<io::FloatArray> arrays;
   const auto add = [&](const std::string& name, const engine::Tensor& tensor) {
     arrays.push_back(
@@ -74,6 +94,7 @@ void save_case(const io::Path& file, const nn::SiameseUNet& network, const nn::P
     add("gradient." + parameter.name, variable++->gradient());
   }
   add("images", batch.images);
+  add("other_images", other_images);
   add("unlike", batch.unlike);
   add("masks", batch.masks);
   add("probabilities", probabilities(network, batch.images));
@@ -89,10 +110,18 @@ struct Findings {
 Findings time_network(engine::Backend& backend, const nn::Architecture& architecture, double peak,
                       const BenchOptions& options) {
   const Random random(options.common.seed);
+  nn::PairBatch batch = random_batch(backend, architecture.side, random.fork(1));
+  engine::Tensor other_images = batch.images;
+  nn::Model model;
+  if (!options.frames.empty()) {
+    model = forming::read_model(job::shipped_model(forming::kPaper));
+    std::tie(batch.images, other_images) = std::tuple_cat(real_frames(backend, model, options.frames));
+  }
   const auto make_network = [&](bool trainable) {
-    return nn::SiameseUNet(backend, architecture, initial_weights(architecture, random.fork(0)), trainable);
+    const bool is_shipped = !model.weights.empty() && model.architecture.width == architecture.width;
+    return nn::SiameseUNet(backend, architecture,
+                           is_shipped ? model.weights : initial_weights(architecture, random.fork(0)), trainable);
   };
-  const nn::PairBatch batch = random_batch(backend, architecture.side, random.fork(1));
   Findings found{{{"width", architecture.width}, {"side", architecture.side}},
                  text("width {}, {} x {} pixels\n", architecture.width, architecture.side, architecture.side)};
   const auto measure = [&](const std::string& key, const char* words, int count, double frames_each,
@@ -112,7 +141,7 @@ Findings time_network(engine::Backend& backend, const nn::Architecture& architec
   };
   if (options.only != "training") {
     const nn::SiameseUNet network = make_network(false);
-    if (!options.save.empty()) save_case(options.save, network, batch);
+    if (!options.save.empty()) save_case(options.save, network, batch, other_images);
     measure("frames_per_s", "frames/s, 32 at a time", kFrames, 1,
             [&] { backend.download(probabilities(network, batch.images)); });
     measure("single_frames_per_s", "frames/s, one at a time", kSingles, 1, [&] {
@@ -145,6 +174,7 @@ Findings time_live(engine::Backend& backend) {
 
 InstructionSet instruction_set_named(const std::string& name) {
   if (name == "best") return best_instruction_set();
+  if (name == "avx2-vnni") return InstructionSet::avx2_vnni;
   return name == "avx2" ? InstructionSet::avx2 : InstructionSet::portable;
 }
 
@@ -170,6 +200,7 @@ Exit run(BenchOptions options) {
   json.update(first.json);
   table += "\nThe paper's network: " + first.table;
   options.save.clear();
+  options.frames.clear();
   if (options.width == 0) {
     for (const char* method : {forming::kPaper, forming::kNetwork}) {
       const Findings found =
@@ -197,8 +228,11 @@ void define_bench(Command command) {
                 "shipped sizes and the live path");
   command.count("--rounds", options->rounds, 1, 1000, "Number of timed rounds; the median is reported");
   command.choice("--only", options->only, {"all", "inference", "training"}, "What to time");
-  command.choice("--instructions", options->instructions, {"best", "avx2", "portable"},
+  command.choice("--instructions", options->instructions, {"best", "avx2-vnni", "avx2", "portable"},
                  "The CPU's instruction set");
+  command.option("--frames", options->frames,
+                 "A native sequence, whose frames take the place of random images. At the width of the shipped "
+                 "`paper`, its weights are used too");
   command.option(
       "--save", options->save,
       "Write the weights, inputs, outputs and gradients, as safetensors, to compare with another implementation");
