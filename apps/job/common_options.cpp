@@ -13,7 +13,7 @@ void CommonOptions::add_to(Keys& keys) {
   keys.group("Computing");
   keys.choice("--device", device, {"auto", "cpu", "cuda"}, "Where the network runs");
   keys.choice("--precision", precision, {engine::kPrecisionNames.begin(), engine::kPrecisionNames.end()},
-              "Number format of the network's multiplications. int16 needs a CPU with AVX-512 VNNI; tf32 and bf16 "
+              "Number format of the network's multiplications. int16 needs a CPU with AVX2; tf32 and bf16 "
               "use a GPU's tensor cores");
   keys.count("--threads", threads, 0, 1024, "Number of threads; 0 uses every core. Results do not depend on it");
   keys.option("--seed", seed, "Seed of all random numbers");

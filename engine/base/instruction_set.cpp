@@ -17,6 +17,7 @@ std::vector<InstructionSet> supported_instruction_sets() {
     return sets;
   }
   sets.push_back(InstructionSet::avx2);
+  if (__builtin_cpu_supports("avxvnni")) sets.push_back(InstructionSet::avx2_vnni);
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")) {
     sets.push_back(InstructionSet::avx512);
@@ -28,12 +29,15 @@ std::vector<InstructionSet> supported_instruction_sets() {
 InstructionSet best_instruction_set() { return supported_instruction_sets().back(); }
 
 std::string_view name_of(InstructionSet set) {
-  if (set == InstructionSet::avx512) return "AVX-512";
-  return set == InstructionSet::avx2 ? "AVX2" : "portable";
+  constexpr std::array kNames{"portable", "AVX2", "AVX2 with VNNI", "AVX-512"};
+  return kNames.at(static_cast<std::size_t>(set));
 }
 
 #ifdef __x86_64__
-bool has_vnni() { return __builtin_cpu_supports("avx512vnni"); }
+bool has_vnni(InstructionSet set) {
+  return set == InstructionSet::avx2_vnni ||
+         (set == InstructionSet::avx512 && __builtin_cpu_supports("avx512vnni"));
+}
 
 std::string processor_name() {
   const auto ask = [](unsigned leaf, unsigned* to) { __get_cpuid(leaf, to, to + 1, to + 2, to + 3); };
@@ -47,7 +51,7 @@ std::string processor_name() {
   return text("{} (family {}, model {})", name, bits(8, 15) + bits(20, 255), 16 * bits(16, 15) + bits(4, 15));
 }
 #else
-bool has_vnni() { return false; }
+bool has_vnni(InstructionSet) { return false; }
 std::string processor_name() { return "not x86-64"; }
 #endif
 

@@ -7,14 +7,14 @@
 
 namespace neckline {
 
-enum class InstructionSet : std::uint8_t { portable, avx2, avx512 };
+/// VNNI adds a sum of products of 16-bit integers. AVX-512 uses it wherever the processor has it.
+enum class InstructionSet : std::uint8_t { portable, avx2, avx2_vnni, avx512 };
 
 /// Those that this processor runs, widest last.
 std::vector<InstructionSet> supported_instruction_sets();
 InstructionSet best_instruction_set();
 std::string_view name_of(InstructionSet set);
-/// Whether AVX-512 has its sums of products of 16-bit integers.
-bool has_vnni();
+bool has_vnni(InstructionSet set);
 /// As the processor gives it, with its family and model, since a virtual machine often blurs the name.
 std::string processor_name();
 
@@ -23,7 +23,7 @@ template <class Kernel>
 Kernel* pick_kernel(InstructionSet set, Kernel* portable, std::type_identity_t<Kernel>* avx2,
                     std::type_identity_t<Kernel>* avx512) {
   if (set == InstructionSet::avx512 && avx512 != nullptr) return avx512;
-  if (set == InstructionSet::avx2 && avx2 != nullptr) return avx2;
+  if (set != InstructionSet::portable && avx2 != nullptr) return avx2;
   return portable;
 }
 

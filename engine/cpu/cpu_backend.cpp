@@ -14,9 +14,10 @@ constexpr int kValuesPerTask = 1 << 14;
 
 CpuBackend::CpuBackend(ThreadPool& pool, InstructionSet set, Precision precision)
     : pool_(pool), set_(set), precision_(precision) {
-  if (set > best_instruction_set()) throw UsageError(text("this processor has no {}", name_of(set)));
-  if (precision == Precision::int16 && (set != InstructionSet::avx512 || !has_vnni()))
-    throw UsageError("--precision int16 needs a processor with AVX-512 VNNI");
+  if (std::ranges::count(supported_instruction_sets(), set) == 0)
+    throw UsageError(text("this processor has no {}", name_of(set)));
+  if (precision == Precision::int16 && set == InstructionSet::portable)
+    throw UsageError("--precision int16 needs a processor with AVX2");
   if (needs_gpu(precision))
     throw UsageError(text("--precision {} needs a GPU; the CPU computes in fp32 or int16", name_of(precision)));
   multiply_ = multiply_kernel(set);

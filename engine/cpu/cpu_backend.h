@@ -91,8 +91,7 @@ class CpuBackend final : public ReferenceBackend {
   Tensor flipped_filters(const Tensor& weight);
   LayerGradients conv_parameter_gradients(const Tensor& x, const Tensor& dy);
 
-  Tensor conv_from_thin(const Tensor& x, const Tensor& weight, const Tensor& bias, Activation activation);
-  Tensor conv_to_thin(const Tensor& x, const Tensor& weight, const Tensor& bias, Activation activation);
+  Tensor thin_conv(const Tensor& x, const Tensor& weight, const Tensor& bias, Activation activation);
   LayerGradients thin_parameter_gradients(const Tensor& x, const Tensor& dy);
 
   Tensor transposed(const Tensor& matrix);

@@ -21,8 +21,9 @@ Shape output_shape(const Tensor& x, const Tensor& weight) { return {x.dim(0), x.
 }  // namespace
 
 bool CpuBackend::in_pairs(int paired, int other) const {
-  // In narrower layers, rounding takes as long as it saves.
-  return precision_ == Precision::int16 && paired % (2 * kCacheLine) == 0 && std::min(paired, other) >= 64;
+  // In narrower layers, rounding takes as long as it saves. AVX-512 multiplies floats twice as fast as AVX2.
+  const int narrowest = set_ == InstructionSet::avx512 ? 64 : 32;
+  return precision_ == Precision::int16 && paired % (2 * kCacheLine) == 0 && std::min(paired, other) >= narrowest;
 }
 
 PackedFilters CpuBackend::packed(const Tensor& weight, int tile) {
@@ -120,8 +121,7 @@ void CpuBackend::conv_by_planes(const TiledImages& x, const Tensor& weight, cons
 }
 
 Tensor CpuBackend::conv(const Tensor& x, const Tensor& weight, const Tensor& bias, Activation activation) {
-  if (weight.dim(2) <= kThinChannels) return conv_from_thin(x, weight, bias, activation);
-  if (weight.dim(3) <= kThinChannels) return conv_to_thin(x, weight, bias, activation);
+  if (is_thin(weight.shape())) return thin_conv(x, weight, bias, activation);
   Tensor y = allocate(output_shape(x, weight));
   if (bound_by_filters(x, weight)) {
     conv_by_planes(tiled(x, {}, kSmallTile), weight, bias, activation, tiled(y, {}, kSmallTile));

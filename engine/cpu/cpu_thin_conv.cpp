@@ -1,5 +1,6 @@
 // The network's two ends have only two or three channels on one side. Winograd's transforms would cost more there
-// than they save, so the nine taps of the thin side are laid side by side, and one matrix product does the rest.
+// than they save, so they are convolved directly. For the gradient of their filters, the nine taps of the thin side
+// are laid side by side, and one matrix product does the rest.
 
 #include <algorithm>
 #include <cstring>
@@ -48,65 +49,48 @@ void write_patches(const Tensor& thin, int row, float* patches) {
 
 }  // namespace
 
-Tensor CpuBackend::conv_from_thin(const Tensor& x, const Tensor& weight, const Tensor& bias,
-                                  Activation activation) {
-  const int width = x.dim(2), length = patch_length(x), outputs = weight.dim(3);
-  const Tensor factors = pad_batch(weight.reshaped({length - 1, outputs}), length);
-  if (!bias.empty()) std::copy_n(bias.data(), outputs, factors.data() + weight.size());
-  const Tensor scratch = scratch_.rows(width * length);
-  Tensor y = allocate({x.dim(0), x.dim(1), width, outputs});
-  for_runs(static_cast<std::size_t>(x.dim(0)) * x.dim(1), 9, [&](std::size_t first, int count, int thread) {
-    float* patches = scratch.data() + thread * scratch.dim(1);
-    for (std::size_t row = first; row < first + count; ++row) {
-      float* line = y.data() + row * width * outputs;
-      write_patches(x, static_cast<int>(row), patches);
-      multiply_({width, outputs, length, patches, length, 1, factors.data(), outputs, line, outputs, false,
-                 row_after(y, static_cast<Stride>(row))});
-      if (activation == Activation::relu) pointwise_.relu(line, width * outputs);
-    }
-  });
-  return y;
-}
-
-/// Each pixel is multiplied by all nine taps at once, and then the shares that belong to one output are collected.
-Tensor CpuBackend::conv_to_thin(const Tensor& x, const Tensor& weight, const Tensor& bias, Activation activation) {
+Tensor CpuBackend::thin_conv(const Tensor& x, const Tensor& weight, const Tensor& bias, Activation activation) {
   constexpr int kBand = 18;
-  const int height = x.dim(1), width = x.dim(2), inputs = x.dim(3), outputs = weight.dim(3), taps = 9 * outputs;
-  const Tensor factors = allocate({inputs, taps});
-  for (int tap = 0; tap < 9; ++tap) {
-    for (int i = 0; i < inputs; ++i)
-      std::copy_n(weight.data() + (tap * inputs + i) * outputs, outputs, factors.data() + i * taps + tap * outputs);
+  const int height = x.dim(1), width = x.dim(2), inputs = x.dim(3), outputs = weight.dim(3);
+  const bool from_thin = inputs <= kThinChannels;
+  const int wide = whole_lines(from_thin ? outputs : inputs), thin = from_thin ? inputs : outputs;
+  std::vector<float> filters(9 * thin * wide), offsets(whole_lines(outputs));
+  for (int tap = 0, at = 0; tap < 9; ++tap) {
+    for (int i = 0; i < inputs; ++i) {
+      for (int o = 0; o < outputs; ++o)
+        filters[(tap * thin + (from_thin ? i : o)) * wide + (from_thin ? o : i)] = weight.data()[at++];
+    }
   }
-  // Three rows of shares, with a pixel of zeros at either end.
-  const int line = (width + 2) * taps, bands = (height + kBand - 1) / kBand;
+  if (!bias.empty()) std::copy_n(bias.data(), outputs, offsets.data());
+
+  // Each thread keeps three rows of the input, with their zeros around them.
+  const int pixel = from_thin ? inputs : wide, line = whole_lines((width + 2 + kThinSlack) * pixel),
+            bands = (height + kBand - 1) / kBand;
   const Tensor scratch = scratch_.rows(3 * line);
+  const auto kernel = from_thin ? thin_kernels(set_).from_thin : thin_kernels(set_).to_thin;
   Tensor y = allocate({x.dim(0), height, width, outputs});
   pool_.for_each_by_stretch(x.dim(0) * bands, [&](int task, int thread) {
     const Stride first_row = Stride{task / bands} * height;
     const int top = task % bands * kBand;
-    const auto shares = [&](int row) { return scratch.data() + thread * scratch.dim(1) + (row + 3) % 3 * line; };
-    std::fill_n(shares(0), 3 * line, 0.0F);
+    const auto kept = [&](int row) { return scratch.data() + thread * scratch.dim(1) + (row + 3) % 3 * line; };
+    std::fill_n(kept(0), 3 * line, 0.0F);
     for (int next = std::max(top - 1, 0); next <= std::min(top + kBand, height); ++next) {
-      if (next < height) {
-        const float* pixels = x.data() + (first_row + next) * width * inputs;
-        multiply_({width, taps, inputs, pixels, inputs, 1, factors.data(), taps, shares(next) + taps, taps, false,
-                   row_after(x, first_row + next)});
-      } else {
-        std::fill_n(shares(next), line, 0.0F);
-      }
+      const int run = pixel == inputs ? width : 1;
+      if (next == height) std::fill_n(kept(next), line, 0.0F);
+      for (int column = 0; column < width && next < height; column += run)
+        std::copy_n(x.data() + ((first_row + next) * width + column) * inputs, run * inputs,
+                    kept(next) + (column + 1) * pixel);
       if (next <= top) continue;
-      float* out = y.data() + (first_row + next - 1) * width * outputs;
-      const std::array rows{shares(next - 2), shares(next - 1) + 3 * outputs, shares(next) + 6 * outputs};
-      const int step = taps + outputs;
-      for (int o = 0; o < outputs; ++o) {
-        const float offset = bias.empty() ? 0 : bias.data()[o];
-        for (int column = 0, at = o; column < width; ++column, at += taps) {
-          float sum = offset;
-          for (const float* row : rows) sum += row[at] + row[at + step] + row[at + 2 * step];
-          out[column * outputs + o] = sum;
-        }
-      }
-      if (activation == Activation::relu) pointwise_.relu(out, width * outputs);
+      kernel({{kept(next - 2), kept(next - 1), kept(next)},
+              filters.data(),
+              offsets.data(),
+              y.data() + (first_row + next - 1) * width * outputs,
+              width,
+              inputs,
+              outputs,
+              wide,
+              activation == Activation::relu ? 0 : -HUGE_VALF,
+              x.data() + (first_row + std::min(next, height - 1)) * width * inputs});
     }
   });
   return y;

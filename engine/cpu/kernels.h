@@ -3,6 +3,7 @@
 // The SIMD kernels. Each runs on one thread and is built once per instruction set; the callers split the work.
 // A kernel may read, but never writes, up to one vector past the end of its input.
 
+#include <array>
 #include <cstddef>
 
 #include "engine/backend.h"
@@ -35,7 +36,7 @@ struct Product {
   /// What will be read next. It is fetched meanwhile.
   std::span<const float> next = {};
   /// If given, each 32 bits of `a` and `b` are two 16-bit integers, from `PairKernels`. These are their units, for
-  /// each row of `a` and each column of `b`. Only for AVX-512 with VNNI.
+  /// each row of `a` and each column of `b`. Not for the portable set.
   const float *a_units = nullptr, *b_units = nullptr;
 };
 
@@ -44,6 +45,30 @@ constexpr int widest_block(InstructionSet set) { return set == InstructionSet::a
 
 using MultiplyKernel = void(const Product&);
 MultiplyKernel* multiply_kernel(InstructionSet set);
+
+/// One row of a convolution that has only a few channels on one side. `x` is the three rows of input around it,
+/// each with a pixel of zeros at either end. They have room for `kThinSlack` more pixels, whose values do not
+/// matter.
+struct ThinRow {
+  std::array<const float*, 3> x;
+  /// [3, 3, in, out] from a thin side, and [3, 3, out, in] to one. `bias` has one value for each output.
+  const float *filters, *bias;
+  float* y;
+  /// The wide side's channels are padded with zeros to `wide_row` in `x` and in `filters`.
+  int width, inputs, outputs, wide_row;
+  /// 0 for a ReLU.
+  float floor;
+  /// The row of the image that was copied last. The one after it is fetched meanwhile.
+  const float* newest;
+};
+inline constexpr int kThinSlack = 6;
+
+struct ThinKernels {
+  void (*from_thin)(const ThinRow& row);
+  void (*to_thin)(const ThinRow& row);
+};
+
+ThinKernels thin_kernels(InstructionSet set);
 
 struct Matrix {
   const float* data;

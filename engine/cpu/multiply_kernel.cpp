@@ -16,12 +16,22 @@ namespace {
 /// Sums are held in registers: 24 of the 32 of AVX-512, 12 of the 16 of the others.
 constexpr int kWidestBlock = kLanes == 16 ? 4 : 2;
 
-/// sum + a * b. With `Pairs`, each lane of `a` and `b` is two 16-bit integers, and of `sum` one of 32 bits.
-template <bool Pairs>
+/// With pairs, each lane of a factor is two 16-bit integers, and of a sum one of 32 bits.
+enum class Terms : std::uint8_t { floats, pairs, pairs_by_vnni };
+
+/// sum + a * b. Highway 1.0 does not know VNNI, and GCC would move the sums of its own intrinsics out of the
+/// registers.
+template <Terms Kind>
 HWY_INLINE V add_product(V a, V b, V sum) {
-#if HWY_TARGET == HWY_AVX3
-  if constexpr (Pairs) {
-    // Highway 1.0 does not know VNNI.
+#if HWY_TARGET <= HWY_AVX2
+  if constexpr (Kind == Terms::pairs) {
+    V product;
+    asm("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+v"(sum.raw), "=&v"(product.raw) : "v"(a.raw), "v"(b.raw));
+    return sum;
+  } else if constexpr (Kind == Terms::pairs_by_vnni && HWY_TARGET == HWY_AVX2) {
+    asm("%{vex%} vpdpwssd %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
+    return sum;
+  } else if constexpr (Kind == Terms::pairs_by_vnni) {
     asm("vpdpwssd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
     return sum;
   }
@@ -29,18 +39,8 @@ HWY_INLINE V add_product(V a, V b, V sum) {
   return hn::MulAdd(a, b, sum);
 }
 
-/// Calls `visit(row, vector)` for all of a block, unrolled so that its sums can stay in registers.
-template <int Rows, int Vectors, class Visit>
-HWY_INLINE void for_block(const Visit& visit) {
-#pragma GCC unroll 8
-  for (int r = 0; r < Rows; ++r) {
-#pragma GCC unroll 4
-    for (int v = 0; v < Vectors; ++v) visit(r, v);
-  }
-}
-
 /// With `Whole`, no vector hangs over the last column.
-template <int Rows, int Vectors, bool Pairs, bool Whole>
+template <int Rows, int Vectors, Terms Kind, bool Whole>
 HWY_NOINLINE void multiply_block(const Product& p, int row, int column, Stride& fetched) {
   const int columns = Whole ? Vectors * kLanes : p.columns - column;
   const Stride a_row = p.a_row, a_step = p.a_step, b_row = p.b_row, c_row = p.c_row;
@@ -48,7 +48,8 @@ HWY_NOINLINE void multiply_block(const Product& p, int row, int column, Stride& 
   const auto old = [&](int r, int v) HWY_ATTR { return load(c + r * c_row + v * kLanes, columns - v * kLanes); };
   const bool accumulate = p.accumulate;
   std::array<std::array<V, Vectors>, Rows> sums;
-  for_block<Rows, Vectors>([&](int r, int v) HWY_ATTR { sums[r][v] = accumulate && !Pairs ? old(r, v) : all(0); });
+  for_block<Rows, Vectors>([&](int r, int v)
+                               HWY_ATTR { sums[r][v] = accumulate && Kind == Terms::floats ? old(r, v) : all(0); });
 
   const float* a = p.a + row * a_row;
   const float* b = p.b + column;
@@ -62,11 +63,11 @@ HWY_NOINLINE void multiply_block(const Product& p, int row, int column, Stride& 
   for (int k = p.depth; k > 0; --k, a += a_step, b += b_row, ahead += step) {
     fetch<Cache::second>(next, ahead);
     for_block<Rows, Vectors>([&](int r, int v) HWY_ATTR {
-      sums[r][v] = add_product<Pairs>(all(a[r * a_row]), load(b + v * kLanes), sums[r][v]);
+      sums[r][v] = add_product<Kind>(all(a[r * a_row]), load(b + v * kLanes), sums[r][v]);
     });
   }
 
-  if constexpr (Pairs) {
+  if constexpr (Kind != Terms::floats) {
     const float *a_units = p.a_units + row, *b_units = p.b_units + column;
     for_block<Rows, Vectors>([&](int r, int v) HWY_ATTR {
       sums[r][v] = hn::ConvertTo(kTag, bits_of(sums[r][v])) * all(a_units[r]) * load(b_units + v * kLanes);
@@ -77,48 +78,47 @@ HWY_NOINLINE void multiply_block(const Product& p, int row, int column, Stride& 
                                HWY_ATTR { store(sums[r][v], c + r * c_row + v * kLanes, columns - v * kLanes); });
 }
 
-template <int Vectors, bool Pairs, bool Whole>
+template <int Vectors, Terms Kind, bool Whole>
 void multiply_panel(const Product& p, int column, Stride& fetched) {
   constexpr int kRows = Vectors == 1 ? 8 : 6;
   int row = 0;
   // A block of one or two rows waits for its own sums, so smaller blocks take the place of the last where they
   // avoid it.
   for (; row + kRows <= p.rows && p.rows - row != kRows + 2; row += kRows)
-    multiply_block<kRows, Vectors, Pairs, Whole>(p, row, column, fetched);
-  for (; row + 4 <= p.rows; row += 4) multiply_block<4, Vectors, Pairs, Whole>(p, row, column, fetched);
-  for (; row + 3 <= p.rows; row += 3) multiply_block<3, Vectors, Pairs, Whole>(p, row, column, fetched);
-  for (; row < p.rows; ++row) multiply_block<1, Vectors, Pairs, Whole>(p, row, column, fetched);
+    multiply_block<kRows, Vectors, Kind, Whole>(p, row, column, fetched);
+  for (; row + 4 <= p.rows; row += 4) multiply_block<4, Vectors, Kind, Whole>(p, row, column, fetched);
+  for (; row + 3 <= p.rows; row += 3) multiply_block<3, Vectors, Kind, Whole>(p, row, column, fetched);
+  for (; row < p.rows; ++row) multiply_block<1, Vectors, Kind, Whole>(p, row, column, fetched);
 }
 
-template <bool Pairs>
+template <Terms Kind>
 void multiply_panels(const Product& p, Stride& fetched) {
   int column = 0;
   for (; p.columns - column >= kWidestBlock * kLanes; column += kWidestBlock * kLanes)
-    multiply_panel<kWidestBlock, Pairs, true>(p, column, fetched);
-  for (; p.columns - column >= 2 * kLanes; column += 2 * kLanes) multiply_panel<2, Pairs, true>(p, column, fetched);
+    multiply_panel<kWidestBlock, Kind, true>(p, column, fetched);
+  for (; p.columns - column >= 2 * kLanes; column += 2 * kLanes) multiply_panel<2, Kind, true>(p, column, fetched);
   if (p.columns - column > kLanes) {
-    multiply_panel<2, Pairs, false>(p, column, fetched);
+    multiply_panel<2, Kind, false>(p, column, fetched);
   } else if (p.columns - column == kLanes) {
-    multiply_panel<1, Pairs, true>(p, column, fetched);
+    multiply_panel<1, Kind, true>(p, column, fetched);
   } else if (column < p.columns) {
-    multiply_panel<1, Pairs, false>(p, column, fetched);
+    multiply_panel<1, Kind, false>(p, column, fetched);
   }
 }
 
-}  // namespace
-
+template <Terms Pairs>
 void multiply(const Product& whole) {
   Stride fetched = 0;
-#if HWY_TARGET == HWY_AVX3
+#if HWY_TARGET <= HWY_AVX2
   if (whole.a_units != nullptr) {
-    multiply_panels<true>(whole, fetched);
+    multiply_panels<Pairs>(whole, fetched);
     return;
   }
 #endif
   // So much of `b` stays in cache while all rows use it.
   constexpr int kDepthBlock = 256;
   if (whole.depth <= kDepthBlock) {
-    multiply_panels<false>(whole, fetched);
+    multiply_panels<Terms::floats>(whole, fetched);
     return;
   }
   for (int done = 0; done < whole.depth; done += kDepthBlock) {
@@ -127,8 +127,14 @@ void multiply(const Product& whole) {
     p.a += done * p.a_step;
     p.b += done * p.b_row;
     p.accumulate = whole.accumulate || done > 0;
-    multiply_panels<false>(p, fetched);
+    multiply_panels<Terms::floats>(p, fetched);
   }
+}
+
+}  // namespace
+
+MultiplyKernel* multiplier(bool by_vnni) {
+  return by_vnni && HWY_TARGET <= HWY_AVX2 ? multiply<Terms::pairs_by_vnni> : multiply<Terms::pairs>;
 }
 
 }  // namespace neckline::engine::HWY_NAMESPACE
@@ -137,7 +143,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace neckline::engine {
 
-MultiplyKernel* multiply_kernel(InstructionSet set) { return NECKLINE_PICK_KERNEL(set, multiply); }
+MultiplyKernel* multiply_kernel(InstructionSet set) { return NECKLINE_PICK_KERNEL(set, multiplier)(has_vnni(set)); }
 
 }  // namespace neckline::engine
 #endif

@@ -39,6 +39,16 @@ HWY_INLINE void store(V value, float* to, int count) {
   }
 }
 
+/// Calls `visit(row, vector)` for all of a block, unrolled so that its sums can stay in registers.
+template <int Rows, int Vectors, class Visit>
+HWY_INLINE void for_block(const Visit& visit) {
+#pragma GCC unroll 8
+  for (int r = 0; r < Rows; ++r) {
+#pragma GCC unroll 4
+    for (int v = 0; v < Vectors; ++v) visit(r, v);
+  }
+}
+
 enum class Cache : std::uint8_t { second = 2, first };
 
 /// Asks early for the memory `floats` after `from`. That may lie outside any array, so no pointer may be moved

@@ -9,14 +9,17 @@ namespace {
 
 using namespace engine;
 
-class Int16 : public ::testing::Test {
+std::vector<InstructionSet> sets_with_int16() {
+  std::vector sets = supported_instruction_sets();
+  std::erase(sets, InstructionSet::portable);
+  return sets;
+}
+
+class Int16 : public ::testing::TestWithParam<InstructionSet> {
  protected:
-  void SetUp() override {
-    if (!has_vnni()) GTEST_SKIP() << "needs AVX-512 VNNI";
-  }
   static Arrays run_on(int threads, const OpCase& c, const Arrays& inputs) {
     ThreadPool pool(threads);
-    CpuBackend backend(pool, InstructionSet::avx512, Precision::int16);
+    CpuBackend backend(pool, GetParam(), Precision::int16);
     return run_case(backend, c, inputs);
   }
   /// The output and the gradients of the input and the filters. A small error would mean that nothing was rounded.
@@ -29,15 +32,17 @@ class Int16 : public ::testing::Test {
   }
 };
 
-TEST_F(Int16, IsCloseToTheReferenceAndTheSameOnAnyThreadCount) {
+TEST_P(Int16, IsCloseToTheReferenceAndTheSameOnAnyThreadCount) {
   for (const OpCase& c : {conv_case("LargeTiles", {3, 13, 14, 64}, 96, Activation::none),
                           conv_case("SmallTiles", {1, 7, 5, 160}, 70, Activation::none),
                           conv_case("SeveralBlocks", {151, 2, 1, 64}, 64, Activation::none)}) {
     expect_reference(c, random_inputs(c));
   }
+  const OpCase narrow = conv_case("Narrow", {3, 13, 14, 32}, 32, Activation::none);
+  expect_reference(narrow, random_inputs(narrow), GetParam() == InstructionSet::avx512 ? 0 : 2e-5);
 }
 
-TEST_F(Int16, OverflowsNeitherWhereAllTermsAgreeNorWhereOneStandsAlone) {
+TEST_P(Int16, OverflowsNeitherWhereAllTermsAgreeNorWhereOneStandsAlone) {
   const OpCase c = conv_case("Extreme", {20, 3, 3, 64}, 64, Activation::none);
   Arrays inputs = random_inputs(c);
   for (const bool alone : {false, true}) {
@@ -47,7 +52,7 @@ TEST_F(Int16, OverflowsNeitherWhereAllTermsAgreeNorWhereOneStandsAlone) {
   }
 }
 
-TEST_F(Int16, RoundsFrozenDenseWeightsForOneItem) {
+TEST_P(Int16, RoundsFrozenDenseWeightsForOneItem) {
   // Sums in several parts, columns in several tasks, and outputs that cannot be paired.
   for (const Shape& shape : {Shape{64, 2100}, Shape{4160, 70}, Shape{70, 64}}) {
     std::vector<float> x = normal_values(shape[1], Random(1));
@@ -62,7 +67,7 @@ TEST_F(Int16, RoundsFrozenDenseWeightsForOneItem) {
     };
     const auto layer_on = [&](int threads) {
       ThreadPool pool(threads);
-      CpuBackend backend(pool, InstructionSet::avx512, Precision::int16);
+      CpuBackend backend(pool, GetParam(), Precision::int16);
       return layer(backend);
     };
     ReferenceBackend reference;
@@ -76,11 +81,14 @@ TEST_F(Int16, RoundsFrozenDenseWeightsForOneItem) {
   }
 }
 
-TEST_F(Int16, DoesNotHideNan) {
+TEST_P(Int16, DoesNotHideNan) {
   ThreadPool pool(1);
-  CpuBackend backend(pool, InstructionSet::avx512, Precision::int16);
+  CpuBackend backend(pool, GetParam(), Precision::int16);
   for (const OpCase& layer : layers_with_relu()) EXPECT_TRUE(passes_nan(backend, layer)) << layer;
 }
+
+INSTANTIATE_TEST_SUITE_P(EachSet, Int16, ::testing::ValuesIn(sets_with_int16()));
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Int16);
 
 TEST(Precision, IsRefusedWhereTheProcessorLacksIt) {
   ThreadPool pool(1);

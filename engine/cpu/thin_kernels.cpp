@@ -1,0 +1,103 @@
+// Direct convolutions for the two ends of the network. Lanes are the channels of the wide side, and a few pixels of
+// a row share each filter value that is loaded.
+
+#include <algorithm>
+#include <array>
+
+#include "engine/cpu/kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/cpu/thin_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/cpu/vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace neckline::engine::HWY_NAMESPACE {
+namespace {
+
+/// Twelve sums fit into the registers beside their factors.
+constexpr int kPixels = kThinSlack;
+
+template <int Vectors>
+void outputs_from_thin(const ThinRow& given, int first) {
+  const ThinRow row = given;
+  const int left = row.outputs - first;
+  for (int pixel = 0; pixel < row.width; pixel += kPixels) {
+    std::array<std::array<V, Vectors>, kPixels> sums;
+    for_block<kPixels, Vectors>([&](int p, int v) HWY_ATTR { sums[p][v] = load(row.bias + first + v * kLanes); });
+    const float* filter = row.filters + first;
+    for (const float* line : row.x) {
+      const float* x = line + pixel * row.inputs;
+#pragma GCC unroll 3
+      for (int term = 3 * row.inputs; term > 0; --term, ++x, filter += row.wide_row) {
+        for_block<kPixels, Vectors>([&](int p, int v) HWY_ATTR {
+          sums[p][v] = hn::MulAdd(all(x[p * Stride{row.inputs}]), load(filter + v * kLanes), sums[p][v]);
+        });
+      }
+    }
+    float* y = row.y + Stride{pixel} * row.outputs + first;
+    const int pixels = row.width - pixel;
+    // In this order of arguments, Max passes NaN on instead of hiding it.
+    const auto write = [&](int most_pixels, int lanes) HWY_ATTR {
+      for_block<kPixels, Vectors>([&](int p, int v) HWY_ATTR {
+        if (p >= most_pixels) return;
+        fetch(y, Stride{row.width + p} * row.outputs + v * kLanes);
+        store(hn::Max(all(row.floor), sums[p][v]), y + p * row.outputs + v * kLanes, lanes - v * kLanes);
+      });
+    };
+    pixels >= kPixels&& left >= Vectors* kLanes ? write(kPixels, Vectors * kLanes) : write(pixels, left);
+  }
+}
+
+void from_thin(const ThinRow& row) {
+  int first = 0;
+  for (; row.outputs - first > kLanes; first += 2 * kLanes) outputs_from_thin<2>(row, first);
+  if (first < row.outputs) outputs_from_thin<1>(row, first);
+}
+
+template <int Outputs>
+void outputs_to_thin(const ThinRow& given, int first) {
+  const ThinRow row = given;
+  const Stride wide = row.wide_row;
+  for (int pixel = 0; pixel < row.width; pixel += kPixels) {
+    std::array<std::array<V, Outputs>, kPixels> sums;
+    for_block<kPixels, Outputs>([&](int p, int o) HWY_ATTR { sums[p][o] = all(0); });
+    for (int at = 0; at < kPixels * row.inputs; at += kCacheLine)
+      fetch(row.newest, Stride{row.width + pixel} * row.inputs + at);
+    for (int tap = 0; tap < 9; ++tap) {
+      const float *x = row.x[tap / 3] + (pixel + tap % 3) * wide,
+                  *filter = row.filters + (tap * row.outputs + first) * wide;
+      for (const float* end = x + row.inputs; x < end; x += kLanes, filter += kLanes) {
+        for_block<kPixels, Outputs>([&](int p, int o) HWY_ATTR {
+          sums[p][o] = hn::MulAdd(load(x + p * wide), load(filter + o * wide), sums[p][o]);
+        });
+      }
+    }
+    for_block<kPixels, Outputs>([&](int p, int o) HWY_ATTR {
+      const float sum = hn::GetLane(hn::SumOfLanes(kTag, sums[p][o])) + row.bias[first + o];
+      if (pixel + p < row.width) row.y[(pixel + p) * row.outputs + first + o] = std::max(sum, row.floor);
+    });
+  }
+}
+
+void to_thin(const ThinRow& row) {
+  int first = 0;
+  for (; first + 2 <= row.outputs; first += 2) outputs_to_thin<2>(row, first);
+  if (first < row.outputs) outputs_to_thin<1>(row, first);
+}
+
+}  // namespace
+
+ThinKernels thin() { return {from_thin, to_thin}; }
+
+}  // namespace neckline::engine::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace neckline::engine {
+
+ThinKernels thin_kernels(InstructionSet set) { return NECKLINE_PICK_KERNEL(set, thin)(); }
+
+}  // namespace neckline::engine
+#endif
