@@ -1,6 +1,6 @@
 """Writes an invented drawn pan as VTK steps, to try `neckline check`: pan.py FOLDER [ELEMENTS_PER_SIDE]
 
-Its strains are calculated from an assumed flow of the sheet. No solver has made them.
+Its shape and its strains come from formulas that only resemble a solver's result.
 """
 
 import math
@@ -11,29 +11,32 @@ Point = tuple[float, float, float]
 STEPS = 5
 
 
+def ring_of(x: float, y: float) -> float:
+    """0 in the middle of the blank, and about 1 at its edge."""
+    return math.sqrt(math.hypot((x / 150) ** 2, (y / 105) ** 2))
+
+
+def passed(ring: float, middle: float, width: float) -> float:
+    return (1 + math.tanh((ring - middle) / width)) / 2
+
+
 def formed(x: float, y: float, share: float) -> Point:
     """Where a point of the blank lies, in mm, when the punch has made that share of its way."""
-    ring = ((x / 150) ** 4 + (y / 105) ** 4) ** 0.25
-
-    def passed(middle: float, width: float) -> float:
-        return (1 + math.tanh((ring - middle) / width)) / 2
-
-    inwards = 1 + share * (0.012 - share * (0.135 + 0.035 * x / 150) * passed(0.66, 0.16))
-    height = share * (31 + 6 * x / 150) * (1 - passed(0.63, 0.125))
-    return inwards * x, inwards * y, height
+    inwards = 1 - 0.17 * share * passed(ring_of(x, y), 0.66, 0.13)
+    return inwards * x, inwards * y, share * (36 + 8 * x / 150) * (1 - passed(ring_of(x, y), 0.62, 0.08))
 
 
 def true_strain(x: float, y: float, share: float) -> str:
-    """As a tensor in the sheet's plane, along its principal axes."""
-    along_x, along_y = (
-        [(a - b) / 0.02 for a, b in zip(formed(x + i, y + j, share), formed(x - i, y - j, share), strict=True)]
-        for i, j in ((0.01, 0), (0, 0.01))
+    """The flange is drawn in, and the corners of the punch stretch the sheet. The deeper side stretches more."""
+    ring, corner = ring_of(x, y), math.sin(2 * math.atan2(y / 105, x / 150)) ** 2
+    drawn = share * passed(ring, 0.66, 0.09) * (0.05 + 0.2 * corner)
+    wall = (
+        share**2
+        * math.exp(-(((ring - 0.57) / 0.07) ** 2))
+        * (0.07 + corner**2 * (0.13 + 0.1 * x / 150 - 0.03 * y / 105))
     )
-    xx, yy, xy = (
-        sum(a * b for a, b in zip(*pair, strict=True))
-        for pair in ((along_x, along_x), (along_y, along_y), (along_x, along_y))
-    )
-    major, minor = (math.log((xx + yy) / 2 + sign * math.hypot((xx - yy) / 2, xy)) / 2 for sign in (1, -1))
+    even = share * (0.006 + 0.05 * ring**2) * (1 - passed(ring, 0.55, 0.05))
+    major, minor = even + wall + (2 - 1.3 * ring) * drawn, even + 0.1 * corner * wall - drawn
     return f"{major:.5f} 0 0 0 {minor:.5f} 0 0 0 0\n"
 
 

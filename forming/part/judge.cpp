@@ -225,6 +225,8 @@ class Judge final : public io::PartSink {
                                         : (point.flags.has_from(Flag::without_strain) ? Safety::unchecked : below);
     if (point.safety == Safety::over) point.flags.remove(Flag::surface_over);
     point.zone = zone_of(point, limits_.r_value);
+    if (point.zone == Zone::thickens && point.safety != Safety::over)
+      point.thinning = point.last_major + point.last_minor;
   }
 
   /// Deals with the elements that the mesh before had, and this one lacks.

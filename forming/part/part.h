@@ -59,7 +59,7 @@ struct Part {
     float major = NAN, minor = NAN, margin = NAN;
     /// At its last step.
     float last_major = NAN, last_minor = NAN;
-    /// The most that it ever had, as a true strain.
+    /// As a true strain: the most that it ever had, or the last if it ends thicker than the blank.
     float thinning = NAN;
     io::Point position = io::kLostPoint;
     io::Corners corners = io::kNoCorners;

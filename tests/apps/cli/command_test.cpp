@@ -257,6 +257,9 @@ TEST_F(Program, CrossvalHoldsOutAllSheetsOfAMaterialTogether) {
 }
 
 TEST_F(Program, ExitsWithTheDocumentedStatus) {
+  ASSERT_EQ(run("simulate --help"), 0);
+  EXPECT_THAT(scratch_.read("stdout"),
+              ::testing::AllOf(HasSubstr("--threads"), ::testing::Not(HasSubstr("--device"))));
   EXPECT_EQ(run("--help"), 0);
   EXPECT_EQ(run("flc"), 2);
   EXPECT_EQ(run("simulate -o a --thickness 0"), 2);
