@@ -2,6 +2,7 @@
 # Simulates the tests behind the shipped models: weights/simulate.sh FOLDER
 #   network/    random sheets and tools, for both models
 #   more/       further random tests, for the last steps of `paper`
+#   outlines/   still more, for its decoder
 #   published/  the paper's four sheets, in its geometries and recorded as there, to score `paper`
 #   plate/      a sheet and a camera unlike those, to score fine-tuning
 # Folders that are there already are kept.
@@ -23,5 +24,7 @@ published AA6014 50,60,80,100,110,125,245 0.008 4
 simulate plate --material plate --thickness 3.5 --yield 420 --tensile 520 --n 0.12 --r0 0.9 --r90 1.1 --fracture 0.7 --mesh 1.3 \
   --spacing 0.9 --facet 2.5 --noise 0.002 --outliers 0.001 --frame-rate 10 --stages 70 --widths 30,50,70,90,110 --seed 1701
 simulate more --random 50 --seed 2301
+simulate outlines/a --random 70 --seed 3602
+simulate outlines/b --random 140 --seed 3604
 simulate network/a --random 100 --seed 5000
 simulate network/b --random 100 --seed 5001

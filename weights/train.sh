@@ -10,11 +10,14 @@ neckline=${NECKLINE:-$here/../build/neckline}
 "$neckline" train "$data"/network/* --method network --views 12 --steps 24000 -o "$data/network.safetensors"
 
 # The first run learns to outline the neck. The second, with the paper's equal shares, separates the two classes.
+# The third trains the decoder on behind the frozen encoder.
 paper=(--method paper --pairs 8)
-"$neckline" train "$data"/network/* "${paper[@]}" --views 16 --steps 12000 --learning-rate 0.003 --pixel-share 0.99 \
-  -o "$data/outlines.safetensors"
-"$neckline" train "$data/more" "${paper[@]}" --init "$data/outlines.safetensors" --views 6 --steps 600 \
-  --learning-rate 0.001 -o "$data/paper.safetensors"
+"$neckline" train "$data"/network/* "${paper[@]}" --as-published --views 16 --steps 12000 --learning-rate 0.003 \
+  --pixel-share 0.99 -o "$data/outlines.safetensors"
+"$neckline" train "$data/more" "${paper[@]}" --as-published --init "$data/outlines.safetensors" --views 6 --steps 600 \
+  --learning-rate 0.001 -o "$data/classes.safetensors"
+"$neckline" train "$data"/outlines/* "${paper[@]}" --init "$data/classes.safetensors" --views 16 --decoder-only \
+  --decoder-steps 24000 --learning-rate 0.003 -o "$data/paper.safetensors"
 # Each fold goes on from a model that has seen none of the published sheets.
 "$neckline" crossval "$data"/published/* "${paper[@]}" --init "$data/paper.safetensors" --views 16 --steps 200 \
   --learning-rate 1e-4 -o "$data/crossval-paper"

@@ -25,7 +25,7 @@ double stage_reaching(const Onset& onset, const std::vector<double>& necking, do
 /// The necking may have begun anywhere in the transition. Beyond that, the method's moment is not quite that of our
 /// rule, and as published it also moves with the camera. The shares are from simulated tests.
 double uncertainty_of(const PaperTrack& track) {
-  constexpr double kShareOfTransition = 0.5, kShareOfLimit = 0.035, kShareOfPublishedLimit = 0.1;
+  constexpr double kShareOfTransition = 0.5, kShareOfLimit = 0.035, kShareOfPublishedLimit = 0.15;
   const Onset& onset = track.onset;
   std::vector<double> later_phases = onset.series.at(kPhaseNames.front());
   for (double& membership : later_phases) membership = 1 - membership;
@@ -76,9 +76,9 @@ void fit_clusters(const std::vector<PaperTrack*>& tracks) {
 
 stats::Row row_of(const nn::Embedding& embedding) { return {embedding.begin(), embedding.end()}; }
 
-/// Three clusters appear in any frames. Without homogeneous ones, they would split the neck's own growth, and
-/// give a limit that is too high.
-bool lacks_homogeneous_frames(const stats::Table& embeddings, const LoadedModel& model) {
+/// Three clusters appear in any frames. If the network sees only one class, they would split a drift within it, and
+/// give a limit that may be far too high. Returns that reason, or an empty string.
+std::string why_one_class(const stats::Table& embeddings, const LoadedModel& model) {
   constexpr double kMostNeckedShare = 0.95;
   const auto is_necked = [&](const stats::Row& embedding) {
     double nearer = 0;
@@ -87,8 +87,10 @@ bool lacks_homogeneous_frames(const stats::Table& embeddings, const LoadedModel&
                 std::pow(embedding[axis] - model.class_centres[1][axis], 2);
     return nearer > 0;
   };
-  return static_cast<double>(std::ranges::count_if(embeddings, is_necked)) >
-         kMostNeckedShare * static_cast<double>(embeddings.size());
+  const auto necked = static_cast<double>(std::ranges::count_if(embeddings, is_necked));
+  if (necked > kMostNeckedShare * static_cast<double>(embeddings.size()))
+    return "the network sees a neck from the start of its window; record more of the test";
+  return necked == 0 ? "the network sees a neck in none of its frames" : "";
 }
 
 /// The paper's random crops, which fill the space between the frames. Each stands for two frames.
@@ -161,9 +163,8 @@ PaperTrack track_paper(const Specimen& specimen, const LoadedModel& model, Rando
     return {.onset = Onset::invalid("the network segments no neck where the sheet thins fastest")};
   if (model.variant == PaperVariant::published) {
     track.embedded.crops = embedded_crops(frames, model, random);
-  } else if (lacks_homogeneous_frames(track.embedded.frames, model)) {
-    return {.onset =
-                Onset::invalid("the network sees a neck from the start of its window; record more of the test")};
+  } else if (std::string reason = why_one_class(track.embedded.frames, model); !reason.empty()) {
+    return {.onset = Onset::invalid(std::move(reason))};
   }
   track.segmented_path = strain_path(specimen.fields, onset.area);
   track.path = model.variant == PaperVariant::published ? track.segmented_path : specimen.core_path;
