@@ -26,7 +26,10 @@ class Fields:
     """The assumptions that were made while reading the export."""
     simulated: bool
     position: Floats
-    """[stage, row, column, (x, y, z)] of the deformed sheet, in the export's axes. NaN where a point is lost."""
+    """[stage, row, column, (x, y, z)] of the deformed sheet, in the export's axes. NaN where a point is lost.
+
+    If the export has only strains on a fixed grid, the positions do not move.
+    """
     travel: Doubles | None
     """[stage]: the punch travel in mm that the methods use, if the test shows one."""
     travel_source: str
@@ -58,7 +61,7 @@ class Frames:
     label: Floats
     """[frame]: the weak label that `paper` trains on. 0 is homogeneous, 1 is necked, and NaN is no label."""
     travel: Floats
-    """[frame]: the punch travel in mm. For a test without one, that of a Nakajima test which strains as fast."""
+    """[frame]: the punch travel in mm. For a test without one, that of a narrow specimen which strains as fast."""
 
 
 def fields(specimen: Specimen, *, progress: Progress | None = None, **settings: Setting) -> Fields:

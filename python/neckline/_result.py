@@ -18,6 +18,10 @@ from neckline._request import Columns, Progress, Setting, Specimen, run, run_on_
 FORMAT = 1
 
 
+def points_of(curve: list[dict[str, Any]]) -> Doubles:
+    return np.array([(point["minor"], point["major"]) for point in curve], np.float64).reshape(-1, 2)
+
+
 class Result:
     """Prints as the program's tables, and shows its diagram in Jupyter. `Result(path)` loads a saved one."""
 
@@ -58,12 +62,19 @@ class Result:
     def curve(
         self,
         method: str | None = None,
-        kind: Literal["mean", "lower", "smooth", "mid_surface", "flat_sheet"] = "mean",
+        kind: Literal["mean", "certified", "lower", "smooth", "mid_surface", "flat_sheet"] = "mean",
     ) -> Doubles:
         """[point, (minor, major)] of a method, or of one of `paper`'s readings, such as "quantile_0.05".
 
+        The mean curve has only necking limits, and is by the default method unless you name one. The certified
+        curve is that of the certificate. It also has the specimens that cracked without a neck.
         The smooth and the mid-surface curve need `smooth=True` and `mid_surface=True` in the evaluation.
         """
+        if kind == "certified":
+            summary = self.data.get("summary", {})
+            if "curve" not in summary or method not in (None, summary["method"]):
+                raise UsageError("the result has no certified curve" + (f' by "{method}"' if method else ""))
+            return points_of(summary["curve"])
         curves = (
             self.data["curves"] | self.data["paper_curves"]
             if kind == "mean"
@@ -72,7 +83,7 @@ class Result:
         name = method or self.data["default_method"]
         if name not in curves and kind != "mean":
             raise UsageError(f'the result has no {kind} curve by "{name}"')
-        return np.array([(point["minor"], point["major"]) for point in curves[name]], np.float64).reshape(-1, 2)
+        return points_of(curves[name])
 
     def export(self, output: FilePath, **settings: Setting) -> Path:
         """`neckline export`: writes a solver card or a table, and returns its file."""

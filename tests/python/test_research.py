@@ -101,6 +101,13 @@ class Research(unittest.TestCase):
         self.assertRaisesRegex(neckline.Error, "S7", neckline.flc, campaign(), exclude="S7", **QUICK)
         self.assertRaisesRegex(neckline.UsageError, "Did you mean stages", neckline.simulate, self.folder, stage=9)
 
+    def test_the_certified_curve_has_the_fracture_limits_too(self):
+        tests = campaign() | {"S245-1": strip(60, minor_share=0.8)}
+        result = neckline.flc(tests, specimens={"S245-1": {"last_stage": 58}}, height="none", **QUICK)
+        np.testing.assert_array_equal(result.curve(kind="certified")[:-1], result.curve())
+        self.assertAlmostEqual(result.curve(kind="certified")[-1, 1], 0.232, places=2)
+        self.assertRaisesRegex(neckline.UsageError, "no certified curve", result.curve, "iso", "certified")
+
     def test_a_saved_result_loads(self):
         result = neckline.flc(campaign(), output=self.folder, mid_surface=True, **QUICK)
         for path in (self.folder, str(self.folder / "result.json")):
