@@ -45,7 +45,7 @@ Samples = dict[str, dict[str, list[float]]]
 
 
 def usual_runners(device: str, avx2: bool) -> list[str]:
-    """Without the instructions for bfloat16, a processor imitates it slowly. ONNX Runtime cannot be held to AVX2."""
+    """A processor without bfloat16 imitates it slowly. ONNX Runtime cannot be held to AVX2."""
     flags = Path("/proc/cpuinfo").read_text().split()
     lacking = ["bf16"] if device == "cpu" and (avx2 or "avx512_bf16" not in flags) else []
     lacking += ["onnxruntime"] if avx2 and {"avx512f", "avx_vnni"} & set(flags) else []

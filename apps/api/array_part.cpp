@@ -116,6 +116,7 @@ std::unique_ptr<io::PartSource> open_array_part(std::span<const neckline_specime
   if (is_recording(part, options.settings) && specimens.size() == 1)
     return forming::recorded_part(open_arrays(part, options.settings), name, threads);
   std::vector<io::OpenRows> stages;
+  stages.reserve(part.stages);
   for (std::size_t stage = 0; stage < part.stages; ++stage)
     stages.emplace_back([specimens, stage] { return rows_at(specimens, stage); });
   std::unique_ptr<io::PartSource> source = io::table_source(std::move(stages), options);

@@ -16,7 +16,7 @@ double fifth_of_minimum(const Curve& curve) { return lowest_point(curve).major /
 void CheckLimits::set_curve(const Curve& design) {
   curve = design;
   const double far_left = std::min(-kMostStrain, design.front().minor - 1);
-  const CurvePoint first = design.front(),
+  const CurvePoint &first = design.front(),
                    end{.major = std::max(allowed_at(design, far_left), first.major), .minor = far_left};
   // Where the continued curve allows less than this thinning, the line of this thinning takes over.
   const double least = std::min(fifth_of_minimum(design), first.major + first.minor),

@@ -33,10 +33,12 @@ Voxels::Voxels(int places, const std::function<io::Point(int)>& place_of, int mo
       std::uint64_t key = 0;
       for (int axis = 0; axis < 3; ++axis)
         key = key << 21U | static_cast<std::uint32_t>((place[axis] - low[axis]) / pitch);
-      if (std::exchange(last_key, key) != key && (last = cubes.find(key)) < 0) last = cubes.add(key);
+      if (std::exchange(last_key, key) != key) last = cubes.find(key);
+      if (last < 0) last = cubes.add(key);
       group[i] = last;
     }
-    if ((groups = cubes.size()) <= most) return;
+    groups = cubes.size();
+    if (groups <= most) return;
   }
 }
 

@@ -86,10 +86,11 @@ class CsvRows final : public Rows {
       split(line);
       // Most rows begin with a digit, and need none of these tests.
       if (cells_.front().empty() || cells_.front()[0] < '0' || cells_.front()[0] > '9' || id_ > 0) {
-        if (is_empty_row(line) || line == header_ || (is_comment(line) && !has_strains()) || is_summary()) continue;
+        if (is_empty_row(line) || line == header_ || is_remark(line) || is_summary()) continue;
       }
-      // AutoForm's notes in the last column may hold the separator.
-      if (cells_.size() > headings.size() && headings.back() == "Info") cells_.resize(headings.size());
+      // AutoForm's notes, which follow an empty column, may be absent or may hold the separator.
+      if (cells_.size() + 2 >= headings.size() && headings.back() == "Info" && headings.end()[-2].empty())
+        cells_.resize(headings.size());
       if (cells_.size() != headings.size()) file_.cells().fit_row(cells_, headings.size(), separator_);
       if (mesh) read_corners();
       return true;
@@ -146,8 +147,8 @@ class CsvRows final : public Rows {
       meanings_ = read;
       header_ = line;
       separator_ = separator;
-      id_ =
-          static_cast<int>(std::ranges::find(read, Role::id, &PartHeading::role) - read.begin()) % std::ssize(read);
+      id_ = static_cast<int>((std::ranges::find(read, Role::id, &PartHeading::role) - read.begin()) %
+                             std::ssize(read));
       return true;
     }
     return false;
@@ -158,12 +159,15 @@ class CsvRows final : public Rows {
     split(line);
     const auto is_unit = [](std::string_view cell) {
       const std::string unit = read_unit(cell);
-      return cell.starts_with('[') || unit == "-" || unit == "%" || unit == "true" || unit == "log" ||
-             millimetres_per(unit) || seconds_per(unit);
+      return cell.starts_with('[') || unit == "%" || unit == "true" || unit == "log" || millimetres_per(unit) ||
+             seconds_per(unit);
     };
     const auto is_value = [](std::string_view cell) { return cell != "1" && is_figure(cell); };
-    if (is_comment(line) || std::ranges::none_of(cells_, is_unit) || std::ranges::any_of(cells_, is_value))
-      return false;
+    // A dash stands for no unit, but beside an id it stands for a missing strain.
+    const bool has_units =
+        std::ranges::any_of(cells_, is_unit) ||
+        std::ranges::all_of(cells_, [](std::string_view cell) { return cell.empty() || cell == "-"; });
+    if (is_comment(line) || !has_units || std::ranges::any_of(cells_, is_value)) return false;
     if (separator_ == ' ' && cells_.size() != headings.size())
       throw error("it is unclear which unit belongs to which column");
     for (std::size_t i = 0; i < std::min(cells_.size(), headings.size()); ++i) {
@@ -177,7 +181,12 @@ class CsvRows final : public Rows {
     return !is_comment(line) && has_strains();
   }
 
-  /// Whether the cells have a figure where the header has a strain. An id may begin like a comment.
+  /// An id may begin like a comment.
+  [[nodiscard]] bool is_remark(std::string_view line) const {
+    return is_comment(line) && !has_strains() && (cells_.size() != headings.size() || line.starts_with("# "));
+  }
+
+  /// Whether the cells have a figure where the header has a strain.
   [[nodiscard]] bool has_strains() const {
     for (std::size_t i = 0; i < headings.size() && cells_.size() >= headings.size(); ++i) {
       if (meanings_[i].role >= Role::major && is_figure(cells_[i])) return true;

@@ -181,6 +181,7 @@ std::unique_ptr<PartSource> open_text_tables(std::vector<Path> files, bool is_fo
   if (first != files.end())
     std::erase_if(files, [ending = ending_of(*first)](const Path& file) { return ending_of(file) != ending; });
   std::vector<OpenRows> tables;
+  tables.reserve(files.size());
   for (const Path& file : files)
     tables.emplace_back([file, settings] { return required_csv_rows(file, settings); });
   return table_source(std::move(tables), options);
@@ -191,6 +192,7 @@ std::unique_ptr<PartSource> open_files(Kind kind, const std::vector<Path>& files
   if (kind == Kind::dynain) return dynain_source(files, options);
   if (kind == Kind::table) return open_text_tables(files, is_folder, options);
   std::vector<OpenRows> tables;
+  tables.reserve(files.size());
   for (const Path& file : files) {
     tables.emplace_back([file, kind, settings = options.settings] {
       if (kind == Kind::vtk) return vtk_rows(file);

@@ -82,7 +82,8 @@ class PartTables final : public PartSource {
     std::unique_ptr<Rows> first = tables_.front()();
     if (!is_prepared_) {
       is_prepared_ = true;
-      if ((is_surveyed_ = needs_survey(PartColumns(*first, options_)))) survey(std::move(first));
+      is_surveyed_ = needs_survey(PartColumns(*first, options_));
+      if (is_surveyed_) survey(std::exchange(first, nullptr));
     }
     LayerRows layer_rows;
     for (int table = 0; table < std::ssize(tables_); ++table) {
@@ -90,7 +91,7 @@ class PartTables final : public PartSource {
       if (!is_surveyed_ && std::ssize(facts.steps) == table) facts.steps.push_back(rows->name);
       if (table == 0) has_mesh_ = rows->mesh.has_value();
       if (has_mesh_ != rows->mesh.has_value()) throw rows->error("either all steps need a mesh, or none");
-      if (rows->mesh) sink.begin_mesh(*rows->mesh);
+      if (const std::optional<Mesh>& mesh = rows->mesh) sink.begin_mesh(*mesh);
       each_row(*rows, [&](const PartColumns& columns, int number) {
         if (number == 1 && !is_surveyed_ && needs_survey(columns))
           throw rows->error("its columns differ from those of the first step");

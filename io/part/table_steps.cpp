@@ -31,7 +31,6 @@ TableSteps::Step* TableSteps::find(Rows& rows, const PartColumns& columns, int t
 
   // The corners of a table refer to its own mesh, so its rows are never mixed with those of another table.
   Key key{by_rows && !rows.mesh ? 0.0 : table};
-  std::string name = by_rows ? "" : rows.name;
   for (std::size_t i = 0; i < kStepRoles.size(); ++i) {
     if (!by_rows || !columns.has(kStepRoles[i])) continue;
     const std::string& cell = last_cells_[i];
@@ -39,9 +38,16 @@ TableSteps::Step* TableSteps::find(Rows& rows, const PartColumns& columns, int t
     const std::optional<double> number =
         kStepRoles[i] == PartHeading::Role::time ? rows.number(columns[kStepRoles[i]]) : number_of_frame(cell);
     key[i + 1] = number ? *number : names_.index_of(lower_case(cell));
-    name += text("{}{} {}", name.empty() ? "" : ", ", lower_case(rows.headings[columns[kStepRoles[i]]]), cell);
   }
-  last_ = &steps_.try_emplace(key, Step{name}).first->second;
+  const auto [entry, is_new] = steps_.try_emplace(key);
+  last_ = &entry->second;
+  if (!is_new) return last_;
+  if (!by_rows) last_->name = rows.name;
+  for (std::size_t i = 0; i < kStepRoles.size(); ++i) {
+    if (!by_rows || !columns.has(kStepRoles[i])) continue;
+    last_->name += text("{}{} {}", last_->name.empty() ? "" : ", ",
+                        lower_case(rows.headings[columns[kStepRoles[i]]]), last_cells_[i]);
+  }
   if (steps_.size() > kMostStages) throw rows.error(text("more than {} steps, which is the limit", kMostStages));
   return last_;
 }

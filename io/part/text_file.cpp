@@ -54,8 +54,8 @@ bool TextFile::next(std::string_view& line) {
 double TextFile::number(std::string_view cell) {
   // Until a cell has shown that the file has decimal points, the general reader must see every cell.
   if (double value = 0; numbers_.has_points() && !cell.empty()) {
-    const char* end = cell.data() + cell.size();
-    const auto [stop, failure] = read_decimal(cell.data(), end, value);
+    const char *begin = cell.data(), *end = begin + cell.size();
+    const auto [stop, failure] = read_decimal(begin, end, value);
     if (stop == end && failure == std::errc{} && std::isfinite(value)) return value;
   }
   return numbers_.read(cell);

@@ -80,8 +80,8 @@ void VtkInput::numbers(std::size_t count, const std::string& type, const std::fu
     const std::string_view word = next_word();
     if (!take) continue;
     double value = 0;
-    const char* end = word.data() + word.size();
-    const auto [stop, failure] = read_decimal(word.data(), end, value);
+    const char *begin = word.data(), *end = begin + word.size();
+    const auto [stop, failure] = read_decimal(begin, end, value);
     const bool is_number = stop == end && failure == std::errc{};
     if (!is_number && !means_missing(word)) throw error(text("\"{}\" is not a number", word));
     take(is_number && std::isfinite(value) ? value : NAN);

@@ -70,7 +70,8 @@ TEST_F(Parts, AreUncheckedWhereAHistoryStops) {
                                    {"2,1,0.1,0\n2,3,0.1,0\n", Flag::lost},
                                    {"2,2,0.1,0\n2,3,0,0\n", Flag::deleted},
                                    {"2,,0.1,0\n", Flag::without_step},
-                                   {"#2,3,0.1,#N/A\n", Flag::without_strain}}) {
+                                   {"#2,3,0.1,#N/A\n", Flag::without_strain},
+                                   {"#2,3,,\n", Flag::without_strain}}) {
     const Part part = check(head + rows);
     EXPECT_THAT(classes(part), ElementsAre(Safety::safe, Safety::unchecked)) << rows;
     EXPECT_EQ(part.count(flag), 1) << rows;
@@ -158,6 +159,7 @@ TEST_F(Parts, ReadARowOfUnitsAndIdsThatPandasHasWritten) {
   const Part part = check("id,major [true],minor [true]\n-,-,-\n12.0,0.1,0\n");
   ASSERT_EQ(part.points.size(), 1);
   EXPECT_EQ(part.points[0].id, 12);
+  EXPECT_EQ(check("id,major [true],minor [true]\n1,-,-\n2,0.1,0\n").verdict(), PartVerdict::incomplete);
 }
 
 TEST_F(Parts, NameTheCrackOfARecording) {
