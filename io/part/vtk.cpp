@@ -26,7 +26,7 @@ std::vector<Component> needed_components(const std::string& name, std::size_t co
   if (lower.find("delem_") == 1 || lower.starts_with("sphelem_"))
     return lower == "2delem_thickness" ? std::vector<Component>{{"", 0}} : std::vector<Component>{};
   const PartHeading::Role role = read_part_heading(name).role;
-  if (role == PartHeading::Role::none) return {};
+  if (role == PartHeading::Role::none || count == 0) return {};
   if (count == 1) return {{"", 0}};
   if (role == PartHeading::Role::unknown_strain && count == 9)
     return {{"exx ", 0}, {"eyy ", 4}, {"ezz ", 8}, {"exy tensor ", 1}, {"eyz tensor ", 5}, {"ezx tensor ", 2}};
@@ -125,7 +125,7 @@ class VtkReader {
   /// Since version 5 the sizes of the cells stand in an array of their own. Before, each stood before its cell.
   void read_cells() {
     constexpr std::int64_t kMostCorners = 32;
-    if (!cells_.empty()) throw input_.error("a second mesh begins");
+    if (!cells_.empty() || !columns_.empty()) throw input_.error("a second mesh begins");
     std::size_t cells = count(1, kMostElements + 1);
     const std::size_t entries = count(2, kMostCorners * kMostElements);
     std::vector<double> offsets;
