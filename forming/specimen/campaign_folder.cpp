@@ -7,6 +7,7 @@
 #include "engine/base/platform.h"
 #include "engine/base/text.h"
 #include "forming/specimen/specimen_names.h"
+#include "io/dic/long_table.h"
 #include "io/dic/text_table.h"
 #include "io/open_source.h"
 #include "io/own_files.h"
@@ -44,12 +45,14 @@ class FolderSurvey {
     FolderContents contents;
     std::vector<io::Path> entries = io::list_folder(folder);
     std::erase_if(entries, [&](const io::Path& entry) { return is_ours(entry); });
-    const bool histories = std::ranges::any_of(entries, [&](const io::Path& entry) { return is_history(entry); });
+    const bool one_file_each =
+        holds_long_tables(entries) ||
+        std::ranges::any_of(entries, [&](const io::Path& entry) { return is_history(entry); });
     for (const io::Path& entry : entries) {
       const std::string file = prefix + entry.filename().string(), name = prefix + specimen_name(entry);
-      // Among histories, a text file that is named like a specimen is a damaged one.
-      const bool specimen = io::is_sequence_file(entry) || is_history(entry) ||
-                            (histories && io::is_text_file(entry) && read_name(specimen_name(entry)).has_repeat);
+      // Among such files, one that is named like a specimen is one, even if it is damaged.
+      const bool specimen =
+          io::is_sequence_file(entry) || is_history(entry) || (one_file_each && is_named_like_a_test(entry));
       if (settings_.exclude.contains(name) || settings_.exclude.contains(file)) {
         contents.excluded.insert(contents.excluded.end(), {name, file});
       } else if (specimen) {
@@ -79,7 +82,7 @@ class FolderSurvey {
     try {
       const std::vector<io::Path> entries = io::list_folder(folder);
       const int stages = stage_files_among(entries);
-      if (stages >= kLeastStageFiles) return one_specimen;
+      if (stages >= kLeastStageFiles && !holds_long_tables(entries)) return one_specimen;
       FolderContents inner = of_group(folder, name + '/');
       const bool group = !inner.specimens.empty() || !inner.excluded.empty();
       if (group && std::filesystem::exists(folder / io::kSettingsFile))
@@ -106,6 +109,20 @@ class FolderSurvey {
       if (stack || (stage && ++count == kLeastStageFiles)) return kLeastStageFiles;
     }
     return count;
+  }
+
+  /// Whether each test is one table with all its stages. Only the first is tried, since that reads the whole file.
+  [[nodiscard]] bool holds_long_tables(const std::vector<io::Path>& entries) const {
+    const auto first = std::ranges::find_if(entries, is_named_like_a_test);
+    try {
+      return first != entries.end() && io::long_table_stages(*first, settings_).has_value();
+    } catch (const InputError&) {
+      return false;
+    }
+  }
+
+  static bool is_named_like_a_test(const io::Path& file) {
+    return io::is_text_file(file) && read_name(specimen_name(file)).has_repeat;
   }
 
   [[nodiscard]] bool is_history(const io::Path& file) const {

@@ -80,6 +80,15 @@ std::map<std::string, Heading, std::less<>> known_names() {
       {eyy, "vsgstrainyy", "DICe", "green 1"},
       {exy, "vsgstrainxy", "DICe", "green 1 tensor"},
 
+      {x, "subsetx", "pyvale", "px", true},
+      {y, "subsety", "pyvale", "px", true},
+      {correlation, "costzncc", "pyvale"},
+      {x, "stereo*", "pyvale", "", false, 1},
+      {u, "stereodispu", "pyvale", "", false, 1},
+      {v, "stereodispv", "pyvale", "", false, 1},
+      {w, "stereodispw", "pyvale", "", false, 1},
+      {cross_correlation, "stereocostzncc", "pyvale"},
+
       {correlation, "zncc r1t1zncc", "OpenCorr"},
       {stereo_correlation, "r1r2zncc", "OpenCorr"},
       {cross_correlation, "r1t2zncc", "OpenCorr"},

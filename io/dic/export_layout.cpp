@@ -80,7 +80,9 @@ ExportLayout find_layout(SampleStages stages, Settings settings, Recording& reco
     settings.displacements.reset();
     settings.strain = kFromPositions;
   }
-  Geometry geometry(first, later, settings, recording);
+  // If zeros mark lost points, an undeformed stage does not show where the sheet is.
+  const bool outline_later = second.zeros_are_lost && !first.zeros_are_lost && stages.later_stage > 1;
+  Geometry geometry(outline_later ? second : first, later, settings, recording);
   PointMatcher matcher(geometry, first, {&second, &later});
   StrainChoice strains{.why = "true strains were computed from the sum of the steps, as --displacements says"};
   if (!has_steps(settings)) {

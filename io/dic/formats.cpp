@@ -1,10 +1,31 @@
 #include "io/dic/formats.h"
 
+#include <utility>
+
 #include "engine/base/text.h"
+#include "io/dic/long_table.h"
 #include "io/dic/stage_files.h"
 #include "io/dic/text_table.h"
 
 namespace neckline::io {
+namespace {
+
+/// Notes and histories may lie beside it.
+std::optional<Path> only_table_of_points(const std::vector<Path>& files, const Settings& settings) {
+  std::optional<Path> found;
+  try {
+    for (const Path& file : files.size() <= kMostStages ? files : std::vector<Path>()) {
+      const std::optional<PointTable> head = peek_text_table(file, settings);
+      if (head && head->has_places() && !is_history(*head) && std::exchange(found, file)) return std::nullopt;
+    }
+  } catch (const InputError&) {
+    // Reading the files as stages will say what is wrong.
+    return std::nullopt;
+  }
+  return found;
+}
+
+}  // namespace
 
 std::optional<PointTable> peek_text_stage(const Path& file, const Settings& settings) {
   try {
@@ -27,6 +48,9 @@ PointTable read_text_stage(const Path& file, const Settings& settings) {
 }
 
 StageTables text_stages(const std::vector<Path>& files, const Settings& settings) {
+  if (const std::optional<Path> only = only_table_of_points(files, settings)) {
+    if (std::optional<StageTables> stages = long_table_stages(*only, settings)) return *std::move(stages);
+  }
   return order_stage_files(files, {[settings](const Path& file) { return peek_text_stage(file, settings); },
                                    [settings](const Path& file) { return read_text_stage(file, settings); }});
 }

@@ -7,7 +7,7 @@
 
 namespace neckline::io {
 
-/// One text file per stage.
+/// One text file per stage, or one for all stages.
 StageTables text_stages(const std::vector<Path>& files, const Settings& settings);
 /// The head of such a file; nothing if it is no stage, or a damaged one.
 std::optional<PointTable> peek_text_stage(const Path& file, const Settings& settings);

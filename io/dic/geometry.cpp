@@ -34,6 +34,20 @@ double drift(const PointTable& first, const Places& start, const PointTable& lat
   return by_id && !(nearest < 0.01 * scatter.spacing()) ? median_of(std::move(by_name)) : nearest;
 }
 
+/// The share of the rows of `end` that show sheet which `start` does not have.
+double share_gained(const Places& start, const Places& end) {
+  const Scatter sheet(start.undeformed);
+  const double spacing = sheet.spacing();
+  double rows = 0, gained = 0;
+  for (std::size_t row = 0; row < end.undeformed.size(); row += 1 + end.undeformed.size() / (4 * kSampledRows)) {
+    for (const Scatter::Near& near : sheet.nearest(end.undeformed[row], 1)) {
+      ++rows;
+      gained += near.distance > spacing ? 1 : 0;
+    }
+  }
+  return gained / rows;
+}
+
 double misfit(const PointTable& table, const StrainMeasure& measure, const Places& places) {
   std::vector<double> errors;
   for (const auto& [row, strain] : implied_strains(places))
@@ -116,6 +130,11 @@ Positions Geometry::positions_shown_by(const PointTable& first, const PointTable
   if (holds_still(deformed, as_deformed)) {
     if (settings.positions != "undeformed") return deformed;
     throw later.refusal("its positions follow its displacements, so they are deformed; leave out --positions");
+  }
+  // A sheet gains no material. If rows appear, it moves through a grid that is fixed in the image.
+  if (constexpr double kLeastGain = 0.03; said == unknown && two_stages) {
+    const double gained = share_gained(places(first, undeformed), as_undeformed);
+    if (gained > kLeastGain && share_gained(places(first, deformed), as_deformed) < gained / 10) return deformed;
   }
   // The undeformed sheet is also the flatter one. This, or the exported strain, distinguishes a grid that is fixed
   // in space from one that is fixed to the sheet.

@@ -22,7 +22,8 @@ class Geometry {
  public:
   /// With only the unit known.
   Geometry(const PointTable& first, const Settings& settings);
-  /// `later` is a stage that has moved enough to show what the columns mean. Notes its decisions in `recording`.
+  /// `first` must have lost the rows that show no sheet. `later` is a stage that has moved enough to show what the
+  /// columns mean. Notes its decisions in `recording`.
   Geometry(const PointTable& first, const PointTable& later, const Settings& settings, Recording& recording);
 
   [[nodiscard]] Places places(const PointTable& table) const { return places(table, positions_); }

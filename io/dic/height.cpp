@@ -1,6 +1,7 @@
 #include "io/dic/height.h"
 
 #include <algorithm>
+#include <map>
 
 #include "engine/base/text.h"
 #include "io/dic/text_table.h"
@@ -57,15 +58,43 @@ bool shapes_a_dome(const PointTable& stage, const std::string& heading, Settings
   return smooth && gentle && surface.unevenness() > 0.4 * plan.spacing();
 }
 
+/// The minor strain at which the points' paths, continued backwards in a straight line, meet zero major strain.
+/// NaN if the sheet has hardly strained before that stage.
+double start_of_paths(const std::vector<ImpliedStrain>& strains, int stage, const PlacesAt& places_at) {
+  constexpr double kLeastGrowth = 0.02;
+  // The shortest span that serves, since a longer one may reach back to the origin, where every path begins.
+  for (int back = 1 + stage / 8; back < stage; back *= 2) {
+    std::map<int, Principal> earlier;
+    for (const auto& [row, strain] : implied_strains(places_at(stage - back))) earlier[row] = strain;
+    std::vector<double> starts;
+    for (const auto& [row, now] : strains) {
+      const Principal then = earlier[row];
+      const double growth = now.major - then.major, ratio = (now.minor - then.minor) / growth;
+      // Only a sheet that thins is in tension.
+      if (growth > kLeastGrowth && ratio > -1) starts.push_back(then.minor - then.major * ratio);
+    }
+    if (2 * starts.size() > strains.size()) return median_of(std::move(starts));
+  }
+  return NAN;
+}
+
 /// Describes the sign of a punch in the strains as seen from above. Empty if there is none.
-std::string sign_of_a_punch(const PointTable& later, const Places& moved) {
+std::string sign_of_a_punch(const PointTable& later, int stage, const PlacesAt& places_at) {
+  const std::vector<ImpliedStrain> strains = implied_strains(places_at(stage));
   std::vector<double> majors, minors;
-  for (const auto& [row, strain] : implied_strains(moved)) {
+  for (const auto& [row, strain] : strains) {
     majors.push_back(strain.major);
     minors.push_back(strain.minor);
   }
   // Between grips a sheet gets narrower, or at most keeps its width.
-  if (quantile_of(minors, 0.9) > 0.01 + 0.05 * median_of(majors)) return "is stretched both ways, as over a punch";
+  const double most_widening = 0.01 + 0.05 * median_of(majors);
+  if (quantile_of(minors, 0.9) > most_widening) return "is stretched both ways, as over a punch";
+  // A narrow strip on a punch gets narrower too, but only after it has come closer to the camera.
+  // Displacements at places that are fixed in the image bend the paths in the same way.
+  if (start_of_paths(strains, stage, places_at) > most_widening) {
+    return "seems to widen before it gets narrower. If x and y are a grid that is fixed in the image, give "
+           "--positions deformed. Otherwise a punch moves the sheet towards a single camera";
+  }
   // Systems with one camera write displacements, so bare x and y are more likely a stereo export cut short.
   const bool bare = !later.has_shifts() && !later.has(Quantity::z);
   constexpr double kEvenStrain = 0.02;
@@ -76,7 +105,8 @@ std::string sign_of_a_punch(const PointTable& later, const Places& moved) {
 
 }  // namespace
 
-void check_height(const PointTable& later, const Places& moved, const Settings& settings, Recording& recording) {
+void check_height(const PointTable& later, int stage, const PlacesAt& places_at, const Settings& settings,
+                  Recording& recording) {
   if (settings.height) return;
   const bool has_z = varies(later[Quantity::z]), has_w = varies(later[Quantity::w]);
   if (has_z && later.has_shifts() && !later.has(Quantity::w)) {
@@ -87,7 +117,7 @@ void check_height(const PointTable& later, const Places& moved, const Settings& 
   }
   // Only an undeformed z may be left out, as that of a flat sheet.
   const auto is_raised = [](const Vector& place) { return std::abs(place[2]) > 0; };
-  if (has_w && !later.has(Quantity::z) && std::ranges::none_of(moved.deformed, is_raised))
+  if (has_w && !later.has(Quantity::z) && std::ranges::none_of(places_at(stage).deformed, is_raised))
     throw later.refusal(
         "has deformed x and y, and w, but no height. Export z too, or name it with --column \"z=HEADING\"");
   if (has_z || has_w) return;
@@ -99,10 +129,11 @@ void check_height(const PointTable& later, const Places& moved, const Settings& 
         text("has no height, but its column \"{0}\" looks like one. If it is, give --column \"{1}={0}\". {2}",
              heading, later.has_shifts() ? "w" : "z", kFlatRemedy));
   }
-  if (const std::string sign = sign_of_a_punch(later, moved); !sign.empty()) {
+  if (const std::string sign = sign_of_a_punch(later, stage, places_at); !sign.empty()) {
     throw later.refusal(
-        text("has no height, but the sheet {}. Export z too, or name it with --column \"z=HEADING\". {}", sign,
-             kFlatRemedy));
+        text("has no height, but the sheet {}. Measure with two cameras and export z too, or name it with --column "
+             "\"z=HEADING\". {}",
+             sign, kFlatRemedy));
   }
   recording.assumptions.emplace_back("the files give no height, so the sheet was assumed to stay flat");
 }

@@ -7,8 +7,12 @@
 
 namespace neckline::io {
 
-/// For strains that come from positions. `moved` has the material points, undeformed and at the stage `later`.
-/// Notes in `recording` if the sheet is taken to be flat.
-void check_height(const PointTable& later, const Places& moved, const Settings& settings, Recording& recording);
+/// The material points, undeformed and at a stage.
+using PlacesAt = std::function<Places(int stage)>;
+
+/// For strains that come from positions. `later` is the table of that `stage`. Notes in `recording` if the sheet is
+/// taken to be flat.
+void check_height(const PointTable& later, int stage, const PlacesAt& places_at, const Settings& settings,
+                  Recording& recording);
 
 }  // namespace neckline::io

@@ -30,8 +30,9 @@ PointMatcher::PointMatcher(const Geometry& geometry, const PointTable& first,
   for (const PointTable* table : others) {
     const Places places = geometry.places(*table);
     const std::optional<std::vector<int>> rows = rows_by_key(*table, places);
+    const Matching matching = table->zeros_are_lost ? match(*table, places) : Matching();
     for (std::size_t point = 0; table->zeros_are_lost && point < seen.size(); ++point)
-      seen[point] = static_cast<char>(seen[point] != 0 || !rows || (*rows)[point] >= 0);
+      seen[point] = static_cast<char>(seen[point] != 0 || matching.found(point));
     for (int row = 0; rows && (table->has_shifts() || !by_id_) && row < table->rows; ++row) {
       const std::optional<Key> key = key_of(*table, places, row);
       if (key && !std::ranges::binary_search(keys_, *key)) points.emplace_back(*key, places.undeformed[row]);

@@ -78,17 +78,18 @@ InputError PointTable::refusal(std::string_view cause, int row) const {
 void drop_lost_points(PointTable& table) {
   shifts_from_deformed(table);
   std::vector<double>& x = table[Quantity::x].values;
-  const auto drop_below = [&](Quantity mark, double least) {
+  const auto drop_if = [&](Quantity mark, const auto& is_lost) {
     const std::vector<double>& values = table[mark].values;
     for (std::size_t row = 0; row < values.size(); ++row) {
-      if (values[row] < least) x[row] = NAN;
+      if (is_lost(values[row])) x[row] = NAN;
     }
   };
   // OpenCorr also uses no poorer match for its strains.
   constexpr double kLeastCorrelation = 0.9;
-  for (const Quantity mark : {Quantity::sigma, Quantity::match}) drop_below(mark, 0);
+  for (const Quantity mark : {Quantity::sigma, Quantity::match})
+    drop_if(mark, [](double value) { return value < 0; });
   for (const Quantity mark : {Quantity::correlation, Quantity::stereo_correlation, Quantity::cross_correlation})
-    drop_below(mark, kLeastCorrelation);
+    drop_if(mark, [](double value) { return !(value >= kLeastCorrelation); });
   for (const int row : marked_by_origin(table)) x[row] = NAN;
   const std::vector<int> zeros = marked_by_zeros(table);
   for (const int row : zeros) x[row] = NAN;

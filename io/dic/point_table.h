@@ -38,8 +38,6 @@ struct PointTable {
   std::vector<int> lines;
   /// The headings of a plain table that mean nothing to us.
   std::vector<std::string> unknown_columns;
-  /// By row: the ids that are text, if the reader was asked to accept them.
-  std::map<int, std::string> labels;
   int rows = 0;
   std::array<Column, kQuantities> columns;
 

@@ -230,12 +230,15 @@ StageTables order_stage_files(const std::vector<Path>& files, const StageReader&
   note_gaps(stages, recording);
   std::vector<double>& clock = timed ? recording.time_s : recording.numbers;
   clock = channel(stages, key);
-  // Such a time is a date, not a duration. It would also lose its digits in a native file.
-  if (const double start = clock.front(); start > 1e5)
-    std::ranges::transform(clock, clock.begin(), [&](double time) { return time - start; });
+  count_from_start(clock);
   recording.travel_mm = channel(stages, &Candidate::travel_mm);
   recording.stages = static_cast<int>(stages.size());
   return {recording, [stages, read = reader.read](int stage) { return read(stages.at(stage).file); }};
+}
+
+void count_from_start(std::vector<double>& clock) {
+  if (const double start = clock.front(); start > 1e5)
+    std::ranges::transform(clock, clock.begin(), [&](double time) { return time - start; });
 }
 
 double time_of_stage(const Path& file, const PointTable& head) {

@@ -24,6 +24,9 @@ std::string name_pattern(const Path& file);
 /// Systems write such tables beside the stages, with values along a line or at a point.
 std::set<std::string> side_patterns(const std::map<Path, std::uintmax_t>& tables);
 
+/// Turns dates into durations. A date would lose its digits in a native file.
+void count_from_start(std::vector<double>& clock);
+
 /// Takes the time from the file's head, or else from its name. NaN if neither has it.
 double time_of_stage(const Path& file, const PointTable& head);
 

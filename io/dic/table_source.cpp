@@ -29,8 +29,10 @@ class TableSource final : public StageSource {
       steps_ = std::make_unique<StepSum>([this](int stage) { return read_valid(tables_, stage); },
                                          settings.displacements == kStepsOnGrid, layout_.geometry, layout_.matcher);
     if (layout_.strains.exported || recording_.stages == 1) return;
-    check_height(samples.later, moved_to(steps_ ? summed(samples.later_stage) : stage_of(samples.later)), settings,
-                 recording_);
+    const auto places_at = [&](int stage) {
+      return moved_to(stage == samples.later_stage && !steps_ ? stage_of(samples.later) : read(stage));
+    };
+    check_height(samples.later, samples.later_stage, places_at, settings, recording_);
   }
 
   [[nodiscard]] Stage read(int index) const override {

@@ -21,9 +21,8 @@ std::size_t cells_before_strain(const RowLayout& layout) {
 
 class RowParser {
  public:
-  RowParser(Lines& lines, const RowLayout& layout, const Settings& settings, PointTable& table, bool with_labels)
-      : with_labels_(with_labels),
-        lines_(lines),
+  RowParser(Lines& lines, const RowLayout& layout, const Settings& settings, PointTable& table)
+      : lines_(lines),
         separator_(layout.separator),
         settings_(settings),
         table_(table),
@@ -49,7 +48,6 @@ class RowParser {
         continue;
       } else if (!other_block) {
         split_cells(line, separator_, cells_);
-        if (with_labels_ && sums_up(cells_)) continue;
         read_any_row();
         keep_row();
       } else if (line.size() < kHeadBytes && header_separator(line, settings_)) {
@@ -69,8 +67,7 @@ class RowParser {
   }
 
   void keep_row() {
-    if (table_.rows++ == kMostPoints)
-      throw numbers_.error(text("more than {} rows, which is the limit", kMostPoints));
+    ++table_.rows;
     for (std::size_t i = 0; i < targets_.size(); ++i) {
       if (targets_[i] != nullptr) targets_[i]->push_back(row_[i]);
     }
@@ -120,13 +117,7 @@ class RowParser {
     if (is_facet_without_strain()) cells_.resize(targets_.size());
     numbers_.fit_row(cells_, targets_.size(), separator_);
     for (std::size_t i = 0; i < targets_.size(); ++i) {
-      if (with_labels_ && targets_[i] == &table_[Quantity::id].values &&
-          cells_[i].find_first_not_of("0123456789") != std::string_view::npos) {
-        table_.labels[table_.rows] = from_csv_cell(cells_[i]);
-        row_[i] = NAN;
-      } else if (targets_[i] != nullptr) {
-        row_[i] = numbers_.read(cells_[i]);
-      }
+      if (targets_[i] != nullptr) row_[i] = numbers_.read(cells_[i]);
     }
   }
 
@@ -135,7 +126,6 @@ class RowParser {
     return table_.system == kAramis && cells_.size() == cells_before_strain_;
   }
 
-  bool with_labels_;
   Lines& lines_;
   char separator_;
   const Settings& settings_;
@@ -148,8 +138,7 @@ class RowParser {
   NumberCells numbers_;
 };
 
-std::optional<PointTable> parse(const Path& file, std::size_t most_bytes, int most_rows, const Settings& settings,
-                                bool with_labels = false) {
+std::optional<PointTable> parse(const Path& file, std::size_t most_bytes, int most_rows, const Settings& settings) {
   std::string content = read_bytes(file, most_bytes);
   const bool cut = content.size() == most_bytes && most_bytes < kMostFileBytes;
   if (settings.encoding) {
@@ -162,7 +151,7 @@ std::optional<PointTable> parse(const Path& file, std::size_t most_bytes, int mo
   PointTable table{.file = file};
   const std::optional<RowLayout> layout = read_header(lines, table, settings);
   if (!layout) return std::nullopt;
-  RowParser(lines, *layout, settings, table, with_labels).read(most_rows, content.size());
+  RowParser(lines, *layout, settings, table).read(most_rows, content.size());
   return table;
 }
 
@@ -179,11 +168,14 @@ void require_text_size(const Path& file) {
     throw InputError(text("{}: larger than {} MiB, the limit for one stage", file.string(), kMostFileBytes >> 20U));
 }
 
-PointTable read_text_table(const Path& file, const Settings& settings, bool with_labels) {
+PointTable read_text_table(const Path& file, const Settings& settings, int most_rows) {
   require_text_size(file);
-  std::optional<PointTable> table = parse(file, kMostFileBytes, kMostPoints + 1, settings, with_labels);
-  if (table) return *std::move(table);
-  throw InputError(text("{}:1: {}", file.string(), why_no_header(read_bytes(file, kHeadBytes), settings)));
+  std::optional<PointTable> table = parse(file, kMostFileBytes, most_rows + 1, settings);
+  if (!table)
+    throw InputError(text("{}:1: {}", file.string(), why_no_header(read_bytes(file, kHeadBytes), settings)));
+  if (table->rows > most_rows)
+    throw table->refusal(text("more than {} rows, which is the limit", most_rows), most_rows);
+  return *std::move(table);
 }
 
 std::optional<PointTable> peek_text_table(const Path& file, const Settings& settings) {
@@ -204,7 +196,7 @@ void take_stage_columns(PointTable& table) {
     const auto other =
         std::ranges::find_if(values, [&](double entry) { return !std::isnan(entry) && entry != values.front(); });
     if (other != values.end())
-      throw table.refusal("another stage begins; each stage needs a separate file",
+      throw table.refusal("another stage begins; export one file for each stage, or a single file for all",
                           static_cast<int>(other - values.begin()));
   };
   take(Quantity::time, seconds_in(table), table.time_s);

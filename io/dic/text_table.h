@@ -13,8 +13,7 @@ bool is_text_file(const Path& file);
 void require_text_size(const Path& file);
 
 /// Any system's text export, or a strain history. Throws `InputError`, naming file and line.
-/// `with_labels` takes any text as an id, and passes over rows that sum up the others.
-PointTable read_text_table(const Path& file, const Settings& settings, bool with_labels = false);
+PointTable read_text_table(const Path& file, const Settings& settings, int most_rows = kMostPoints);
 
 /// The header and the first two rows only. Nothing if the file does not begin like a table.
 std::optional<PointTable> peek_text_table(const Path& file, const Settings& settings);

@@ -34,6 +34,13 @@ Names names_of(const std::vector<Item>& items) {
   return names;
 }
 
+TEST(Campaign, TakesEachLongTableForASpecimen) {
+  const Scratch scratch;
+  for (int repeat = 1; repeat <= 9; ++repeat)
+    scratch.write(text("S050-{}.csv", repeat), "frame,x0,y0,u,v\n0,0,0,0,0\n0,1,0,0,0\n1,0,0,0,0\n1,1,0,0.1,0\n");
+  EXPECT_EQ(open_campaign(scratch.path(), {}).specimens.size(), 9);
+}
+
 TEST(Campaign, ReadsGeometriesFromNames) {
   for (const auto [path, material, geometry] : {std::array{"a/S050-1", "", "S050"},
                                                 {"DP800_S050_12/", "DP800", "S050"},

@@ -35,6 +35,59 @@ TEST_F(Meaning, AMissingHeightIsRefusedWhereTheSheetShowsAPunch) {
   EXPECT_THAT(opening({.positions = "deformed"}), refuses("but no height"));
 }
 
+TEST_F(Meaning, ANarrowStripThatRisesTowardsOneCameraIsRefused) {
+  const auto write_seen_from = [&](double distance_mm) {
+    write(
+        "x0,y0,u,v",
+        [=](const Node& n) {
+          const double major = 0.03 * n.stage, scale = distance_mm / (distance_mm - 45 * std::sqrt(major));
+          return std::vector{n.x, n.y, n.x * (scale * std::exp(major) - 1),
+                             n.y * (scale * std::exp(-0.4 * major) - 1)};
+        },
+        15);
+  };
+  write_seen_from(400);
+  EXPECT_THAT(opening(), refuses("towards a single camera"));
+  write_seen_from(1e6);
+  EXPECT_THAT(open()->recording().assumptions, notes("assumed to stay flat"));
+}
+
+TEST_F(Meaning, ASheetThatMovesThroughTheRowsIsOnAGridOfTheImage) {
+  for (const bool zeros : {false, true}) {
+    write("x,y,u,v", [=](const Node& n) {
+      const double x0 = (n.x + 6) * std::exp(-0.05 * n.stage) - 6 - 0.01 * n.stage,
+                   y0 = n.y * std::exp(0.02 * n.stage);
+      if (x0 < 2.1 && std::abs(y0) < 4.1) return std::vector{n.x, n.y, n.x - x0, n.y - y0};
+      return zeros ? std::vector{n.x, n.y, 0.0, 0.0} : std::vector<double>();
+    });
+    const auto source = open();
+    const std::vector<io::Point>& reference = source->recording().reference;
+    const auto middle = std::ranges::find(reference, io::Point{}) - reference.begin();
+    EXPECT_THAT(source->read(4).position.at(middle), is_at(6.04 * std::exp(0.2) - 6, 0)) << zeros;
+    EXPECT_LT(reference.size(), 20 * 20) << zeros;
+  }
+}
+
+TEST_F(Meaning, PyvaleIsInPixelsUnlessItHasTwoCameras) {
+  const std::string in_image = R"("subset_x","subset_y","disp_u","disp_v","converged","cost_zncc")";
+  const auto cells = [](const Node& n, bool stereo) {
+    const double u = 0.05 * n.stage * n.x, cost = n.id == 7 && n.stage == 2 ? NAN : 0.99;
+    std::vector row{20 * n.x + 300, 20 * n.y + 300, 20 * u, 0.0, 1.0, cost};
+    if (stereo) row.insert(row.end(), {150.0, u, 0.0, -1.0 * n.stage, n.x + u, n.y, 500.0 - n.stage, 0.99});
+    return row;
+  };
+  write(in_image, [&](const Node& n) { return cells(n, false); });
+  EXPECT_TRUE(open()->recording().in_pixels);
+  EXPECT_THAT(open({.mm_per_px = 0.05})->read(2).position[0], is_at(8.4, 10));
+  write(in_image + R"(,"stereo_disp_u_px","stereo_disp_u_mm","stereo_disp_v_mm","stereo_disp_w_mm","stereo_x_mm",)"
+                   R"("stereo_y_mm","stereo_z_mm","stereo_cost_zncc")",
+        [&](const Node& n) { return cells(n, true); });
+  const std::vector<io::Point> points = open()->read(2).position;
+  EXPECT_EQ(open()->recording().format, "pyvale");
+  EXPECT_THAT(points[0], is_at(-6.6, -5, 498));
+  EXPECT_EQ(std::ranges::count_if(points, is_lost_point), 1);
+}
+
 TEST_F(Meaning, TheNumbersSayWhetherPositionsAreDeformed) {
   for (const char* header :
        {"x,y,u,v", "x0,y0,u,v",
