@@ -7,9 +7,11 @@ namespace neckline::report {
 namespace {
 
 /// Okabe and Ito's colours, and dashes, so that the curves differ in grey print too.
-constexpr std::array<MethodStyle, 10> kStyles{
+constexpr std::array<MethodStyle, 11> kStyles{
     {{"network", "#0072b2", "none", "Neural network on thinning rates", "Ausdünnratenverhältnis, neuronales Netz"},
      {"paper", "#d55e00", "8 4", "Pattern recognition (Jaremenko et al.)", "Mustererkennung (Jaremenko u. a.)"},
+     {"rate_rise", "#332288", "6 2 2 2", "Rise of the strain rate at one point",
+      "Anstieg der Dehnrate an einem Punkt"},
      {"line_fit", "#009e73", "2 3", "Line-fit method (Volk and Hora)", "Line-Fit-Methode (Volk und Hora)"},
      {"rate_ratio", "#56b4e9", "12 3", "Thinning-rate ratio", "Ausdünnratenverhältnis"},
      {"iso", "#222", "5 2", "Cross-section method (based on ISO 12004-2)",

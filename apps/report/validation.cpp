@@ -8,6 +8,7 @@
 namespace neckline::report {
 namespace {
 
+using forming::kMostError;
 using forming::Trial;
 using forming::TruthScore;
 using forming::View;
@@ -101,33 +102,53 @@ std::string live_table(const std::vector<Trial>& trials) {
       stats::median(left_mm), false_signals, without_neck);
 }
 
+std::string history_table(const std::vector<Trial>& trials) {
+  std::string table = text(
+      "\nThe history of one point at the true core\n\n"
+      "| Method | Necks | With a limit | Bias | Scatter | Over {} too high | Missed | False necks |\n"
+      "|---|---|---|---|---|---|---|---|\n",
+      kMostError);
+  for (const auto& [method, any] : trials.front().history.answers) {
+    const TruthScore score = history_score(trials, method);
+    table += text("| `{}` | {} | {} | {} | {} | {} | {} | {} |\n", method, score.necks, score.found,
+                  figure(score.bias, true), figure(score.scatter), score.too_high, score.missed, score.false_necks);
+  }
+  std::ptrdiff_t far = 0, necked = 0;
+  for (const Trial& trial : trials) {
+    far += std::ssize(trial.far_answers);
+    necked += std::ranges::count(trial.far_answers, forming::Status::necked, &Trial::Answer::status);
+  }
+  return table + text("\n{} of {} points far from the neck get a limit.\n", necked, far);
+}
+
 const char* name_of(forming::Mishap mishap) { return forming::kMishapNames.at(static_cast<std::size_t>(mishap)); }
 
 std::string mishap_table(const std::vector<Trial>& trials, const std::string& method) {
-  constexpr double kMostChange = 0.03;
   const bool live = trials.front().signal.has_value();
   std::string table = text(
       "\nThe random camera with mishaps, by `{0}`, where the clean recording gives a necking or fracture limit\n\n"
-      "| Mishap | Recordings | Still give a limit | Over {1} off | Live signals | Live limit over {1} too high |\n"
-      "|---|---|---|---|---|---|\n",
-      method, kMostChange);
+      "| Mishap | Recordings | Still give a limit | Over {1} too high | Over {1} too low | Live signals | Live "
+      "limit over {1} too high |\n"
+      "|---|---|---|---|---|---|---|\n",
+      method, kMostError);
   std::vector<std::string> rows(forming::kMishapNames.begin(), forming::kMishapNames.end());
   rows.insert(rows.end(), {"Pairs", "All"});
   for (const std::string& row : rows) {
-    int count = 0, answered = 0, wrong = 0, signals = 0, too_high = 0;
+    int count = 0, answered = 0, too_high = 0, too_low = 0, signals = 0, live_too_high = 0;
     for (const Trial& trial : trials) {
       for (const Trial::Damaged& damaged : trial.damaged) {
         const char* kind = damaged.mishaps.size() > 1 ? "Pairs" : name_of(damaged.mishaps.front());
         if (std::isnan(damaged.clean_number) || (row != "All" && row != kind)) continue;
         ++count;
         answered += std::isnan(damaged.number) ? 0 : 1;
-        wrong += std::abs(damaged.number - damaged.clean_number) > kMostChange ? 1 : 0;
+        too_high += damaged.number - damaged.clean_number > kMostError ? 1 : 0;
+        too_low += damaged.clean_number - damaged.number > kMostError ? 1 : 0;
         signals += std::isnan(damaged.live_number) ? 0 : 1;
-        too_high += damaged.live_number - damaged.clean_number > kMostChange ? 1 : 0;
+        live_too_high += damaged.live_number - damaged.clean_number > kMostError ? 1 : 0;
       }
     }
-    table += text("| {} | {} | {} | {} | {} |\n", row, count, answered, wrong,
-                  live ? text("{} | {}", signals, too_high) : "- | -");
+    table += text("| {} | {} | {} | {} | {} | {} |\n", row, count, answered, too_high, too_low,
+                  live ? text("{} | {}", signals, live_too_high) : "- | -");
   }
   return table;
 }
@@ -177,7 +198,7 @@ std::string validation_tables(const std::vector<Trial>& trials, const std::vecto
          accuracy_table(trials, methods, View::reference, "The reference camera") +
          accuracy_table(trials, methods, View::very_noisy, "5 µm of noise, at 10 to 100 Hz") +
          drift_table(trials, methods) + definition_table(trials) + mishap_table(trials, methods.front()) +
-         live_table(trials);
+         live_table(trials) + history_table(trials);
 }
 
 std::string validation_json(const std::vector<Trial>& trials, const std::vector<std::string>& methods,
@@ -196,6 +217,7 @@ std::string validation_json(const std::vector<Trial>& trials, const std::vector<
       specimen["signal"] = {{"delay", rounded(trial.signal->delay)}, {"left_mm", rounded(trial.signal->left_mm)}};
     for (std::size_t view = 0; view < trial.views.size(); ++view)
       specimen["views"][forming::kViewNames.at(view)] = json_of(trial.views[view]);
+    specimen["history"] = json_of(trial.history);
     for (const auto& [mishaps, number, clean_number, reason, live_number] : trial.damaged) {
       specimen["mishaps"].push_back({{"kind", name_of(mishaps.front())},
                                      {"second_kind", mishaps.size() > 1 ? Json(name_of(mishaps.back())) : Json()},

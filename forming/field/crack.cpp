@@ -1,6 +1,7 @@
 #include "forming/field/crack.h"
 
 #include <algorithm>
+#include <numeric>
 #include <span>
 
 #include "engine/base/error.h"
@@ -32,9 +33,16 @@ Ending find_crack(FieldSequence& fields, std::optional<int> last_stage) {
     // After the crack, a stage that cannot be read does no harm.
     if (last_stage || tracker.state() != SheetState::cracked) throw;
   }
+  Region all_nodes(fields.measured(0)->major.size());
+  std::iota(all_nodes.begin(), all_nodes.end(), 0);
+  for (const int stage : tracker.frozen_stages()) fields.distrust(stage, all_nodes);
   Ending found = tracker.ending(last_stage.has_value());
+  if (!last_stage || found.blind) return found;
+  // The user's stage may be a frozen one.
+  by_hand.last_valid_stage = found.last_valid_stage;
+  by_hand.resting_from = found.last_valid_stage + 1;
   by_hand.false_places = found.false_places;
-  return last_stage && !found.blind ? by_hand : found;
+  return by_hand;
 }
 
 Ending find_crack(const io::History& history, std::optional<int> last_stage) {

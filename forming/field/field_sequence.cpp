@@ -6,6 +6,7 @@
 
 #include "engine/base/error.h"
 #include "forming/field/filling.h"
+#include "forming/field/region.h"
 
 namespace neckline::forming {
 namespace {
@@ -17,12 +18,28 @@ std::size_t bytes_of(const StrainField& field) {
   return 2 * sizeof(float) * field.major.size() + sizeof(int) * field.disturbed.capacity();
 }
 
+/// Real points drift off any square grid, and a neck looks slightly different from between them. So the grid is
+/// aligned with the points where the sheet strains most. It then does not depend on where the field ends.
+MaterialGrid grid_for(const io::StageSource& source) {
+  const io::Recording& recording = source.recording();
+  // A single stage has no neck to find, and may be a detail of a few millimetres. So it is not averaged.
+  MaterialGrid grid(recording.reference, recording.in_pixels || recording.stages == 1 ? 0 : kFinestPitchMm);
+  if (recording.stages == 1 || grid.fits_points()) return grid;
+  try {
+    const Image major = despeckled(grid.strains(source.read(recording.stages * 3 / 4)).major);
+    if (const int peak = highest_pixel(major); peak >= 0) grid.align_at(major.spot(peak));
+    return grid;
+  } catch (const InputError&) {
+    // That stage may lie after the crack. If it does not, the error is raised when the stage is read again.
+    return grid;
+  }
+}
+
 }  // namespace
 
 FieldSequence::FieldSequence(std::shared_ptr<const io::StageSource> source, const Resources& resources)
     : source_(std::move(source)),
-      // A single stage has no neck to find, and may be a detail of a few millimetres. So it is not averaged.
-      grid_(recording().reference, recording().in_pixels || recording().stages == 1 ? 0 : kFinestPitchMm),
+      grid_(grid_for(*source_)),
       last_(recording().stages - 1),
       window_bytes_(resources.window_bytes),
       point_bytes_(resources.point_bytes),

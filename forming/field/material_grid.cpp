@@ -95,7 +95,25 @@ MaterialGrid::MaterialGrid(std::vector<io::Point> reference, double finest_pitch
     throw InputError("a point has no undeformed position");
   fit_plane();
   follow_lattice();
-  build_stencils(finest_pitch);
+  pitch_ = std::max(spacing_, finest_pitch);
+  build_stencils();
+}
+
+bool MaterialGrid::fits_points() const {
+  constexpr double kOnNode = 0.05;
+  return std::ranges::all_of(in_plane_, [&](const std::array<double, 2>& place) {
+    return std::hypot(std::remainder(place[0], pitch_), std::remainder(place[1], pitch_)) < kOnNode * pitch_;
+  });
+}
+
+void MaterialGrid::align_at(Spot spot) {
+  const auto [x, y] = std::ranges::min(in_plane_, {}, [&](const std::array<double, 2>& place) {
+    return std::hypot(place[0] - pitch_ * spot.x, place[1] - pitch_ * spot.y);
+  });
+  const Spot shift{std::remainder(x / pitch_, 1), std::remainder(y / pitch_, 1)};
+  origin_ = position_of(shift);
+  for (std::array<double, 2>& place : in_plane_) place = {place[0] - pitch_ * shift.x, place[1] - pitch_ * shift.y};
+  build_stencils();
 }
 
 void MaterialGrid::fit_plane() {
@@ -162,11 +180,9 @@ void MaterialGrid::follow_lattice() {
   project();
 }
 
-void MaterialGrid::build_stencils(double finest_pitch) {
+void MaterialGrid::build_stencils() {
   const Cloud cloud = Eigen::Map<const Cloud>(in_plane_.front().data(), std::ssize(in_plane_), 2);
   const Tree tree(2, std::cref(cloud));
-  pitch_ = std::max(spacing_, finest_pitch);
-
   const double columns = std::round(cloud.col(0).maxCoeff() / pitch_) + 1;
   const double rows = std::round(cloud.col(1).maxCoeff() / pitch_) + 1;
   if (!(columns * rows <= kMostNodes)) {
@@ -178,6 +194,7 @@ void MaterialGrid::build_stencils(double finest_pitch) {
 
   std::vector<std::pair<Eigen::Index, double>> near;
   std::vector<int> points;
+  stencils_.clear();
   for (int y = 0; y < height_; ++y) {
     for (int x = 0; x < width_; ++x) {
       const std::array<double, 2> node{x * pitch_, y * pitch_};

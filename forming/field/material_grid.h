@@ -38,6 +38,11 @@ class MaterialGrid {
   /// The pitch is the spacing of the points, but no finer than `finest_pitch`.
   MaterialGrid(std::vector<io::Point> reference, double finest_pitch);
 
+  /// Whether each point lies on a node, as in a regular export.
+  [[nodiscard]] bool fits_points() const;
+  /// Shifts the grid by less than a pitch, so that the point nearest to `spot` lies on a node.
+  void align_at(Spot spot);
+
   [[nodiscard]] const std::vector<io::Point>& reference() const { return reference_; }
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] int height() const { return height_; }
@@ -58,7 +63,7 @@ class MaterialGrid {
   /// Finds the spacing and each point's neighbours. If the points lie in rows, it turns the axes along them.
   void follow_lattice();
   void project();
-  void build_stencils(double finest_pitch);
+  void build_stencils();
   /// No taps if `points` do not surround the node well enough.
   [[nodiscard]] Stencil fit_stencil(int node, const std::vector<int>& points) const;
   [[nodiscard]] double dome_height(const io::Stage& stage) const;

@@ -74,8 +74,8 @@ inline constexpr double kLeastGrowth = 0.05;
 inline constexpr double kLowestStrainRatio = -0.8;
 /// Of the core's rate. The noisiest frames on which `network` was trained.
 inline constexpr double kMostNoise = 0.1;
-/// mm, of a Gaussian filter. The first can hide a young neck, and the second delays every onset. Simulated.
-inline constexpr double kSmoothMm = 0.7, kSmoothestMm = 1.1;
+/// mm, of a Gaussian filter. A wider one can hide a young neck, or delay its onset. Simulated.
+inline constexpr double kSmoothMm = 0.7;
 /// Per mm² of that filter: how much it raises the flanks' share beside a Gaussian neck that just meets the rule.
 inline constexpr double kRatioPerMm2 = 0.17;
 /// Major strain. A whole neck can form in a longer step. No filter may delay an onset by more.

@@ -30,12 +30,12 @@ Region some_nodes_of(const Image& image) {
 
 float peak_of(const Image& image) { return stats::extremes_of(image.values)[1]; }
 
-std::vector<Region> new_holes(const Step& step, std::size_t least_nodes) {
-  Region lost;
-  std::ranges::copy_if(step.after.disturbed, std::back_inserter(lost), [&](int node) {
-    return std::isnan(step.after.major[node]) && !std::isnan(step.before.major[node]);
+/// No two images of a real sheet give the same strains, since each has its own noise.
+bool repeats(const StrainField& field, const StrainField& earlier) {
+  constexpr float kRounding = 1e-5F;
+  return std::ranges::equal(field.major.values, earlier.major.values, [](float a, float b) {
+    return std::abs(a - b) < kRounding || (std::isnan(a) && std::isnan(b));
   });
-  return parts_of(lost, step.after.major, least_nodes);
 }
 
 }  // namespace
@@ -52,13 +52,10 @@ bool RecentRate::jumps(double step, double duration) const {
   return step >= std::max(kCrackJump, kSuddenFactor * value() * duration);
 }
 
-std::size_t least_hole_nodes(double pitch_mm) {
-  return std::max<std::size_t>(kLeastHoleNodes, std::lround(kLeastHoleMm2 / (pitch_mm * pitch_mm)));
-}
-
 Tracker::Tracker(Fields::Field first, double time, double pitch_mm)
     : pitch_mm_(pitch_mm),
       before_{std::move(first), time},
+      holes_(*before_.field, pitch_mm),
       mismatches_(pitch_mm),
       latest_{before_.field->thinning(), time},
       newer_(latest_),
@@ -68,12 +65,19 @@ Region Tracker::push(const Fields::Field& field, double time) {
   const Moment now{field, time};
   const bool seen = 2 * field->valid_points >= before_.field->valid_points;
   ++stage_;
-  std::erase_if(cracks_, [&](PossibleCrack& crack) { return (seen && crack.site.empty()) || !follow(crack, now); });
+  std::erase_if(cracks_, [&](PossibleCrack& crack) { return !follow(crack, now); });
   if (state() == SheetState::cracked) return {};
   if (!seen) {
-    if (last_seen_ + 1 == stage_) suspect({}, NAN, "most points vanish", now);
+    if (std::ranges::all_of(cracks_, [](const PossibleCrack& crack) { return !crack.ending.site.empty(); }))
+      suspect({.stage_before = last_seen_}, NAN, "most points vanish", now);
     return {};
   }
+  if (under_way() && repeats(*field, *before_.field)) {
+    repeats_.push_back(stage_);
+    repeated_until_ = time;
+    return {};
+  }
+  if (!repeats_.empty()) judge_repeats(now);
 
   const double duration = time - before_.time;
   const Step step{*before_.field, *field, duration, peak_rate_.value() * duration};
@@ -82,11 +86,7 @@ Region Tracker::push(const Fields::Field& field, double time) {
   for (const int node : mismatches_.recent_nodes()) major[node] = NAN;
   major = inner_medians(major);
   find_possible_cracks(step, major, now);
-  if (!displaced_ && field_jumps(step))
-    displaced_ = {.last_valid_stage = last_seen_,
-                  .sign = "the whole field jumps, as after a knock on a camera",
-                  .blind = true,
-                  .false_places = mismatches_.places_found()};
+  follow_whole_field(step);
   const bool slipped = mismatches_.find_new(
       step, [&](int node, double size) { return size < kCrackJump && thinned_fastest({node}); });
 
@@ -97,6 +97,7 @@ Region Tracker::push(const Fields::Field& field, double time) {
   note_thinning(now, false_nodes);
   before_ = now;
   last_seen_ = stage_;
+  repeats_.clear();
   return false_nodes;
 }
 
@@ -107,44 +108,83 @@ SheetState Tracker::state() const {
 }
 
 Ending Tracker::ending(bool known_whole) const {
-  for (const PossibleCrack& crack : cracks_) {
-    const bool too_late = displaced_ && displaced_->last_valid_stage < crack.ending.last_valid_stage;
-    if (!known_whole && !too_late && crack.loaded_stages == 0) return crack.ending;
+  std::optional<Ending> crack;
+  Region site;
+  for (const PossibleCrack& possible : cracks_) {
+    if (known_whole || (possible.contrary_stages > 0 && !possible.proved)) continue;
+    if (!crack || possible.ending.last_valid_stage < crack->last_valid_stage) crack = possible.ending;
+    site.insert(site.end(), possible.ending.site.begin(), possible.ending.site.end());
   }
-  const bool lost = !known_whole && last_seen_ < stage_;
-  return displaced_.value_or(Ending{.last_valid_stage = lost ? last_seen_ : stage_,
+  if (crack && !(displaced_ && displaced_->last_valid_stage < crack->last_valid_stage)) {
+    crack->site = with_surroundings(latest_.image, std::move(site), 0);
+    return *crack;
+  }
+  const bool lost = !known_whole && repeats_.empty() && last_seen_ < stage_;
+  return displaced_.value_or(Ending{.last_valid_stage = lost || !repeats_.empty() ? last_seen_ : stage_,
                                     .sign = lost ? "most points are lost" : "",
                                     .blind = lost,
                                     .false_places = mismatches_.places_found()});
 }
 
-bool Tracker::follow(PossibleCrack& crack, const Moment& now) {
-  std::vector<float> in_site = growth_at(crack.site, crack.before.field->major, now.field->major);
-  if (2 * in_site.size() > crack.site.size()) {
-    const double opening = std::reduce(in_site.begin(), in_site.end()) / static_cast<double>(in_site.size());
-    // Points were only hidden if they return with a strain that the sheet could have reached in that time.
-    const double possible =
-        std::max(kCrackJump, kSuddenFactor * crack.recent_rate * (now.time - crack.before.time));
-    if (std::isnan(crack.opening) ? opening < possible : opening < crack.opening / 2) return false;
-    if (std::isnan(crack.opening)) crack.opening = opening;
+void Tracker::judge_repeats(const Moment& now) {
+  // After frozen stages the strain catches up on all that time. After a pause it only takes its next step.
+  const double step = peak_of(inner_medians(now.field->major - before_.field->major));
+  if (step < peak_rate_.value() * (now.time - std::midpoint(before_.time, repeated_until_))) {
+    before_.time = repeated_until_;
+  } else {
+    frozen_stages_.insert(frozen_stages_.end(), repeats_.begin(), repeats_.end());
   }
-  const double around = stats::median(growth_at(crack.around, crack.first.field->major, now.field->major));
-  if (std::isnan(around)) return true;
-  const double expected = crack.steady_rate * (now.time - crack.first.time);
-  crack.loaded_stages = around > kLoadedStrain ? crack.loaded_stages + 1 : 0;
-  crack.proved = expected > 2 * kLoadedStrain && around < std::min(kLoadedStrain, expected / 10);
-  // A single stage may be false, so two are needed to disprove a crack.
-  return crack.loaded_stages < 2;
 }
 
-void Tracker::suspect(Region site, double opening, const char* sign, const Moment& now) {
+bool Tracker::looks_whole(PossibleCrack& crack, const Moment& now) {
+  const Region& site = crack.ending.site;
+  if (site.empty()) return 2 * now.field->valid_points >= crack.before.field->valid_points;
+  const auto measured = std::ranges::count_if(site, [&](int node) { return !std::isnan(now.field->major[node]); });
+  if (2 * measured <= std::ssize(site)) return false;
+  const std::vector<float> growth = growth_at(site, crack.before.field->major, now.field->major);
+  const double opening = std::reduce(growth.begin(), growth.end()) / static_cast<double>(growth.size());
+  if (!std::isnan(crack.opening)) return opening < crack.opening / 2;
+  // Points were only hidden if they return with a strain that the sheet could have reached in that time.
+  if (!(opening >= std::max(kCrackJump, kSuddenFactor * crack.recent_rate * (now.time - crack.before.time))))
+    return true;
+  crack.opening = opening;
+  return false;
+}
+
+bool Tracker::follow(PossibleCrack& crack, const Moment& now) {
+  const auto strain_since = [&](const Moment& then) {
+    return stats::median(growth_at(crack.around, then.field->major, now.field->major));
+  };
+  // The first stage of the crack may be the false one.
+  const double around = std::min(strain_since(crack.first), strain_since(crack.before)),
+               expected = crack.steady_rate * (now.time - crack.first.time);
+  if (looks_whole(crack, now) || around > kLoadedStrain) {
+    crack.resting_stages = 0;
+    return ++crack.contrary_stages < 2;
+  }
+  if (std::isnan(around)) return true;
+  crack.contrary_stages = 0;
+  crack.resting_stages = around < expected / 10 ? crack.resting_stages + 1 : 0;
+  crack.proved = crack.proved || (crack.resting_stages >= 2 && expected > 2 * kLoadedStrain);
+  return true;
+}
+
+void Tracker::suspect(Hole site, double opening, const char* sign, const Moment& now) {
   const Image& major = now.field->major;
-  Region around =
-      site.empty() ? some_nodes_of(major) : with_surroundings(major, site, static_cast<int>(kAroundMm / pitch_mm_));
-  const Ending found{last_seen_, true, sign, false, mismatches_.places_found()};
+  Region around = site.nodes.empty()
+                      ? some_nodes_of(major)
+                      : with_surroundings(major, site.nodes, static_cast<int>(kAroundMm / pitch_mm_));
+  // What the sheet did in frozen stages is not known.
+  const bool hidden = !repeats_.empty() && site.stage_before == last_seen_;
   cracks_.push_back(
-      {.ending = found,
-       .site = std::move(site),
+      {.ending = {.last_valid_stage = site.stage_before,
+                  .cracked = !hidden,
+                  .sign = hidden ? "they are frozen until the crack" : sign,
+                  .blind = hidden,
+                  .false_places = mismatches_.places_found(),
+                  .cracks_later = hidden,
+                  .site = std::move(site.nodes),
+                  .resting_from = stage_},
        .around = std::move(around),
        .before = before_,
        .first = now,
@@ -162,12 +202,13 @@ void Tracker::find_possible_cracks(const Step& step, const Image& major, const M
                                              [&](int node) { return thinning[node] < -major[peak] / 2; });
     Region site = part_overlapping(parts_above(major, major[peak] / 2), {peak});
     const double opening = mean_over(major, site);
-    if (!slipped && thinned_fastest(site)) suspect(std::move(site), opening, "strain jumps at one place", now);
+    if (!slipped && thinned_fastest(site))
+      suspect({std::move(site), last_seen_}, opening, "strain jumps at one place", now);
   }
-  // The first step may span most of the test.
-  if (last_seen_ == 0) return;
-  for (Region& site : new_holes(step, least_hole_nodes(pitch_mm_))) {
-    if (thinned_fastest(site)) suspect(std::move(site), NAN, "points vanish where the sheet thins fastest", now);
+  for (Hole& hole : holes_.grow(step.after, stage_)) {
+    // The first step may span most of the test.
+    if (hole.stage_before > 0 && thinned_fastest(hole.nodes))
+      suspect(std::move(hole), NAN, "points vanish where the sheet thins fastest", now);
   }
 }
 
@@ -181,17 +222,24 @@ bool Tracker::thinned_fastest(const Region& site) const {
          share_of_peak(latest_.image) >= kThinnestShare;
 }
 
-bool Tracker::field_jumps(const Step& step) {
+void Tracker::follow_whole_field(const Step& step) {
   const Region nodes = some_nodes_of(step.after.major);
   const double major = stats::median(growth_at(nodes, step.before.major, step.after.major)),
                minor = stats::median(growth_at(nodes, step.before.minor, step.after.minor)),
-               usual = median_rate_ * step.duration;
-  median_rate_ = std::fmax(median_rate_, major / step.duration);
-  // No sheet thickens everywhere.
-  if (major + minor < -kFalseStep / 2) return true;
-  // A test may start at any rate. A later jump of the field changes both strains alike, on top of the real step.
-  return newer_.time > older_.time && std::abs(major) > std::max(kFieldJump, kSuddenFactor * usual) &&
-         minor / major > 1.0 / 2;
+               rate = major / step.duration, usual = median_rate_ * step.duration;
+  median_rate_ = std::fmax(median_rate_, rate);
+  // A knock is over after one step. A sheet that goes on at that rate has only become faster, as over a long step.
+  if (const double jump = std::exchange(jump_rate_, NAN); jump > 0 && rate > jump / 2) displaced_.reset();
+  // No sheet thickens everywhere. A jump of the field changes both strains alike, on top of the real step.
+  const bool thickens = major + minor < -kFalseStep / 2,
+             jumps = under_way() && stage_ >= kFirstJudgedStep &&
+                     std::abs(major) > std::max(kFieldJump, kSuddenFactor * usual) && minor / major > 1.0 / 2;
+  if (displaced_ || !(thickens || jumps)) return;
+  jump_rate_ = rate;
+  displaced_ = {.last_valid_stage = last_seen_,
+                .sign = "the whole field jumps, as after a knock on a camera",
+                .blind = true,
+                .false_places = mismatches_.places_found()};
 }
 
 void Tracker::note_thinning(const Moment& now, const Region& false_nodes) {

@@ -11,6 +11,7 @@
 #include "forming/methods/classical/iso.h"
 #include "forming/methods/classical/line_fit.h"
 #include "forming/methods/classical/rate_ratio.h"
+#include "forming/methods/classical/rate_rise.h"
 #include "forming/methods/classical/two_zone.h"
 #include "forming/methods/history_verdict.h"
 #include "forming/methods/neck_verdict.h"
@@ -73,10 +74,15 @@ Onset by_correlation(const Test& test) {
       [&](double scale) { return correlation(test, test.core_path, scale * kWindowMm); });
 }
 
-template <Onset (*Answer)(const NeckHistory&)>
-Onset if_necked(const NeckHistory& history) {
-  const std::optional<Onset> refusal = refuse_without_neck(history);
-  return refusal ? *refusal : Answer(history);
+template <class Test>
+Onset by_rate_rise(const Test& test) {
+  return with_window_uncertainty([&](double scale) { return rate_rise(test, test.core_path, scale); });
+}
+
+template <class Test, Onset (*Answer)(const Test&)>
+Onset if_necked(const Test& test) {
+  const std::optional<Onset> refusal = refuse_without_neck(test);
+  return refusal ? *refusal : Answer(test);
 }
 
 Onset by_rate_ratio(const Specimen& specimen) {
@@ -127,15 +133,18 @@ constexpr std::array kMethods{
     Method{.name = kNetwork, .on_field = by_network, .recipe = &kRateRecipe, .main = true},
     Method{
         .name = kPaper, .on_field = by_paper, .finish = finish_paper, .recipe = &kDifferenceRecipe, .main = true},
+    Method{.name = kRateRise,
+           .on_field = classical<if_necked<Specimen, by_rate_rise>>,
+           .on_history = if_necked<NeckHistory, by_rate_rise>},
     Method{.name = kLineFit,
            .on_field = classical<as_published<by_line_fit>>,
-           .on_history = if_necked<by_line_fit>,
+           .on_history = if_necked<NeckHistory, by_line_fit>,
            .main = true},
     Method{.name = kRateRatio, .on_field = classical<by_rate_ratio>},
     Method{.name = kIso, .on_field = classical<as_published<iso>>, .finds_onset = false, .main = true},
     Method{.name = "correlation",
            .on_field = classical<as_published<by_correlation>>,
-           .on_history = if_necked<by_correlation>},
+           .on_history = if_necked<NeckHistory, by_correlation>},
     Method{.name = "height_difference", .on_field = classical<by_window<height_difference, kWindowMm>>},
     Method{.name = "two_zone", .on_field = classical<by_window<two_zone, kWindowMm>>},
     Method{.name = "flat_valley", .on_field = classical<by_window<flat_valley, kValleyHalfWidthMm>>},

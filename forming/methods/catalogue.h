@@ -11,6 +11,7 @@ namespace neckline::forming {
 
 inline constexpr const char* kNetwork = "network";
 inline constexpr const char* kPaper = "paper";
+inline constexpr const char* kRateRise = "rate_rise";
 inline constexpr const char* kLineFit = "line_fit";
 inline constexpr const char* kRateRatio = "rate_ratio";
 inline constexpr const char* kIso = "iso";
@@ -41,7 +42,7 @@ struct Method {
   bool main = false;
 };
 
-/// The default comes first.
+/// The default comes first. The default for a history is the first that has `on_history`.
 std::span<const Method> all_methods();
 /// Throws `UsageError` for an unknown name.
 const Method& method_named(std::string_view name);

@@ -32,9 +32,7 @@ constexpr auto kEntries = std::to_array<CheckEntry>({
      "without a filter"},
     {"coarse", invalid, false,
      "no neck is seen, but points {0:.2f} mm apart may hide one; export them closer together"},
-    {"groove", invalid, false,
-     "the sheet has a groove {0:.0f} % deep, but the recording ends before it is known to be a neck; record up to "
-     "the crack"},
+    {"groove", invalid, false, "the sheet has a groove {0:.0f} % deep, which is not yet known to be a neck"},
     {"slow", invalid, false,
      "no neck is seen, but one could have formed between two stages, in which major strain grows by {0:.3f}; "
      "record faster"},
@@ -43,8 +41,8 @@ constexpr auto kEntries = std::to_array<CheckEntry>({
      "crack there, "
      "give --last-stage"},
     {"incomplete", invalid, false,
-     "no neck is seen, but the sheet strains further between the last valid stage and the crack; stages are "
-     "missing or frozen there"},
+     "no neck is seen, but the sheet strains further between the last valid stage and the crack; stages or "
+     "points are missing there"},
     {"gap", invalid, true,
      "around the onset the neck strains by {0:.2f} between two stages that show it; record faster, or avoid glare"},
     {"delay", invalid, true,
@@ -60,8 +58,7 @@ constexpr auto kEntries = std::to_array<CheckEntry>({
     {"thinning", no_neck, false, "the sheet hardly thins during the recording"},
     {"ratio", no_neck, false, "at the end, the thinning rate of the flanks is still {0:.0f} % of that of the core"},
     {"diffuse", no_neck, false,
-     "the recording ends without a crack while the thinning rate of the flanks is still {0:.0f} % of that of the "
-     "core"},
+     "the flanks have not stopped thinning: their rate is still {0:.0f} % of that of the core"},
     {"bands", invalid, false,
      "the sheet strains in moving bands, and the test ends before it is clear that this band is a neck"},
     {"onset", no_neck, false, "thinning has not localised into a neck by the last valid stage"},
@@ -69,7 +66,7 @@ constexpr auto kEntries = std::to_array<CheckEntry>({
 static_assert(kEntries.size() == static_cast<std::size_t>(Check::onset) + 1);
 
 CheckResult require(bool passes, Check check, double measured, double limit = NAN) {
-  return passes ? CheckResult() : Failure{check, measured, limit};
+  return passes ? CheckResult() : FailedCheck{check, measured, limit};
 }
 CheckResult at_most(Check check, double measured, double limit) {
   return require(measured <= limit, check, measured, limit);
@@ -95,16 +92,22 @@ CheckResult rule_sees_a_neck(const Evidence& seen) {
        require(seen.end != TestEnd::stopped || seen.flanks_stopped, Check::diffuse, percent, 100 * kRestingRatio)});
 }
 
-CheckResult filter_within(Check check, const Evidence& seen, double most_mm) {
+/// Wide facets blur by up to half a spacing. That does not count as a filter.
+bool is_filtered(const Evidence& seen) {
+  return !(seen.smoothing_mm < std::max(seen.pitch_mm / 2, kReferencePitchMm));
+}
+
+CheckResult filter_is_narrow(const Evidence& seen) {
   return first_of({require(!std::isnan(seen.smoothing_mm), Check::few_stages, NAN),
-                   at_most(check, seen.smoothing_mm, most_mm * flank_scale(seen.thickness_mm))});
+                   only_if(is_filtered(seen),
+                           at_most(Check::filter, seen.smoothing_mm, kSmoothMm * flank_scale(seen.thickness_mm)))});
 }
 
 CheckResult a_neck_would_be_seen(const Evidence& seen) {
   const bool cracked = seen.end == TestEnd::cracked;
   return first_of(
       {require(seen.lost_after < 0, Check::lost, seen.lost_after),
-       only_if(!(seen.growth < kLeastGrowth), filter_within(Check::filter, seen, kSmoothMm)),
+       only_if(!(seen.growth < kLeastGrowth), filter_is_narrow(seen)),
        only_if(seen.final_ratio < kEvenRatio,
                at_most(Check::coarse, seen.pitch_mm, kCoarseMm * flank_scale(seen.thickness_mm))),
        only_if(!cracked, at_most(Check::groove, seen.groove_percent, OnsetRule().depth_percent)),
@@ -118,12 +121,9 @@ CheckResult onset_can_be_placed(const Evidence& seen) {
   // A filter spreads the core's rate to the flanks. The more slowly their share falls, the more this delays the
   // onset.
   const double mm = seen.smoothing_mm / flank_scale(seen.thickness_mm);
-  // Wide facets blur by up to half a spacing. That does not count as a filter.
-  const bool filtered = !(seen.smoothing_mm < std::max(seen.pitch_mm, kSmoothestMm) / 2);
   return first_of(
-      {at_most(Check::gap, seen.step_at_onset, kLongestStepAtOnset),
-       only_if(filtered, filter_within(Check::delay, seen, kSmoothestMm)),
-       require(!filtered || seen.ratio_fall > kRatioPerMm2 * mm * mm, Check::delay, seen.smoothing_mm),
+      {at_most(Check::gap, seen.step_at_onset, kLongestStepAtOnset), filter_is_narrow(seen),
+       require(!is_filtered(seen) || seen.ratio_fall > kRatioPerMm2 * mm * mm, Check::delay, seen.smoothing_mm),
        at_least(Check::start, seen.growth - std::fmax(seen.since_onset, seen.since_rule), kLeastGrowth / 2)});
 }
 
@@ -132,7 +132,7 @@ CheckResult onset_can_be_placed(const Evidence& seen) {
 std::span<const CheckEntry> check_entries() { return kEntries; }
 const CheckEntry& entry_of(Check check) { return kEntries.at(static_cast<std::size_t>(check)); }
 
-Onset refusal_for(const Failure& failure) {
+Onset refusal_for(const FailedCheck& failure) {
   const CheckEntry& entry = entry_of(failure.check);
   return {.status = entry.status,
           .reason = vtext(entry.words, fmt::make_format_args(failure.measured, failure.limit))};
@@ -145,7 +145,7 @@ CheckResult check_setup(double thickness_mm, double pitch_mm) {
 }
 
 CheckResult check_signal(const Evidence& seen) {
-  return first_of({at_most(Check::noise, seen.noise, kMostNoise), filter_within(Check::filter, seen, kSmoothMm)});
+  return first_of({at_most(Check::noise, seen.noise, kMostNoise), filter_is_narrow(seen)});
 }
 
 CheckResult check_neck(const Evidence& seen) {
@@ -169,7 +169,9 @@ CheckResult check_network(const Evidence& seen) {
                                      at_most(Check::noise, seen.noise, kMostNoise)})),
                    only_if(!by_rule || !by_network, a_neck_would_be_seen(seen)),
                    only_if(by_rule, onset_can_be_placed(seen)),
-                   only_if(by_rule || by_network, at_least(Check::wrinkle, seen.share_of_peak, kLeastShareOfPeak)),
+                   // A sheet does not crack at a wrinkle or a false match.
+                   only_if((by_rule || by_network) && !seen.at_crack,
+                           at_least(Check::wrinkle, seen.share_of_peak, kLeastShareOfPeak)),
                    at_most(Check::agreement, disagreement, by_network ? kMostDisagreement : kLongStep), no_neck,
                    // A moving band is as sharp as a neck, but does not stay.
                    only_if(seen.moving_bands && seen.end != TestEnd::cracked,

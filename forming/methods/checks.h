@@ -16,6 +16,8 @@ struct Evidence {
   double growth = NAN, strain_ratio = NAN;
   /// The core's thinning in the last stages, and its whole thinning as a share of the field's greatest.
   double final_thinning = NAN, share_of_peak = NAN;
+  /// Whether the sheet cracks at the core.
+  bool at_crack = false;
   /// The flanks' share of the core's rate at the end, and whether they have stopped thinning.
   double final_ratio = NAN;
   bool flanks_stopped = false;
@@ -47,11 +49,11 @@ enum class Check : std::uint8_t {
 // clang-format on
 
 /// A check that did not pass.
-struct Failure {
+struct FailedCheck {
   Check check;
   double measured, limit;
 };
-using CheckResult = std::optional<Failure>;
+using CheckResult = std::optional<FailedCheck>;
 
 struct CheckEntry {
   const char* name;
@@ -65,7 +67,7 @@ struct CheckEntry {
 std::span<const CheckEntry> check_entries();
 const CheckEntry& entry_of(Check check);
 /// The method's answer, with the failure in words.
-Onset refusal_for(const Failure& failure);
+Onset refusal_for(const FailedCheck& failure);
 
 /// Whether `network` is meant for this sheet and grid.
 CheckResult check_setup(double thickness_mm, double pitch_mm);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/base/text.h"
 #include "forming/field/region.h"
 #include "forming/field/thresholds.h"
 #include "stats/summary.h"
@@ -10,14 +11,11 @@ namespace neckline::forming {
 namespace {
 
 /// How much the core has strained between the last valid stage and the crack, measured on the sheet around it. A
-/// cracked sheet does not strain, so all strain in the first cracked stage came before the crack. NaN if no cracked
-/// stage is seen.
+/// cracked sheet does not strain, so all strain until it rests came before the crack. NaN if no such stage is seen.
 double strain_before_crack(const Specimen& specimen) {
   const FieldSequence& fields = specimen.fields;
-  // A sheet at rest does not crack, so a last stage that only repeats the one before hides any amount of strain.
-  const Image last_step = fields.measured(specimen.last())->major - fields.measured(specimen.last() - 1)->major;
-  if (stats::robust_deviation(last_step.values) == 0) return HUGE_VAL;
-  for (int stage = specimen.last() + 1; stage < fields.recording().stages; ++stage) {
+  if (!specimen.ending.cracked) return NAN;
+  for (int stage = specimen.ending.resting_from; stage < fields.recording().stages; ++stage) {
     if (2 * fields.summary(stage).valid_points < fields.summary(specimen.last()).valid_points) continue;
     const Image growth = fields.measured(stage)->major - fields.measured(specimen.last())->major;
     std::vector<float> around, rates;
@@ -66,6 +64,7 @@ Evidence evidence_of(const Specimen& specimen, double half_span, std::optional<d
   Evidence evidence = evidence_of({specimen.fields, specimen, specimen.flanks, specimen.depths,
                                    specimen.thickness_mm, specimen.quality.smoothing_mm, specimen.end()},
                                   half_span, onset);
+  evidence.at_crack = lies_at(specimen.ending.site, specimen, specimen.pitch_mm());
   if (specimen.ending.blind) evidence.lost_after = specimen.last();
   evidence.strain_before_crack = strain_before_crack(specimen);
   // The user has seen the crack.
@@ -84,9 +83,15 @@ void settle_by_rule(Onset& onset, const Specimen& specimen, double by_flanks) {
   onset.uncertainty = std::hypot(onset.uncertainty, by_depth - sooner);
 }
 
+Onset refusal_for(const FailedCheck& failed, const Specimen& specimen) {
+  Onset refusal = refusal_for(failed);
+  if (!specimen.ending.cracked && !specimen.ending.blind) refusal.reason = text("{}; {}", kNoCrack, refusal.reason);
+  return refusal;
+}
+
 std::optional<Onset> refuse_without_neck(const Specimen& specimen) {
   const CheckResult failure = check_neck(evidence_of(specimen, kRatioHalfSpan));
-  return failure ? std::optional(refusal_for(*failure)) : std::nullopt;
+  return failure ? std::optional(refusal_for(*failure, specimen)) : std::nullopt;
 }
 
 }  // namespace neckline::forming

@@ -25,6 +25,9 @@ Evidence evidence_of(const Specimen& specimen, double half_span, std::optional<d
 /// Sets the onset to the earlier of the rule's two criteria. `by_flanks` is the method's onset by the flanks.
 void settle_by_rule(Onset& onset, const Specimen& specimen, double by_flanks);
 
+/// The method's answer for a stored test. It says first if the test has no crack.
+Onset refusal_for(const FailedCheck& failed, const Specimen& specimen);
+
 /// Returns the method's answer if there is no neck or none can be seen, and otherwise nothing.
 std::optional<Onset> refuse_without_neck(const Specimen& specimen);
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "forming/field/holes.h"
 #include "forming/field/region.h"
 #include "forming/field/thresholds.h"
-#include "forming/field/tracker.h"
 
 namespace neckline::forming {
 

@@ -1,5 +1,7 @@
 #include "forming/neck/neck.h"
 
+#include <algorithm>
+
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "forming/field/region.h"
@@ -25,6 +27,21 @@ StrainPath path_of(const Neck& neck, const Fields& fields) {
   return strain_path(fields, at_reference_resolution(weights, pitch_mm));
 }
 
+/// `increment` spans the final stages, and `latest` their second half.
+NeckCore fastest_core(const Image& increment, const Image& latest, const Image& thinning, double pitch_mm) {
+  // A new neck may have become the fastest place only just now. The shorter span is noisier, so the neck must be
+  // clearly faster there.
+  constexpr double kClearlyFaster = 1.1;
+  const NeckCore core = find_thinned_core(increment, thinning, pitch_mm),
+                 young = find_thinned_core(latest, thinning, pitch_mm);
+  return mean_over(latest, young.nodes) > kClearlyFaster * mean_over(latest, core.nodes) ? young : core;
+}
+
+/// A crack starts within the core, but may take its points only at one side of it.
+Region surroundings_of(const Region& crack, const Image& like, double pitch_mm) {
+  return with_surroundings(like, crack, static_cast<int>(std::ceil(std::sqrt(kCoreAreaMm2) / 2 / pitch_mm)));
+}
+
 }  // namespace
 
 Image at_reference_resolution(const Image& field, double pitch_mm) {
@@ -45,18 +62,18 @@ Image at_reference_resolution(const Image& field, double pitch_mm) {
   return result;
 }
 
-Neck::Neck(const Fields& fields) : final_increment(last_increment(fields)) {
-  constexpr double kClearlyFaster = 1.1;
+Neck::Neck(const Fields& fields, const Region& crack) : final_increment(last_increment(fields)) {
   const double pitch_mm = fields.grid().pitch();
   const Image thinning = median_filter(fields.thinning_at(fields.last()));
-  const Image increment = no_finer_than_reference(final_increment, pitch_mm);
-  core = find_thinned_core(increment, thinning, pitch_mm);
-  // A new neck may have become the fastest place only just now. The shorter span is noisier, so the neck must be
-  // clearly faster there.
-  const Image latest = no_finer_than_reference(last_increment(fields, kFinalThinning / 2), pitch_mm);
-  if (NeckCore young = find_thinned_core(latest, thinning, pitch_mm);
-      mean_over(latest, young.nodes) > kClearlyFaster * mean_over(latest, core.nodes))
-    core = std::move(young);
+  const Image increment = no_finer_than_reference(final_increment, pitch_mm),
+              latest = no_finer_than_reference(last_increment(fields, kFinalThinning / 2), pitch_mm);
+  core = fastest_core(increment, latest, thinning, pitch_mm);
+  if (!crack.empty() && !lies_at(crack, *this, pitch_mm)) {
+    Image near_crack = zero_where_measured(thinning);
+    for (const int node : surroundings_of(crack, thinning, pitch_mm)) near_crack[node] = thinning[node];
+    if (NeckCore cracking = fastest_core(increment, latest, near_crack, pitch_mm); !cracking.nodes.empty())
+      core = std::move(cracking);
+  }
   if (!core.nodes.empty()) core = along_its_groove(std::move(core), increment, thinning, pitch_mm);
   core_path = path_of(*this, fields);
 }
@@ -69,6 +86,12 @@ void Neck::require_found() const {
   throw InputError(text(
       "its measured field is too small, or has too many holes, to hold a neck of {} mm². Check the unit of length",
       kCoreAreaMm2));
+}
+
+bool lies_at(const Region& crack, const Neck& neck, double pitch_mm) {
+  const Region near = surroundings_of(crack, neck.final_increment, pitch_mm);
+  const auto is_near = [&](int node) { return std::ranges::binary_search(near, node); };
+  return 2 * std::ranges::count_if(neck.core.nodes, is_near) > std::ssize(neck.core.nodes);
 }
 
 double share_of_peak_thinning(const Fields& fields, const Neck& neck) {

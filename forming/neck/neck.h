@@ -6,8 +6,9 @@ namespace neckline::forming {
 
 /// Where a test thins fastest at its end, and how that place has strained.
 struct Neck {
-  /// The other members are unset unless `found()`.
-  explicit Neck(const Fields& fields);
+  /// Of several necks, it is the one at the nodes of the `crack`, if these are known. The other members are unset
+  /// unless `found()`.
+  explicit Neck(const Fields& fields, const Region& crack = {});
   /// With a core that was found otherwise.
   Neck(const Fields& fields, Image increment, NeckCore given);
   Neck() = default;
@@ -25,6 +26,9 @@ struct Neck {
   /// The same with the core that holds the node `seed`.
   [[nodiscard]] Neck moved_to(int seed, const Fields& fields) const;
 };
+
+/// Whether most of the core lies at these nodes of a crack.
+bool lies_at(const Region& crack, const Neck& neck, double pitch_mm);
 
 /// The core's thinning at the end, as a share of the greatest in the field.
 double share_of_peak_thinning(const Fields& fields, const Neck& neck);

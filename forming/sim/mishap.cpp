@@ -66,6 +66,49 @@ class DamagedRecording final : public io::StageSource {
   float scale_ = 1;
 };
 
+/// A crack that runs slowly across the shaft, from the true core. The two halves move apart. Ahead of the tips that
+/// strains a band of the sheet, and behind them it only opens the crack.
+class TornRecording final : public io::StageSource {
+ public:
+  TornRecording(std::shared_ptr<const VirtualDic> whole, const Camera& camera, Random random)
+      : whole_(std::move(whole)),
+        truth_(stored_truth(whole_->recording()).value_or(TrueOnset())),
+        first_tip_mm_(random.uniform(0.5, 2)),
+        tip_step_mm_(random.uniform(0.3, 2.5)),
+        opening_step_mm_(random.uniform(0.02, 0.1)),
+        half_width_mm_(camera.facet * camera.spacing_mm * random.uniform(0.5, 0.75)),
+        rim_mm_(camera.spacing_mm),
+        random_(random) {
+    recording_ = whole_->recording();
+  }
+
+  [[nodiscard]] io::Stage read(int index) const override {
+    constexpr double kBandMm = 1, kFalseShare = 0.3, kFalseMm = 0.05;
+    io::Stage stage = whole_->read(index);
+    const int steps = index + 1 - whole_->valid_stages();
+    Random random = random_.fork(index);
+    for (std::size_t point = 0; steps > 0 && point < stage.position.size(); ++point) {
+      const double across = recording_.reference[point][0] - truth_.x_mm,
+                   along = std::abs(recording_.reference[point][1] - truth_.y_mm);
+      const double ahead = std::clamp<double>(std::ceil((along - first_tip_mm_) / tip_step_mm_), 0, steps);
+      double shift = ahead * std::erf(across / kBandMm) + std::copysign(steps - ahead, across);
+      shift *= opening_step_mm_ / 2;
+      // Facets that overlap the crack are lost, and some of their neighbours are matched wrongly.
+      const double from_crack = ahead < steps ? std::abs(across) - half_width_mm_ : HUGE_VAL;
+      if (from_crack < rim_mm_ && random.chance(kFalseShare)) shift += kFalseMm * random.normal();
+      stage.position[point][0] += static_cast<float>(shift);
+      if (from_crack < 0) stage.position[point] = io::kLostPoint;
+    }
+    return stage;
+  }
+
+ private:
+  std::shared_ptr<const VirtualDic> whole_;
+  TrueOnset truth_;
+  double first_tip_mm_, tip_step_mm_, opening_step_mm_, half_width_mm_, rim_mm_;
+  Random random_;
+};
+
 }  // namespace
 
 std::shared_ptr<const io::StageSource> damaged_recording(const std::shared_ptr<const io::StageSource>& surface,
@@ -74,10 +117,18 @@ std::shared_ptr<const io::StageSource> damaged_recording(const std::shared_ptr<c
   if (std::ranges::count(mishaps, Mishap::slow) > 0)
     camera.frame_rate_hz = surface->recording().punch_speed_mm_s.value_or(1) / random.uniform(0.25, 1);
   if (std::ranges::count(mishaps, Mishap::smoothed) > 0) camera.smoothing_mm = random.uniform(0.3, 2);
+  const bool tears = std::ranges::count(mishaps, Mishap::tear) > 0;
+  if (tears) {
+    const int more = 2 + random.below(10);
+    camera.stages += more;
+    camera.cracked_stages += more;
+    camera.crack_reach_mm = 0;
+  }
   const auto clean = std::make_shared<VirtualDic>(surface, camera, noise);
   std::shared_ptr<const io::StageSource> recorded = clean;
+  if (tears) recorded = std::make_shared<TornRecording>(clean, camera, random.fork(static_cast<int>(Mishap::tear)));
   for (const Mishap mishap : mishaps) {
-    if (mishap == Mishap::slow || mishap == Mishap::smoothed) continue;
+    if (mishap == Mishap::slow || mishap == Mishap::smoothed || mishap == Mishap::tear) continue;
     recorded = std::make_shared<DamagedRecording>(recorded, clean->valid_stages(), mishap,
                                                   random.fork(static_cast<int>(mishap)));
   }

@@ -6,9 +6,21 @@
 
 namespace neckline::forming {
 
-enum class Mishap : std::uint8_t { glare, flake, slip, outliers, darkness, wall, slow, smoothed, knock, frozen };
+enum class Mishap : std::uint8_t {
+  glare,
+  flake,
+  slip,
+  outliers,
+  darkness,
+  wall,
+  slow,
+  smoothed,
+  knock,
+  frozen,
+  tear
+};
 inline constexpr auto kMishapNames = std::to_array(
-    {"glare", "flake", "slip", "outliers", "darkness", "wall", "slow", "smoothed", "knock", "frozen"});
+    {"glare", "flake", "slip", "outliers", "darkness", "wall", "slow", "smoothed", "knock", "frozen", "tear"});
 
 /// One, or in a quarter of the draws two different ones.
 std::vector<Mishap> draw_mishaps(Random& random);

@@ -13,7 +13,6 @@ namespace {
 /// The Gaussian that correlates the noise, in sides of a facet.
 constexpr double kNoiseCorrelation = 0.39;
 constexpr double kOutlierMm = 0.03;
-constexpr double kCrackReachMm = 4;
 
 /// The nodes of a surface: x depends on the column alone, and y rises with the row.
 class NodeGrid {
@@ -183,8 +182,9 @@ io::Stage VirtualDic::read(int index) const {
   for (std::size_t point = 0; cracked && point < facets_.size(); ++point) {
     const io::Point& place = recording_.reference[point];
     const double beyond_tip =
-        std::max(std::abs(place[1] - truth.y_mm) - kCrackReachMm * (index - valid_stages_), 0.0);
-    if (std::hypot(place[0] - truth.x_mm, beyond_tip) < kCrackReachMm) stage.position[point] = io::kLostPoint;
+        std::max(std::abs(place[1] - truth.y_mm) - camera_.crack_reach_mm * (index - valid_stages_), 0.0);
+    if (std::hypot(place[0] - truth.x_mm, beyond_tip) < camera_.crack_reach_mm)
+      stage.position[point] = io::kLostPoint;
   }
   return stage;
 }

@@ -38,6 +38,8 @@ struct Camera {
   double smoothing_mm = 0;
   /// The travel between the stages that come before the last `stages`; 0 records none of them.
   double early_step_mm = 0;
+  /// The facets are lost this far from the crack, which also grows by this much in each stage.
+  double crack_reach_mm = 4;
 };
 
 /// Throws `UsageError` for a camera that makes no sense.

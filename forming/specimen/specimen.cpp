@@ -66,7 +66,7 @@ void Specimen::find_neck() {
   for (;;) {
     require_stages(ending);
     fields.cut_after(last());
-    static_cast<Neck&>(*this) = Neck(fields);
+    static_cast<Neck&>(*this) = Neck(fields, ending.site);
     require_found();
     const std::vector<Region> holes = holes_hiding(*this, fields, rule_for(thickness_mm));
     if (holes.empty()) return;
@@ -80,11 +80,14 @@ void Specimen::find_neck() {
     ending = {.last_valid_stage = opened - 1,
               .sign = "points are lost where the sheet thins fastest",
               .blind = true,
-              .false_places = ending.false_places};
+              .false_places = ending.false_places,
+              .cracks_later = end() == TestEnd::cracked,
+              .site = ending.site};
   }
 }
 
 void Specimen::note_flaws() {
+  if (!ending.cracked && !ending.blind) assumptions.emplace(assumptions.begin(), kNoCrack);
   long outliers = 0;
   for (int stage = 0; stage <= last(); ++stage) outliers += fields.summary(stage).outliers;
   if (outliers > 0)

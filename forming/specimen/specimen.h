@@ -15,6 +15,9 @@
 
 namespace neckline::forming {
 
+/// It is said before all else, since it may be the cause of any other complaint.
+inline constexpr const char* kNoCrack = "the recording ends without a crack, so its export may be incomplete";
+
 /// A test made ready for the onset methods: cut at the crack, with the place that fails found.
 /// Every list has one value for each stage up to `ending.last_valid_stage`.
 struct Specimen : Timeline, Neck {
@@ -41,7 +44,9 @@ struct Specimen : Timeline, Neck {
 
   [[nodiscard]] int last() const { return ending.last_valid_stage; }
   [[nodiscard]] double pitch_mm() const { return fields.grid().pitch(); }
-  [[nodiscard]] TestEnd end() const { return ending.cracked ? TestEnd::cracked : TestEnd::stopped; }
+  [[nodiscard]] TestEnd end() const {
+    return ending.cracked || ending.cracks_later ? TestEnd::cracked : TestEnd::stopped;
+  }
   /// The profiles cover twice the methods' usual window. They are made on first use.
   [[nodiscard]] const std::vector<Profile>& profiles() const;
 

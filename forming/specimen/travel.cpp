@@ -28,7 +28,8 @@ std::string why_it_jumps(std::span<const double> mm, std::span<const double> tim
 /// The sheet strains only while the punch moves.
 std::string why_it_stands(std::span<const double> mm, std::span<const double> monotone_major) {
   constexpr double kLeastGrowth = 0.03, kLeastSteps = 5, kStandingShare = 0.05;
-  const auto last = static_cast<double>(mm.size() - 1);
+  // Stages of a pause at the end do not count.
+  const double last = std::ceil(stats::index_reaching(monotone_major, monotone_major.back() - kLeastGrowth / 10));
   const double from =
       std::min(last - kLeastSteps, stats::index_reaching(monotone_major, monotone_major.back() - kLeastGrowth));
   const double usual_step = (mm.back() - mm[1]) / (last - 1);

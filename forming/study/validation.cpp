@@ -1,6 +1,7 @@
 #include "forming/study/validation.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "engine/base/error.h"
 #include "forming/flc/curve.h"
@@ -61,6 +62,53 @@ double number_in(const SpecimenResult& result) {
   return fracture_limit(result, result.default_method).value_or(result.answer().limit).major;
 }
 
+/// At the node nearest to that undeformed place. Nothing if the field does not reach there.
+std::optional<io::History> history_at(const FieldSequence& fields, const std::array<double, 3>& place_mm) {
+  const Image major = fields.filled(fields.last())->major;
+  const auto distance_to = [&](int node) {
+    const auto [x, y, z] = fields.grid().position_of(major.spot(node));
+    return std::isnan(major[node]) ? HUGE_VAL : std::hypot(x - place_mm[0], y - place_mm[1]);
+  };
+  const int node = std::ranges::min(std::views::iota(0, major.size()), {}, distance_to);
+  if (distance_to(node) > fields.grid().pitch()) return std::nullopt;
+  StrainPath path = strain_path(fields, Region{node});
+  io::History history{.recording = {.stages = fields.last() + 1, .time_s = fields.recording().time_s},
+                      .major = std::move(path.major),
+                      .minor = std::move(path.minor)};
+  history.recording.time_s.resize(history.major.size());
+  return history;
+}
+
+Trial::Answer answer_for(const std::optional<io::History>& history, const Method& method, double speed_mm_s) {
+  Onset onset = Onset::invalid("the point is lost");
+  try {
+    if (history) onset = method.on_history(NeckHistory(*history, {.punch_speed_mm_s = speed_mm_s}).steady_part());
+  } catch (const InputError& error) {
+    onset = Onset::invalid(error.what());
+  }
+  return {onset.status, onset.limit.major, onset.uncertainty, onset.reason};
+}
+
+void try_histories(const std::shared_ptr<const io::StageSource>& surface, Random noise, Trial& trial) {
+  constexpr double kEarlyStepMm = 0.5, kFarMm = 10;
+  Trial::Seen& seen = trial.history = {trial.seen(View::varied).truth, trial.seen(View::varied).camera};
+  seen.camera.early_step_mm = kEarlyStepMm;
+  const auto source = std::make_shared<VirtualDic>(surface, seen.camera, noise);
+  FieldSequence fields(source);
+  fields.cut_after(source->valid_stages() - 1);
+  const double speed_mm_s = surface->recording().punch_speed_mm_s.value_or(1);
+  const std::optional<io::History> at_core = history_at(fields, {seen.truth.x_mm, seen.truth.y_mm, 0});
+  for (const Method& method : all_methods()) {
+    if (method.on_history != nullptr) seen.answers[method.name] = answer_for(at_core, method, speed_mm_s);
+  }
+  const NeckCore core = Neck(fields).core;
+  for (const int side : {-1, 1}) {
+    const Spot far = core.beside(0, side * kFarMm / fields.grid().pitch());
+    if (const std::optional<io::History> history = history_at(fields, fields.grid().position_of(far)))
+      trial.far_answers.push_back(answer_for(history, method_named(kRateRise), speed_mm_s));
+  }
+}
+
 }  // namespace
 
 Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& stored, const Models& models,
@@ -95,6 +143,7 @@ Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& 
                                also_live ? live_limit(*source, *models.network) : NAN});
     }
   }
+  try_histories(surface, random.fork(1), trial);
   return trial;
 }
 
@@ -115,6 +164,7 @@ TruthScore truth_score(const std::vector<std::pair<TrueOnset, Trial::Answer>>& c
       covered.push_back(std::abs(errors.back()) <= 2 * answer.uncertainty ? 1 : 0);
       uncertainties.push_back(answer.uncertainty);
       depths.push_back(static_cast<float>(answer.depth_percent));
+      score.too_high += errors.back() > kMostError ? 1 : 0;
       score.largest = std::fmax(score.largest, std::abs(errors.back()));
     }
   }
@@ -137,6 +187,13 @@ TruthScore truth_score(const std::vector<Trial>& trials, const std::string& meth
   std::vector<std::pair<TrueOnset, Trial::Answer>> cases;
   cases.reserve(trials.size());
   for (const Trial& trial : trials) cases.emplace_back(trial.seen(view).truth, trial.seen(view).answers.at(method));
+  return truth_score(cases);
+}
+
+TruthScore history_score(const std::vector<Trial>& trials, const std::string& method) {
+  std::vector<std::pair<TrueOnset, Trial::Answer>> cases;
+  cases.reserve(trials.size());
+  for (const Trial& trial : trials) cases.emplace_back(trial.history.truth, trial.history.answers.at(method));
   return truth_score(cases);
 }
 

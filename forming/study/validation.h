@@ -61,17 +61,25 @@ struct Trial {
   };
   std::vector<Damaged> damaged;
 
+  /// The history of one point at the true core, in the whole test as the random camera sees it, by each method that
+  /// can read one. `far_answers` are for points far from the neck, by the default for histories.
+  Seen history;
+  std::vector<Answer> far_answers;
+
   [[nodiscard]] const Seen& seen(View view) const { return views.at(static_cast<std::size_t>(view)); }
 };
 
 Trial run_trial(std::string name, const std::shared_ptr<const io::StageSource>& stored, const Models& models,
                 const EvaluationOptions& options, bool also_live, Random random);
 
+/// A limit that lies further off, in major strain, counts as wrong.
+inline constexpr double kMostError = 0.03;
+
 /// In major strain.
 struct TruthScore {
   int scored = 0, necks = 0;
   /// True necks that the method found, and its errors on those. The scatter is the mean distance from its own bias.
-  int found = 0;
+  int found = 0, too_high = 0;
   double mean_distance = NAN, largest = NAN, bias = NAN, scatter = NAN;
   /// The share of them that lie within twice the stated uncertainty.
   double covered = NAN, mean_uncertainty = NAN;
@@ -83,6 +91,8 @@ struct TruthScore {
 
 TruthScore truth_score(const std::vector<std::pair<TrueOnset, Trial::Answer>>& cases);
 TruthScore truth_score(const std::vector<Trial>& trials, const std::string& method, View view);
+
+TruthScore history_score(const std::vector<Trial>& trials, const std::string& method);
 
 /// The mean change of the major limit from `View::reference`, over the true necks that both views date.
 double drift(const std::vector<Trial>& trials, const std::string& method, View view);

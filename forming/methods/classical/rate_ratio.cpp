@@ -8,7 +8,7 @@ namespace neckline::forming {
 Onset rate_ratio(const Specimen& specimen, double half_span) {
   const std::vector<double>& monotone_major = specimen.monotone_major;
   const CheckResult failure = check_onset(evidence_of(specimen, half_span));
-  Onset onset = failure ? refusal_for(*failure) : Onset();
+  Onset onset = failure ? refusal_for(*failure, specimen) : Onset();
   onset.window = text("rates were calculated over ±{} of the core's major strain", half_span);
   for (int stage = 0; stage <= specimen.last(); ++stage) {
     onset.series["stage"].push_back(stage);

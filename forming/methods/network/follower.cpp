@@ -41,7 +41,7 @@ Follower::Follower(const LoadedModel& model, const std::vector<io::Point>& undef
       thickness_mm_(thickness_mm),
       grid_(undeformed, kFinestPitchMm),
       kept_{std::make_shared<StrainField>(grid_.strains({.position = undeformed}))},
-      time_(std::isnan(time) ? 0 : time),
+      stamp_(time),
       tracker_(first ? std::make_shared<StrainField>(grid_.strains(*first)) : kept_.front(), time_, grid_.pitch()),
       smoothing_(grid_.pitch()) {
   if (const CheckResult failure = check_setup(thickness_mm, grid_.pitch()))
@@ -81,12 +81,13 @@ bool Follower::find_neck() {
 
 const LiveState& Follower::push(const io::Stage& stage, double time) {
   state_ = {state_.stage + 1, state_.neck_stage, state_.onset_major, state_.onset_minor};
-  time_ = time > time_ ? time : time_ + 1;
+  if (const double step = time - std::exchange(stamp_, time); step > 0) step_ = step;
+  time_ += step_;
   const Field measured = std::make_shared<StrainField>(grid_.strains(without_wall(stage, grid_.reference())));
   const Region false_nodes = tracker_.push(measured, time_);
-  smoothing_.add(measured);
   bool in_sight = false;
   if (tracker_.state() == SheetState::whole) {
+    smoothing_.add(measured);
     StrainField field = *measured;
     field.lose(false_nodes);
     keep(std::move(field));
@@ -119,8 +120,10 @@ bool Follower::judge() {
   state_.score = mirrored_scores(model_, {&frame, 1}).front();
   if (state_.neck_stage >= 0) return true;
 
-  // A stored test may pass with a wider filter, but only its later stages show that the onset was not delayed.
-  if (check_signal({.thickness_mm = thickness_mm_, .smoothing_mm = smoothing_.millimetres(), .noise = noise}))
+  if (check_signal({.thickness_mm = thickness_mm_,
+                    .pitch_mm = grid_.pitch(),
+                    .smoothing_mm = smoothing_.millimetres(),
+                    .noise = noise}))
     return false;
   const DepthHistory depths(*this, neck_, thickness_mm_);
   const double onset =

@@ -45,7 +45,7 @@ class Follower final : public Fields {
            const std::optional<io::Stage>& first = {}, double time = 0);
 
   [[nodiscard]] const LiveState& state() const { return state_; }
-  /// Without a `time`, the stages are taken to be evenly spaced.
+  /// If `time` is unknown, or no later than the one before, the step is taken to be as long as the last one.
   const LiveState& push(const io::Stage& stage, double time = NAN);
   /// The probability of a neck at each node of the grid, for the last stage. NaN beyond the network's window.
   [[nodiscard]] Image probability() const;
@@ -68,7 +68,8 @@ class Follower final : public Fields {
   std::vector<Field> kept_;
   /// Whether a hole hides the neck in the newest field, which the next one then replaces.
   bool hidden_ = false;
-  double time_;
+  /// The last time stamp, the last step between two stamps that rose, and the sum of all steps.
+  double stamp_, step_ = 1, time_ = 0;
   Tracker tracker_;
   SmoothingEstimate smoothing_;
   /// The neck as it was last seen.

@@ -124,7 +124,7 @@ Onset network_onset(const Specimen& specimen, const LoadedModel& model) {
   Evidence evidence = evidence_of(specimen, scale * kRatioHalfSpan, start);
   evidence.noise = frames.noise_after(start);
   const CheckResult refusal = check_network(evidence);
-  Onset onset = refusal ? refusal_for(*refusal) : Onset();
+  Onset onset = refusal ? refusal_for(*refusal, specimen) : Onset();
   onset.window = "this method needs no time stamps";
   for (const auto& [now, score] : reading.scores) {
     onset.series["stage"].push_back(stats::index_reaching(monotone_major, now));

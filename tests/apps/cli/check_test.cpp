@@ -33,7 +33,7 @@ class CheckedParts : public Program {
       scratch_.write(text("{}/{}.csv", folder, name), rows);
     }
     scratch_.write(folder + "/campaign.toml", text("material = '{}'", material));
-    ASSERT_EQ(run(text("flc {0} -o {0}/out", folder)), 0) << errors();
+    ASSERT_EQ(run(text("flc {0} -o {0}/out --methods line_fit", folder)), 0) << errors();
   }
 };
 

@@ -149,7 +149,7 @@ TEST_F(Program, ConvertKeepsAllThatEvaluationNeeds) {
   EXPECT_EQ(run("convert d.nkseq -o d.nkseq"), 2);
 }
 
-TEST_F(Program, EvaluatesHistoriesByLineFit) {
+TEST_F(Program, EvaluatesHistoriesByTheirOwnDefault) {
   const auto history = [](double speed_up, const std::string& after, double ratio = 0) {
     std::string csv = "time [s],major [log],minor [log]\n";
     for (int stage = 0; stage <= 80; ++stage)
@@ -163,7 +163,8 @@ TEST_F(Program, EvaluatesHistoriesByLineFit) {
   scratch_.write("tests/notes.txt", "greased twice");
   ASSERT_EQ(run("flc tests -o tests"), 0) << errors();
   const json result = json_in("tests/result.json");
-  EXPECT_EQ(result["default_method"], "line_fit");
+  EXPECT_EQ(result["default_method"], "rate_rise");
+  EXPECT_NEAR(number(result["curves"]["rate_rise"][0]["major"]), 0.24, 0.02);
   EXPECT_NEAR(number(result["curves"]["line_fit"][0]["major"]), 0.24, 1e-3);
   EXPECT_EQ(result["curves"]["line_fit"][0]["specimens"], 2);
   EXPECT_EQ(result["specimens"][1]["last_valid_stage"], 80);

@@ -81,6 +81,84 @@ TEST(Tracker, ProvesOnlyTheCrackAndTrustsAllPointsAgainAfterAFault) {
   }
 }
 
+/// Loses its points from `first` on, along a line that grows by `mm_per_stage` each way.
+bool in_tear(double x, double y, int stage, int first, double mm_per_stage) {
+  return stage >= first && std::abs(x - 3.25) < 0.5 && std::abs(y) <= 0.5 + mm_per_stage * (stage - first);
+}
+
+TEST(Crack, ThatRunsSlowlyIsDatedAtItsFirstStage) {
+  // Before stage 60 the whole sheet strains on, and after it only the neck.
+  for (const int first : {40, 56, 66, 72}) {
+    for (const double mm_per_stage : {0.25, 0.5, 1.0}) {
+      const int last = std::min(first + 6, 78);
+      FieldSequence fields = fields_of(last + 4, [=](double x, double y, int stage) {
+        const int now = std::min(stage, last);
+        return in_tear(x, y, now, first, mm_per_stage) ? io::kLostPoint : necking_strip(x, y, now);
+      });
+      const Ending ending = find_crack(fields);
+      EXPECT_TRUE(ending.cracked) << first << ' ' << mm_per_stage;
+      EXPECT_EQ(ending.last_valid_stage, first - 1) << mm_per_stage;
+    }
+  }
+}
+
+TEST(Crack, IsNotSheetThatLeavesTheImage) {
+  FieldSequence fields = fields_of(80, [](double x, double y, int stage) {
+    const io::Point place = necking_strip(x, y, stage);
+    return place[0] < -15.2 ? io::kLostPoint : place;
+  });
+  EXPECT_FALSE(find_crack(fields).cracked);
+}
+
+TEST(Tracker, NeedsTwoStagesToProveACrackOrToCancelIt) {
+  // After the crack, one stage shows the whole sheet again, or a sheet that has strained everywhere.
+  for (const int false_stage : {77, 78, 79, 82}) {
+    for (const bool whole : {false, true}) {
+      FieldSequence fields = fields_of(83, [=](double x, double y, int stage) {
+        if (stage > 75 && std::abs(x - 3) < 1 && !(whole && stage == false_stage)) return io::kLostPoint;
+        io::Point place = necking_strip(x, y, std::min(stage, 75));
+        place[0] *= stage == false_stage && !whole ? 1.02F : 1;
+        return place;
+      });
+      const Ending ending = find_crack(fields);
+      EXPECT_TRUE(ending.cracked) << false_stage << whole;
+      EXPECT_EQ(ending.last_valid_stage, 75) << false_stage << whole;
+    }
+  }
+  // Paint flakes off while the stages lie far apart, and the next stage is frozen.
+  const FieldSequence fields = fields_of(12, [](double x, double y, int stage) {
+    return stage > 6 && std::hypot(x, y) < 2 ? io::kLostPoint : necking_strip(x, y, 5 * (stage == 8 ? 7 : stage));
+  });
+  Tracker tracker(fields.measured(0), 0, 0.5);
+  for (int stage = 1; stage < 12; ++stage) {
+    tracker.push(fields.measured(stage), stage);
+    EXPECT_NE(tracker.state(), SheetState::cracked) << stage;
+  }
+}
+
+TEST(Tracker, LeavesOutFrozenStages) {
+  FieldSequence fields = fields_of(
+      80, [](double x, double y, int stage) { return necking_strip(x, y, stage > 65 && stage < 78 ? 65 : stage); });
+  EXPECT_EQ(find_crack(fields).last_valid_stage, 79);
+  fields.cut_after(79);
+  const auto peak_at = [&](int stage) { return std::ranges::max(fields.filled(stage)->major.values); };
+  EXPECT_NEAR(peak_at(71), std::lerp(peak_at(65), peak_at(78), 6.0 / 13), 1e-4);
+}
+
+TEST(Tracker, TakesNoLongStepForAKnock) {
+  // A full blank strains both ways, and ever faster. The stages between the early ones and the last are left out.
+  for (const auto& [early, timed] : {std::pair{1, false}, {1, true}, {3, true}}) {
+    const auto time_of = [=](int stage) { return stage <= early ? 6.0 + stage : 30 + 0.1 * stage; };
+    const FieldSequence fields = fields_of(20, [=](double x, double y, int stage) {
+      const double stretch = stage == 0 ? 1 : std::exp(0.02 + 1e-5 * std::pow(time_of(stage), 3));
+      return point(stretch * x, stretch * y);
+    });
+    Tracker tracker(fields.measured(0), -30, 0.5);
+    for (int stage = 1; stage < 20; ++stage) tracker.push(fields.measured(stage), timed ? time_of(stage) : stage);
+    EXPECT_EQ(tracker.ending().last_valid_stage, 19) << early << timed;
+  }
+}
+
 TEST(Tracker, DoesNotTakeTheReturnOfASmallErrorForASlip) {
   // The first point returns in the very step in which a patch elsewhere slips.
   const FieldSequence fields = fields_of(30, [](double x, double y, int stage) {

@@ -68,7 +68,7 @@ TEST(Checks, EachObjectsToItsOwnFaultAndIsInTheManual) {
       {no_crack_seen, with(even, &E::strain_before_crack, NAN)},
       {incomplete, with(even, &E::strain_before_crack, 0.03)},
       {gap, with(neck, &E::step_at_onset, 0.1)},
-      {delay, with(neck, &E::smoothing_mm, 0.8)},
+      {delay, with(neck, &E::smoothing_mm, 0.65)},
       {wrinkle, with(neck, &E::share_of_peak, 0.4)},
       {start, with(neck, &E::growth, 0.11)},
       {agreement, with(neck, &E::since_rule, 0.3)},
@@ -80,14 +80,24 @@ TEST(Checks, EachObjectsToItsOwnFaultAndIsInTheManual) {
   const std::string manual = io::read_bytes(NECKLINE_SOURCE_DIR "/docs/methods.md", std::string::npos);
   EXPECT_FALSE(check_network(neck));
   EXPECT_FALSE(check_network(with(neck, &E::moving_bands, true)));
+  EXPECT_FALSE(check_network(with(faults.at(wrinkle), &E::at_crack, true)));
   ASSERT_EQ(faults.size(), check_entries().size());
   for (const auto& [check, evidence] : faults) {
     const CheckEntry& entry = entry_of(check);
-    const Failure failure = check_network(evidence).value_or(Failure{check == onset ? gap : onset, 0, 0});
+    const FailedCheck failure = check_network(evidence).value_or(FailedCheck{check == onset ? gap : onset, 0, 0});
     EXPECT_STREQ(entry_of(failure.check).name, entry.name);
     for (const char* unfilled : {"nan", "{", "}"})
       EXPECT_THAT(refusal_for(failure).reason, ::testing::Not(::testing::HasSubstr(unfilled)));
     EXPECT_THAT(manual, ::testing::HasSubstr(text("| `{}` | `{}`", entry.name, name_of(entry.status))));
+  }
+}
+
+TEST(Checks, RefuseTheSameFiltersInALiveTestAsInAStoredOne) {
+  Evidence seen = with(clear_neck(), &Evidence::ratio_fall, 1);
+  for (int tenths = 0; tenths < 15; ++tenths) {
+    seen.smoothing_mm = 0.05 + 0.1 * tenths;
+    EXPECT_EQ(check_signal(seen).has_value(), tenths >= 7) << tenths;
+    EXPECT_EQ(check_network(seen).has_value(), tenths >= 7) << tenths;
   }
 }
 

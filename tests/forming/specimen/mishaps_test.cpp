@@ -102,6 +102,22 @@ TEST_P(Mishaps, AFlakeOnTheNeckIsNoFracture) {
   EXPECT_THAT(answer(specimen).reason, HasSubstr("after stage 39"));
 }
 
+TEST_P(Mishaps, TheCoreIsTheNeckThatCracks) {
+  // A second neck at x = -8 mm is slightly faster.
+  const Specimen specimen = damaged_strip([](io::Point& place, double x, double y, int stage) {
+    const int now = std::min(stage, 79);
+    place[0] += 1.1F * (necking_strip(x + 11, y, now)[0] - necking_strip(x + 11, y, std::min(now, 60))[0]);
+  });
+  EXPECT_NEAR(specimen.fields.grid().position_of(specimen.core.centre)[0], 3, 0.5);
+  EXPECT_EQ(answer(specimen).status, Status::necked);
+}
+
+TEST_P(Mishaps, AnExportThatEndsBeforeTheCrackSaysSoFirst) {
+  EXPECT_THAT(answer(strip(55)).reason, ::testing::StartsWith("the recording ends without a crack"));
+  EXPECT_THAT(strip(81).assumptions.at(0), ::testing::StartsWith("the recording ends without a crack"));
+  EXPECT_THAT(damaged_strip(lost(0, 0, 0, 0)).assumptions, ::testing::Not(Contains(HasSubstr("without a crack"))));
+}
+
 TEST_P(Mishaps, GlareOverTheOnsetGivesNoLimit) {
   const Damage across = [](io::Point& place, double x, double, int stage) {
     if (stage >= 45 && stage <= 72 && std::abs(x - 3) < 1.6) place = io::kLostPoint;

@@ -4,6 +4,8 @@
 #include "engine/base/text.h"
 #include "forming/methods/catalogue.h"
 #include "forming/methods/classical/line_fit.h"
+#include "io/dic/text_cells.h"
+#include "stats/summary.h"
 #include "tests/support/scratch.h"
 #include "tests/support/strip.h"
 
@@ -17,7 +19,7 @@ struct HistoryRow {
 };
 using HistoryRows = std::vector<HistoryRow>;
 
-class Surfalex : public ::testing::Test {
+class Surfalex : public ::testing::TestWithParam<const char*> {
  protected:
   static std::vector<io::Path> files(const std::string& place) {
     return io::list_folder(NECKLINE_BUILD_DIR "/examples/surfalex/" + place);
@@ -36,8 +38,8 @@ class Surfalex : public ::testing::Test {
     std::string csv = "time [s],major [log],minor [log]\n";
     for (const auto [time_s, major, minor] : rows) csv += text("{:.3f},{:.5f},{:.5f}\n", time_s, major, minor);
     scratch_.write("h.csv", csv);
-    return method_named(kLineFit).on_history(
-        NeckHistory(io::read_history(scratch_ / "h.csv", {}), settings).steady_part());
+    return method_named(GetParam())
+        .on_history(NeckHistory(io::read_history(scratch_ / "h.csv", {}), settings).steady_part());
   }
 
   /// On one point of each test.
@@ -54,6 +56,8 @@ class Surfalex : public ::testing::Test {
 
   Scratch scratch_;
 };
+INSTANTIATE_TEST_SUITE_P(Methods, Surfalex, ::testing::Values(kRateRise, kLineFit),
+                         [](const auto& test) { return test.param; });
 
 /// The press rests for 2 s before the last `left` rows. The cameras take `stages` meanwhile.
 void insert_pause(HistoryRows& rows, int left, int stages, double noise) {
@@ -65,7 +69,7 @@ void insert_pause(HistoryRows& rows, int left, int stages, double noise) {
                                     rest.minor + noise * random.normal()});
 }
 
-TEST_F(Surfalex, ThePointsOfOneNeckAgreeWithinTheirUncertainty) {
+TEST_P(Surfalex, ThePointsOfOneNeckAgreeWithinTheirUncertainty) {
   const std::vector<io::Path> necks = files("neck");
   ASSERT_EQ(necks.size(), 36);
   for (std::size_t i = 0; i < necks.size(); ++i) {
@@ -76,7 +80,7 @@ TEST_F(Surfalex, ThePointsOfOneNeckAgreeWithinTheirUncertainty) {
   }
 }
 
-TEST_F(Surfalex, NoPointAwayFromTheNeckNecksEvenIfItSlips) {
+TEST_P(Surfalex, NoPointAwayFromTheNeckNecksEvenIfItSlips) {
   ASSERT_EQ(files("away").size(), 36);
   for (const io::Path& file : files("away")) {
     for (const std::size_t slipped : {0, 1, 5}) {
@@ -87,7 +91,7 @@ TEST_F(Surfalex, NoPointAwayFromTheNeckNecksEvenIfItSlips) {
   }
 }
 
-TEST_F(Surfalex, APauseLeavesTheLimit) {
+TEST_P(Surfalex, APauseLeavesTheLimit) {
   for (const int left : {0, 4, 10, 30}) {
     SCOPED_TRACE(left);
     expect_the_clean_limit([&](HistoryRows& rows) { insert_pause(rows, left, 40, 0); });
@@ -96,7 +100,7 @@ TEST_F(Surfalex, APauseLeavesTheLimit) {
   }
 }
 
-TEST_F(Surfalex, LostRowsLeaveTheLimit) {
+TEST_P(Surfalex, LostRowsLeaveTheLimit) {
   const std::array<std::function<void(HistoryRow&)>, 4> losses{
       [](HistoryRow& row) { row.major = row.minor = 0; }, [](HistoryRow& row) { row = {}; },
       [](HistoryRow& row) { row.major = row.minor = -999; }, [](HistoryRow& row) { row.major += 0.2; }};
@@ -108,7 +112,7 @@ TEST_F(Surfalex, LostRowsLeaveTheLimit) {
   });
 }
 
-TEST_F(Surfalex, StagesThatJumpAtTheEndLeaveTheLimit) {
+TEST_P(Surfalex, StagesThatJumpAtTheEndLeaveTheLimit) {
   for (const auto& [stages, jump] : {std::pair{1, 0.04}, {1, 0.07}, {1, -0.02}, {2, 0.07}}) {
     SCOPED_TRACE(text("{} by {}", stages, jump));
     expect_the_clean_limit([count = stages, step = jump](HistoryRows& rows) {
@@ -118,10 +122,35 @@ TEST_F(Surfalex, StagesThatJumpAtTheEndLeaveTheLimit) {
   }
 }
 
-TEST_F(Surfalex, AHistoryTooSlowToShowItsNeckGivesNoFractureLimit) {
+TEST_P(Surfalex, AHistoryTooSlowToShowItsNeckGivesNoFractureLimit) {
   HistoryRows rows;
   for (int stage = 0; stage <= 12; ++stage) rows.push_back({1.0 * stage, stage < 12 ? 0.025 * stage : 0.9, 0});
   EXPECT_THAT(onset_of(rows).reason, ::testing::HasSubstr("record faster"));
+}
+
+TEST_P(Surfalex, APointThatRestsAfterAMovingBandHasNoNeck) {
+  HistoryRows rows;
+  for (int stage = 0; stage < 300; ++stage)
+    rows.push_back({0.1 * stage, 0.0008 * std::min(stage, 250) + 0.005 * std::clamp(stage - 270, 0, 5), 0});
+  EXPECT_NE(onset_of(rows).status, Status::necked);
+}
+
+TEST(RateRise, IsNotAboveTheLimitsOfTheSurfalexAuthors) {
+  const io::Path folder = NECKLINE_BUILD_DIR "/examples/surfalex";
+  for (const io::Settings& settings : {io::Settings(), io::Settings{.punch_speed_mm_s = 1}}) {
+    std::ifstream table(folder / "authors-limits.csv");
+    std::vector<double> excess;
+    std::vector<std::string_view> cells;
+    for (std::string line; std::getline(table, line);) {
+      io::split_cells(line, ',', cells);
+      if (cells[0] == "file") continue;
+      const NeckHistory history(io::read_history(folder / "neck" / cells[0], {}), settings);
+      excess.push_back(method_named(kRateRise).on_history(history.steady_part()).limit.major -
+                       (std::stod(std::string(cells[2])) + std::stod(std::string(cells[4]))) / 2);
+    }
+    EXPECT_THAT(excess, ::testing::AllOf(::testing::SizeIs(36), ::testing::Each(::testing::DoubleNear(0, 0.04))));
+    EXPECT_NEAR(stats::mean(excess), 0, 0.015);
+  }
 }
 
 TEST(Pauses, LeaveTheLineFitOfAField) {

@@ -177,6 +177,23 @@ TEST_F(ShippedNetwork, SignalsLiveOnlyWhatTheFieldBearsOut) {
   }));
 }
 
+TEST_F(ShippedNetwork, KeepsItsLiveClockAfterARepeatedTimeStamp) {
+  // The steps become 20 times as long, which only the clock can tell from a crack.
+  const auto step_of = [](int stage) { return stage <= 40 ? stage : 40 + 20 * (stage - 40); };
+  const Motion motion(45, [&](double x, double y, int stage) {
+    const double stretch = std::exp(0.001 * step_of(stage));
+    return point(stretch * x, stretch * y);
+  });
+  Follower test(model_, motion.recording().reference, 1.2);
+  for (int stage = 1; stage < 45; ++stage) {
+    const double time = 0.01 * step_of(stage == 10 ? 9 : stage);
+    const Phase phase = test.push(motion.read(stage), time).phase;
+    if (stage > 40) {
+      EXPECT_EQ(phase, Phase::tracking) << stage;
+    }
+  }
+}
+
 TEST_F(ShippedNetwork, RefusesWhatIsUnlikeItsTraining) {
   const auto reason = [&](const Motion::Law& law) { return network_onset(strip(81, law), model_).reason; };
   EXPECT_THAT(reason([](double x, double y, int stage) {
