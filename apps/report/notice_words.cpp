@@ -80,7 +80,7 @@ constexpr auto kWordings = std::to_array<Wording>({
      "Weitere gültige Proben sind nötig bei {0}."},
     {batch_has_gaps, "The curve of the batch has a gap.",
      "Die Kurve der Charge hat eine Lücke."},
-    {as_stored, "{0}"},
+    {in_words, "{0}"},
     {widths_to_test, "To close the gap, test specimens with a shaft width of {0}."},
     {no_flat_sheet, "There is no flat-sheet curve, because the early stages are missing. Stage 1 is already above 30 % of the limit strain for {0}."},
     {methods_differ, "The other main methods differ from this curve in major strain: {0}. Differences of up to 0.05 are normal. For a larger difference, look at the specimens of that geometry."},

@@ -209,7 +209,7 @@ forming::Comparison comparison_in(const Json& json) {
     comparison.obstacles.push_back({kind_in(obstacle.at("code")), obstacle.at("names"),
                                     number_in(obstacle, "value"), number_in(obstacle, "other")});
   if (!json.contains("obstacles") && json.contains("caution"))
-    comparison.obstacles.push_back({Notice::as_stored, json["caution"]});
+    comparison.obstacles.push_back({Notice::in_words, json["caution"]});
   return comparison;
 }
 

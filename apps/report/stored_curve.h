@@ -12,9 +12,9 @@ namespace neckline::report {
 inline constexpr std::string_view kCautionMark = "CAUTION: ", kMaterialMark = "Material: ", kBatchMark = "Batch: ",
                                   kDateMark = "Date: ";
 /// In the order of `Surface`.
-inline constexpr std::array kSurfaceWords{"The strains are for the outer surface",
-                                          "The strains are for the mid-surface",
-                                          "The strains are corrected for flat sheet"};
+inline constexpr auto kSurfaceWords =
+    std::to_array({"The strains are for the outer surface", "The strains are for the mid-surface",
+                   "The strains are corrected for flat sheet"});
 inline constexpr const char* kAsGivenWords = "The strains are as given";
 
 struct StoredCurve {

@@ -40,7 +40,7 @@ constexpr auto kNoticeCodes = std::to_array<std::pair<Notice::Kind, std::string_
     {Notice::not_compared, "not_compared"},
     {Notice::less_evidence, "less_evidence"},
     {Notice::batch_has_gaps, "batch_has_gaps"},
-    {Notice::as_stored, "as_stored"},
+    {Notice::in_words, "in_words"},
     {Notice::widths_to_test, "widths_to_test"},
     {Notice::no_flat_sheet, "no_flat_sheet"},
     {Notice::methods_differ, "methods_differ"},

@@ -51,7 +51,7 @@ struct Notice {
     less_evidence,
     batch_has_gaps,
     // An earlier result has only the words of its obstacles. They are in `names`.
-    as_stored,
+    in_words,
     // These are only for the lab.
     widths_to_test,
     no_flat_sheet,

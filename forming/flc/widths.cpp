@@ -73,9 +73,11 @@ Curve with_misplaced_failures(Curve curve, const Records& records) {
   return curve;
 }
 
-/// The width of the minimum, and one for a branch that has no point.
+/// The width of the minimum, and one for a branch that has no point. In a sheet such as mild steel, only a few mm
+/// of width are near the minimum, and the hyperbola tends to fall short of them. Then there is a second, wider one.
 std::vector<double> widths_around_minimum(const Curve& curve, const Records& records) {
   constexpr double kAtTheMinimum = 0.05, kOnTheLeft = -0.25, kOnTheRight = 0.4;
+  constexpr double kNearFrom = -0.05, kNearTo = 0.16, kNarrowRangeMm = 15;
   Shafts shafts = tested_shafts(with_misplaced_failures(curve, records));
   if (shafts.empty()) shafts = tested_shafts(curve);
   if (shafts.empty()) return {};
@@ -87,8 +89,9 @@ std::vector<double> widths_around_minimum(const Curve& curve, const Records& rec
   if (shafts.back().ratio < kOnTheRight && !has_right &&
       shafts.back().width_mm < kFullBlank.width_mm - kLeastWidthStep)
     shafts.push_back(kFullBlank);
-  return {width_for(kAtTheMinimum, shafts), has_left ? NAN : width_for(kOnTheLeft, shafts),
-          has_right ? NAN : width_for(kOnTheRight, shafts)};
+  const double widest = width_for(kNearTo, shafts);
+  return {width_for(kAtTheMinimum, shafts), widest - width_for(kNearFrom, shafts) < kNarrowRangeMm ? widest : NAN,
+          has_left ? NAN : width_for(kOnTheLeft, shafts), has_right ? NAN : width_for(kOnTheRight, shafts)};
 }
 
 }  // namespace

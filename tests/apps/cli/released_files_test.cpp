@@ -38,7 +38,7 @@ TEST_F(ReleasedFiles, ResultsGiveTheirMeasuredPointsFromTheirRecords) {
     const auto expect_same = [&](const forming::Curve& curve, const nlohmann::json& points) {
       ASSERT_EQ(curve.size(), points.size()) << name;
       for (std::size_t i = 0; i < curve.size(); ++i) {
-        EXPECT_EQ(curve[i].geometry, points[i]["geometry"]);
+        EXPECT_EQ(curve[i].geometry, points[i]["geometry"].get<std::string>());
         EXPECT_NEAR(curve[i].major, number(points[i]["major"]), 1.1e-5) << name;
         EXPECT_NEAR(curve[i].minor, number(points[i]["minor"]), 1.1e-5) << name;
       }
@@ -56,7 +56,7 @@ TEST_F(ReleasedFiles, AResultKeepsTheWarningsThatItHasOnlyInWords) {
   scratch_.write("result.json", stored.dump());
   ASSERT_EQ(run("export result.json -o card"), 0) << errors();
   EXPECT_THAT(scratch_.read("card"),
-              ::testing::AllOf(HasSubstr("end of the test for S030-1 S100-2."), HasSubstr("tolerance: S030.")));
+              ::testing::AllOf(HasSubstr("end of the test for S030-1 S100-2."), HasSubstr("tolerance: \n# S030.")));
   EXPECT_EQ(report::StoredResult(scratch_ / "result.json").record.specimens.at(2).exclusion,
             forming::Exclusion::copy);
 }

@@ -163,6 +163,10 @@ TEST(SuggestedWidths, LieWhereTheStrainRatioReachesThatOfTheMinimum) {
   EXPECT_THAT(suggested({{"S030", 30}, {"S130", 130}, {"full", 160}}), ::testing::IsEmpty()) << "no gap";
   EXPECT_THAT(suggested({{"G1", 30}, {"G2", 90}, {"G3", 160}}), ::testing::IsEmpty()) << "no widths";
   EXPECT_THAT(suggested({{"R70", 30}, {"R50", 90}, {"R20", 150}}), ::testing::IsEmpty()) << "the radii of notches";
+  const Curve steep{{.geometry = "W100", .major = 0.5, .minor = -0.18},
+                    {.geometry = "W120", .major = 0.35, .minor = -0.08},
+                    {.geometry = "W155", .major = 0.3, .minor = 0.11}};
+  EXPECT_THAT(suggested_widths(steep, gaps_in(steep, {}), {}), ElementsAre(142, 148));
   // A straight line would give 80 mm, but that width was tested: it failed off the apex, far left of the minimum.
   const Curve ends{{.geometry = "W30", .major = 0.5, .minor = -0.2},
                    {.geometry = "W150", .major = 0.4, .minor = 0.27}};
@@ -170,7 +174,7 @@ TEST(SuggestedWidths, LieWhereTheStrainRatioReachesThatOfTheMinimum) {
                              .exclusion = Exclusion::off_the_apex,
                              .methods = {{kNetwork, {.status = Status::necked, .limit = {0, 0.5, -0.15}}}}};
   EXPECT_THAT(suggested_widths(ends, gaps_in(ends, {}), {}), ElementsAre(80));
-  EXPECT_THAT(suggested_widths(ends, gaps_in(ends, {}), {aside}), ElementsAre(::testing::Gt(120)));
+  EXPECT_THAT(suggested_widths(ends, gaps_in(ends, {}), {aside}), ElementsAre(130, 136));
   EXPECT_THAT(suggested_widths({}, {{Notice::neck_below, "x"}}, {{.name = "x", .geometry = "W145"}}),
               ElementsAre(145));
 }
