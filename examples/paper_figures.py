@@ -63,7 +63,8 @@ def moments(series: dict[str, Any]) -> list[int]:
     """Five frames: early, late in the homogeneous phase, in transition, at the onset, and the last."""
     onset = int(np.flatnonzero(series["necking"] < 0.5)[-1]) + 1
     leaving = int(np.flatnonzero(series["homogeneous"][:onset] >= 0.5).max(initial=0))
-    return [leaving // 5, max(leaving - 3, 0), (leaving + onset + 1) // 2, onset, len(series["stage"]) - 1]
+    last = len(series["stage"]) - 1
+    return [leaving // 5, max(leaving - 3, 0), (leaving + onset) // 2, min(onset + 1, last), last]
 
 
 def over_time(frames: neckline.Frames) -> tuple[NDArray[Any], NDArray[Any], int]:
@@ -78,13 +79,15 @@ def over_time(frames: neckline.Frames) -> tuple[NDArray[Any], NDArray[Any], int]
 
 def figure_1(campaign: Campaign, name: str, frames: neckline.Frames) -> Any:
     series = campaign.result.series(name, "paper")
-    figure = plt.figure(figsize=(10, 6.8), layout="constrained")
+    figure = plt.figure(figsize=(10, 7), layout="constrained")
     figure.suptitle(f"Cluster memberships and Grad-CAM: {name} ({campaign.title()})")
     places = figure.add_gridspec(3, 5)
     top = figure.add_subplot(places[0, :])
     for phase, colour in PHASES.items():
         top.plot(series["stage"], series[phase], color=colour, label=phase)
-    top.set(xlabel="stage", ylabel="membership")
+        top.plot(series["stage"], series[f"own_{phase}"], ".", color=colour, markersize=3, alpha=0.5)
+    top.set(xlabel="stage", ylabel="membership\n(points: each image by itself)")
+    phase_of = np.array(list(PHASES))[np.argmax([series[phase] for phase in PHASES], axis=0)]
     top.legend(loc="center left")
     for column, frame in enumerate(moments(series)):
         top.axvline(frames.stage[frame], color="gray", linestyle=":")
@@ -92,7 +95,7 @@ def figure_1(campaign: Campaign, name: str, frames: neckline.Frames) -> Any:
         show(
             figure.add_subplot(places[1, column]),
             frames.image[frame, ..., THINNING],
-            f"stage {frames.stage[frame]}",
+            f"stage {frames.stage[frame]}\n{phase_of[frame]}",
             labels[0],
         )
         show(figure.add_subplot(places[2, column]), frames.grad_cam[frame], "", labels[1], "inferno")

@@ -111,7 +111,7 @@ TEST(Paper, RefusesAWindowThatShowsOnlyTheNeck) {
                           kDifferenceRecipe);
   const auto late = [](double x, double y, int stage) { return necking_strip(x, y, stage > 0 ? stage + 65 : 0); };
   EXPECT_THAT(track_paper(strip(16, late), model, Random(1)).onset.reason,
-              HasSubstr("from the start of its window"));
+              ::testing::HasSubstr("from the start of its window"));
   EXPECT_EQ(track_paper(strip(), model, Random(1)).onset.reason, "");
 }
 
