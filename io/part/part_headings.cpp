@@ -30,7 +30,12 @@ Words words_in(std::string_view heading) {
 
 /// `list` has blanks between its words.
 bool is_in(std::string_view list, std::string_view word) {
-  return !word.empty() && text(" {} ", list).find(text(" {} ", word)) != std::string::npos;
+  for (std::size_t at = list.find(word); at != std::string_view::npos && !word.empty();
+       at = list.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
+  }
+  return false;
 }
 
 bool has_any(const Words& words, std::string_view list) {
@@ -139,7 +144,8 @@ PartHeading strain_heading(Words words) {
     if (is_measure) unit += ' ' + word;
     return is_measure;
   });
-  for (std::size_t length = words.size(); length > 0; --length) {
+  constexpr std::size_t kMostWordsInAName = 5;
+  for (std::size_t length = std::min(words.size(), kMostWordsInAName); length > 0; --length) {
     for (std::size_t from = 0; from + length <= words.size(); ++from) {
       const std::string name = run_of(words, from, from + length);
       PartHeading read = named(name);
@@ -171,7 +177,9 @@ PartHeading read_part_heading(std::string_view heading) {
     if (const std::size_t at = plain.find(no_unit); at != std::string::npos) plain.erase(at, 3);
   }
   Words words = words_in(plain);
-  if (words.empty()) return {};
+  if (std::ranges::all_of(
+          words, [](const std::string& word) { return std::isdigit(static_cast<unsigned char>(word[0])) != 0; }))
+    return {};
   const std::string& first = words.front();
   if ((first.starts_with("le") || first.starts_with("ne")) &&
       (first.size() == 2 || (first.size() == 4 && std::isdigit(static_cast<unsigned char>(first[2])) != 0)))
