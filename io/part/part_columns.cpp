@@ -112,6 +112,9 @@ PartColumns::PartColumns(const Rows& rows, const PartOptions& options) {
   for (int i = 0; i < std::ssize(headings); ++i) {
     const auto uses = [&](const Strains& group) { return std::ranges::count(group.columns, i) > 0; };
     if (headings[i].role < Role::major || std::ranges::any_of(strains, uses)) continue;
+    if (headings[i].role >= Role::thinning && headings[i].role < Role::exy && !has(Role::layer))
+      redundant.emplace_back(i,
+                             read_strain_words(headings[i].unit).factor.value_or(strains.front().measure.factor));
     if (const StrainWords words = read_strain_words(headings[i].unit);
         headings[i].role == Role::thinning && words.kind && thinning < 0) {
       thinning = i;

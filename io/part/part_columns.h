@@ -47,6 +47,8 @@ struct PartColumns {
   /// A column of thinning beside the minor strain, if its heading gives its measure.
   int thinning = -1;
   StrainWords thinning_measure;
+  /// Normal strains that follow from the others, and their factors to fractions. They must not contradict those.
+  std::vector<std::pair<int, double>> redundant;
   std::vector<std::string> assumptions;
 
  private:

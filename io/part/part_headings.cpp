@@ -74,9 +74,13 @@ constexpr auto kRoleNames = std::to_array<RoleNames>({
     {Role::major, "maxinplaneprincipalstrain"},
     {Role::minor, "mininplaneprincipalstrain"},
     {Role::thinning, "phi3 φ3 epsilon3"},
-    {Role::ezz, "ezz epsz epszz epsilonz epsilonzz strainz strainzz"},
-    {Role::eyz, "eyz ezy epsyz epsilonyz strainyz gyz gammayz"},
-    {Role::ezx, "ezx exz epszx epsxz epsilonzx epsilonxz strainzx strainxz gzx gxz gammazx gammaxz"},
+    {Role::exx, "e11 eps11"},
+    {Role::eyy, "e22 eps22"},
+    {Role::exy, "e12 eps12"},
+    {Role::ezz, "ezz e33 eps33 epsz epszz epsilonz epsilonzz strainz strainzz"},
+    {Role::eyz, "eyz e23 eps23 ezy epsyz epsilonyz strainyz gyz gammayz"},
+    {Role::ezx,
+     "ezx e13 e31 eps13 eps31 exz epszx epsxz epsilonzx epsilonxz strainzx strainxz gzx gxz gammazx gammaxz"},
 });
 
 PartHeading named(const std::string& name) {
@@ -151,7 +155,8 @@ PartHeading strain_heading(Words words) {
       PartHeading read = named(name);
       if (read.role < Role::major) continue;
       read.unit += unit;
-      read.is_thickness_strain = name.ends_with('3') || name == "thicknessstrain" || words.front() == "geom";
+      read.is_thickness_strain = (read.role == Role::thinning && name.ends_with('3')) ||
+                                 name == "thicknessstrain" || words.front() == "geom";
       words.erase(words.begin() + static_cast<std::ptrdiff_t>(from),
                   words.begin() + static_cast<std::ptrdiff_t>(from + length));
       std::erase_if(words,

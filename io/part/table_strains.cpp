@@ -28,6 +28,23 @@ Layer in_true_strain(const Layer& layer, StrainKind kind) {
   return {layer.place, as_float(mean + half), as_float(mean - half), as_float(factor * layer.xy)};
 }
 
+/// No normal strain, in any direction and any measure, is much larger than the two principal strains together.
+void require_agreement(Rows& rows, const PartColumns& columns, std::span<const Layer> layers) {
+  constexpr double kRoom = 0.03;
+  for (const auto& [column, factor] : columns.redundant) {
+    const double size = std::abs(factor * rows.number(column));
+    const auto is_too_small = [&](const Layer& layer) {
+      const auto [major, minor] = principal_of(layer);
+      return size > kRoom + std::expm1(2 * (std::abs(major) + std::abs(minor))) / 2;
+    };
+    if (std::ranges::all_of(layers, is_too_small))
+      throw rows.error(
+          text("the column \"{0}\" contradicts the other strains. Name its unit in its heading, or leave it out "
+               "with --column \"ignore={0}\"",
+               rows.headings[column]));
+  }
+}
+
 }  // namespace
 
 bool TableStrains::needs_survey(const PartColumns& columns) const {
@@ -163,6 +180,7 @@ void TableStrains::read(Rows& rows, const PartColumns& columns, float place, int
     layer.spot = spot;
     layers.push_back(layer);
   }
+  require_agreement(rows, columns, std::span(layers).last(columns.strains.size()));
 }
 
 }  // namespace neckline::io

@@ -183,6 +183,7 @@ TEST_F(Parts, AreRefusedWithTheCause) {
            {"a.csv", "major [true],minor [true],major top [true]\n0.1,0,0.3\n", "\"major top [true]\" lacks"},
            {"a.csv", "major [true],minor [true],peak strain\n0.1,0,0.3\n", "ignore=HEADING"},
            {"a.csv", "id,major [true],minor [true]\n1,0.1,0\nMax,0.4,0\n", "a.csv:3: \"Max\" may be a point"},
+           {"a.csv", "major [true],minor [true],exx\n0.05,0,0.4\n", "\"exx\" contradicts"},
            {"a.csv", "1,0.4,0\nid,major [true],minor [true]\n2,0.1,0\n", "above the header"},
            {"a.csv", "major [true],thinning [true]\n0.3,-0.1\n0.25,0.25\n", "--thinning-sign"},
            {"dynain", cards.substr(0, cards.size() - 7), "cut off"},
