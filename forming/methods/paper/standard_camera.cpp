@@ -11,7 +11,7 @@ namespace {
 std::vector<double> travel_or_equivalent(const Specimen& specimen, int first) {
   // The core of a narrow, ductile specimen strains this fast, early in the window. That of other specimens is
   // slower, so they get less noise than with their true travel, and a lower limit.
-  constexpr double kGrowthPerMm = 0.07;
+  constexpr double kGrowthPerMm = 0.09;
   if (!specimen.travel.mm.empty()) return specimen.travel.mm;
   const std::vector<double>& major = specimen.monotone_major;
   std::vector<double> travel = specimen.time_axis();

@@ -100,7 +100,7 @@ TEST(StandardCamera, TakesTheTravelFromTheStrainIfThereIsNone) {
     const std::vector<double> travel =
         DifferenceFrames(recorded(faster, 0, {.thickness_mm = 1.2}), PaperVariant::any_camera).travel_mm();
     // The strip strains by 0.004 in each stage of its own.
-    EXPECT_NEAR(travel[faster] - travel[0], 0.004 / 0.07, 0.003);
+    EXPECT_NEAR(travel[faster] - travel[0], 0.004 / 0.09, 0.002);
   }
 }
 
