@@ -13,7 +13,7 @@
 
 namespace neckline::forming {
 
-inline constexpr std::array kPhaseNames{"homogeneous", "transition", "necking"};
+inline constexpr auto kPhaseNames = std::to_array({"homogeneous", "transition", "necking"});
 
 /// The embeddings of one test.
 struct EmbeddedTest {
