@@ -8,12 +8,17 @@ from PIL import Image
 from pyvale import calib, dic
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("images", type=Path, help="holds the folders left and right; the first pair shows the flat sheet")
+parser.add_argument(
+    "images", type=Path, help="holds the folders left and right; the first pair shows the flat sheet"
+)
 parser.add_argument("calibration", type=Path, help="as pyvale.calib.savetxt writes it")
 parser.add_argument("output", type=Path, help="a new folder")
 parser.add_argument("--region", type=int, nargs=4, required=True, metavar=("LEFT", "TOP", "RIGHT", "BOTTOM"))
 parser.add_argument("--subset", type=int, default=21, help="in pixels; about the thickness of the sheet")
 parser.add_argument("--step", type=int, default=14, help="in pixels; about 0.55 mm")
+parser.add_argument(
+    "--drift", type=int, default=14, help="how many pixels the middle of the region moves up or down"
+)
 options = parser.parse_args()
 images = [sorted((options.images / side).glob("*.tif*")) for side in ("left", "right")]
 options.output.mkdir(parents=True)
@@ -33,7 +38,7 @@ def measured(left: int, top: int, right: int, bottom: int, start: list[int]) -> 
             options.step,
             max_displacement=64,
             epi_search_distance=280,
-            epi_distance_threshold=14,
+            epi_distance_threshold=options.drift,
             # A neck stretches the paint too far to compare it with the first image.
             incremental_update="IMAGE",
             incremental_update_value=5,

@@ -71,6 +71,8 @@ def measure(surface: Surface, test: Test, seed: int, folder: Path) -> None:
         write_calibration(images / "calibration.csv")
         command = [sys.executable, MEASURE, images, images / "calibration.csv", images / "tables"]
         command += ["--region", *inside.min((0, 1)), *inside.max((0, 1)), "--subset", test.subset_px]
+        rows = cameras["left"].pixels(surface.positions[:, len(surface.y) // 2, len(surface.x) // 4])[:, 1]
+        command += ["--drift", max(int(abs(rows - rows[0]).max()) + 4, 14)]
         subprocess.run(list(map(str, command)), check=False)
         shutil.move(images / "tables", folder / "tables")
 
@@ -80,11 +82,15 @@ def limit_and_truth(program: str, folder: Path) -> tuple[float, float]:
         truth = next(csv.DictReader(line for line in lines if not line.startswith("#")))
     shutil.copy(folder / "surface/campaign.toml", folder)
     shutil.rmtree(folder / "out", ignore_errors=True)
-    subprocess.run([program, "onset", folder / "tables", "-o", folder / "out", "--methods", "network", "-q"], check=False)
+    subprocess.run(
+        [program, "onset", folder / "tables", "-o", folder / "out", "--methods", "network", "-q"], check=False
+    )
     result = folder / "out/result.json"
-    specimen = json.loads(result.read_text())["specimens"][0] if result.exists() else {"left_out": "refused"}
+    if not result.exists():
+        return np.nan, float(truth["major"])
+    specimen = json.loads(result.read_text())["specimens"][0]
     # The last strain of a crack without a neck enters a curve too.
-    answer = {} if specimen.get("left_out") else specimen.get("fracture") or specimen["methods"]["network"]
+    answer = specimen.get("fracture") or specimen["methods"]["network"]
     return answer.get("major", np.nan), float(truth["major"])
 
 
@@ -102,7 +108,9 @@ def main() -> int:
             shutil.rmtree(folder, ignore_errors=True)
             command = [options.program, "simulate", "-o", folder / "surface", "-q", *EXACT_SURFACE.split()]
             command += ["--sheet", test.sheet, "--widths", test.width_mm, "--seed", seed]
-            subprocess.run(list(map(str, [*command, "--punch-speed", 1, "--frame-rate", STAGES_PER_MM])), check=True)
+            subprocess.run(
+                list(map(str, [*command, "--punch-speed", 1, "--frame-rate", STAGES_PER_MM])), check=True
+            )
             measure(Surface.read(next((folder / "surface").glob("*.nkseq"))), test, seed, folder)
         limit, truth = limit_and_truth(options.program, folder)
         errors.append(limit - truth)

@@ -1,7 +1,7 @@
 """Photographs of a simulated test, as two cameras above the punch would take them.
 
-The sheet is painted with speckles. The hard images add three faults of real tests: the paint cracks as it stretches,
-a lamp is mirrored in the dome, and the dome rises out of focus.
+The sheet is painted with speckles. The hard images add three faults of real tests: the paint cracks as it
+stretches, a lamp is mirrored in the dome, and the dome rises out of focus.
 """
 
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ TEXEL_MM, SPECKLE_MM = 0.02, 0.06
 DARK, METAL, NOISE, LENS_BLUR_PX = 10, 170, 1.2, 0.6
 CRACK_HALF_LENGTH_MM, CRACK_HALF_WIDTH_MM = 5.0, 0.4
 
-# Cracks in the paint begin between these major strains, lie about 1 mm apart, and take up half of the further strain.
+# Cracks in the paint begin between these major strains, lie about 1 mm apart, and take half the further strain.
 PAINT_CRACKS_FROM, PAINT_CRACKS_APART_MM, PAINT_CRACK_SHARE = (0.15, 0.4), 1.0, 0.5
 # The direction to the lamp, the lamp's width as a tilt of the surface, and the grey levels that it adds.
 LAMP, GLARE_TILT, GLARE = np.array([0.0, 0.25, 1.0]), np.radians(2), 150
@@ -105,7 +105,9 @@ class Studio:
         self.to_paint_crack_mm = ndimage.distance_transform_edt(np.diff(streaks > 0, prepend=False) == 0) * TEXEL_MM
         self.paint_limit = np.interp(self.pattern(0.5, 0.5), (-2, 2), PAINT_CRACKS_FROM)
         self.down, self.across = (
-            interpolate.CubicSpline(traced := np.arange(0, size + 1, TRACED_PX), np.eye(len(traced)))(np.arange(size))
+            interpolate.CubicSpline(traced := np.arange(0, size + 1, TRACED_PX), np.eye(len(traced)))(
+                np.arange(size)
+            )
             for size in (HEIGHT_PX, WIDTH_PX)
         )
 
@@ -121,7 +123,10 @@ class Studio:
     def photograph(self, stage: int, camera: Camera) -> NDArray[np.uint8]:
         surface, positions = self.surface, self.surface.positions[stage]
         nodes = nodes_seen(camera.pixels(positions))
-        y, x = surface.y[0] + self.pitch * self.at_pixels(nodes[0]), surface.x[0] + self.pitch * self.at_pixels(nodes[1])
+        y, x = (
+            surface.y[0] + self.pitch * self.at_pixels(nodes[0]),
+            surface.x[0] + self.pitch * self.at_pixels(nodes[1]),
+        )
         texels = (np.array([y, x]) + REACH_MM) / TEXEL_MM
         grey, blur_px = at_nodes(self.paint, texels), LENS_BLUR_PX
         if self.hard:
