@@ -303,14 +303,26 @@ std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector
     SpecimenResult& result = results[item];
     pending[item] = or_refused(options, result, [&] {
       const io::Path& path = result.entry.path;
+      const io::Settings& settings = result.settings;
       const FieldSequence::Resources resources = resources_for(item);
-      if (!path.empty() && options.for_report)
-        result.sha256 = io::digest_of_specimen(path, result.settings, resources.threads);
-      if (!path.empty() && io::is_history_file(path, result.settings)) return evaluate_history(options, result);
-      const Specimen specimen(
-          options.open ? options.open(result.entry, result.settings) : io::open_source(path, result.settings),
-          result.settings, resources);
-      return evaluate_field(specimen, workers[worker], options, result);
+      const auto digest = [&](int threads) {
+        return !path.empty() && options.for_report ? io::digest_of_specimen(path, settings, threads) : "";
+      };
+      if (!path.empty() && io::is_history_file(path, settings)) {
+        result.sha256 = digest(1);
+        return evaluate_history(options, result);
+      }
+      const Specimen specimen(options.open ? options.open(result.entry, settings) : io::open_source(path, settings),
+                              settings, resources);
+      // Most methods use one thread, so the files are hashed beside them.
+      PendingOnsets onsets;
+      std::string sha256;
+      ThreadPool(std::min(resources.threads, 2)).for_each(2, [&](int task, int) {
+        if (task == 0) onsets = evaluate_field(specimen, workers[worker], options, result);
+        if (task == 1) sha256 = digest(std::max(resources.threads - 1, 1));
+      });
+      result.sha256 = sha256;
+      return onsets;
     });
   });
   for (const SpecimenResult& result : results) {

@@ -70,7 +70,7 @@ def main():
         digests = "".join(f"{hashlib.sha256(file.read_bytes()).hexdigest()}  {file.stem}\n" for file in counted)
 
         for language, words in (
-            ("en", ["Line-fit method", "Left out by hand", "23 °C", "milled"]),
+            ("en", ["Rise of the strain rate", "Left out by hand", "23 °C", "milled"]),
             ("de", ["Auftraggeber", "1,2 mm", "17,50 %", "φ1"]),
         ):
             (folder / "campaign.toml").write_text(f'{SETTINGS}language = "{language}"\n')
