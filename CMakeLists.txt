@@ -25,8 +25,8 @@ string(TOLOWER ${CMAKE_SYSTEM_NAME} platform)
 neckline_layer(base FOLDERS engine/base engine/base/${platform} PUBLIC Threads::Threads fmt_headers PRIVATE ${CMAKE_DL_LIBS})
 neckline_layer(engine FOLDERS engine engine/cpu engine/cuda PUBLIC neckline_base PRIVATE highway_headers)
 neckline_layer(stats FOLDERS stats PUBLIC neckline_base PRIVATE Eigen3::Eigen highway_headers)
-neckline_layer(io FOLDERS io io/dic PUBLIC neckline_base
-  PRIVATE nlohmann_json::nlohmann_json stb cryptopp toml_headers hdf5 Eigen3::Eigen nanoflann::nanoflann)
+neckline_layer(io FOLDERS io io/dic io/${platform} PUBLIC neckline_base
+  PRIVATE nlohmann_json::nlohmann_json stb cryptography toml_headers hdf5 Eigen3::Eigen nanoflann::nanoflann)
 neckline_layer(part_files FOLDERS io/part PUBLIC neckline_io)
 neckline_layer(nn FOLDERS nn PUBLIC neckline_engine neckline_io)
 neckline_layer(field FOLDERS forming/field PUBLIC neckline_io neckline_stats
@@ -60,7 +60,7 @@ target_link_libraries(neckline_commands PUBLIC neckline_job PRIVATE neckline_opt
 neckline_optimise(-Os TARGETS neckline_commands neckline_job neckline_report neckline_flc neckline_specimen neckline_study
   SOURCES io/settings_file.cpp io/safetensors.cpp io/checksum.cpp io/folder_watch.cpp io/dic/stage_files.cpp
     io/dic/text_header.cpp io/settings.cpp io/stage_labels.cpp io/own_files.cpp forming/stages/model_file.cpp
-    nn/model_file.cpp)
+    nn/model_file.cpp io/${platform}/cryptography.cpp)
 neckline_optimise(-O2 TARGETS neckline_part_files neckline_part SOURCES apps/report/check_tables.cpp)
 neckline_optimise(-O3 SOURCES apps/report/atlas.cpp apps/report/canvas.cpp)
 

@@ -25,9 +25,17 @@ neckline_headers(stb stb/stb_image.h)
 find_library(stb_LIBRARY libstb.a REQUIRED)
 target_link_libraries(stb INTERFACE ${stb_LIBRARY})
 
-neckline_headers(cryptopp crypto++/sha.h)
-find_library(cryptopp_LIBRARY libcrypto++.a REQUIRED)
-target_link_libraries(cryptopp INTERFACE ${cryptopp_LIBRARY})
+if(WIN32)
+  add_library(cryptography INTERFACE)
+  target_link_libraries(cryptography INTERFACE bcrypt crypt32)
+else()
+  neckline_headers(cryptography openssl/sha.h)
+  # Debian keeps this one apart from the others.
+  find_path(openssl_settings_DIR openssl/configuration.h REQUIRED)
+  target_include_directories(cryptography SYSTEM INTERFACE ${openssl_settings_DIR})
+  find_library(cryptography_LIBRARY libcrypto.a REQUIRED)
+  target_link_libraries(cryptography INTERFACE ${cryptography_LIBRARY})
+endif()
 
 # The shared HDF5 would bring 36 other libraries with it.
 set(hdf5_filters sz aec z)

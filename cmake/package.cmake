@@ -17,7 +17,7 @@ install(DIRECTORY docs apps/api/examples TYPE DOC)
 
 # The licences of what is linked in, as Debian has them. docs/dependencies.md lists them.
 foreach(package IN LISTS licensed_packages ITEMS libeigen3-dev libstb-dev libhwy-dev libcli11-dev nlohmann-json3-dev
-    libtomlplusplus-dev libfmt-dev libnanoflann-dev libhdf5-dev libcrypto++-dev fonts-open-sans)
+    libtomlplusplus-dev libfmt-dev libnanoflann-dev libhdf5-dev fonts-open-sans)
   file(REAL_PATH /usr/share/doc/${package}/copyright licence)
   install(FILES ${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package}.txt OPTIONAL)
 endforeach()

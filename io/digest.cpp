@@ -1,41 +1,36 @@
 #include "io/digest.h"
 
-#include <crypto++/sha.h>
-
-#include <array>
 #include <fstream>
 #include <map>
+#include <utility>
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/base/thread_pool.h"
+#include "io/cryptography.h"
 
 namespace neckline::io {
 namespace {
 
-std::string digits_of(CryptoPP::SHA256& hash) {
-  std::array<unsigned char, CryptoPP::SHA256::DIGESTSIZE> bytes{};
-  hash.Final(bytes.data());
+std::string digits_of(const Sha256& digest) {
   std::string digits;
-  for (const unsigned char byte : bytes) digits += text("{:02x}", byte);
+  for (const unsigned char byte : digest) digits += text("{:02x}", byte);
   return digits;
 }
 
 }  // namespace
 
 std::string digest_of_file(const Path& file) {
-  CryptoPP::SHA256 hash;
   std::ifstream stream = open_to_read(file);
-  for (std::vector<char> block(1 << 16); stream.read(block.data(), std::ssize(block)) || stream.gcount() > 0;)
-    hash.Update(reinterpret_cast<const unsigned char*>(block.data()), stream.gcount());
+  std::vector<char> block(1 << 16);
+  const Sha256 digest =
+      sha256([&] { return std::string_view(block.data(), stream.read(block.data(), std::ssize(block)).gcount()); });
   if (!stream.eof()) throw InputError(text("{}: cannot be read", file.string()));
-  return digits_of(hash);
+  return digits_of(digest);
 }
 
 std::string digest_of_text(std::string_view content) {
-  CryptoPP::SHA256 hash;
-  hash.Update(reinterpret_cast<const unsigned char*>(content.data()), content.size());
-  return digits_of(hash);
+  return digits_of(sha256([&] { return std::exchange(content, {}); }));
 }
 
 std::string digest_of_listing(const std::map<std::string, std::string>& digests) {

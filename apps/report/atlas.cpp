@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/base64.h"
+#include "io/cryptography.h"
 #include "io/png.h"
 
 namespace neckline::report {

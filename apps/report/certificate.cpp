@@ -7,7 +7,7 @@
 #include "apps/report/parts.h"
 #include "apps/report/summary_tables.h"
 #include "engine/base/text.h"
-#include "io/base64.h"
+#include "io/cryptography.h"
 #include "io/digest.h"
 
 namespace neckline::report {

@@ -6,7 +6,7 @@
 
 #include "apps/report/check_report.h"
 #include "forming/part/voxels.h"
-#include "io/base64.h"
+#include "io/cryptography.h"
 
 namespace neckline::report {
 namespace {

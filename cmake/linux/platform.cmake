@@ -10,7 +10,7 @@ if(CMAKE_LIBRARY_ARCHITECTURE STREQUAL x86_64-linux-gnu)
   endforeach()
 endif()
 set(weights_folder share/neckline/weights)
-list(APPEND licensed_packages libaec-dev zlib1g-dev)
+list(APPEND licensed_packages libaec-dev libssl-dev zlib1g-dev)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

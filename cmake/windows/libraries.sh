@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fetches Debian's sources of HDF5 and Crypto++, and builds them into PREFIX: libraries.sh WORK_FOLDER PREFIX
+# Fetches Debian's source of HDF5, and builds it and stb into PREFIX: libraries.sh WORK_FOLDER PREFIX
 set -euo pipefail
 here=$(realpath "$(dirname "$0")")
 mkdir -p "$1"
@@ -15,9 +15,7 @@ if [[ ! -d sources ]]; then
   apt=(apt-get -qq -o Dir::Etc::SourceList="$PWD/apt/sources.list" -o Dir::Etc::SourceParts="$PWD/apt/parts"
     -o Dir::State::Lists="$PWD/apt/lists" -o Dir::Cache="$PWD/apt" -o APT::Sandbox::User="$(id -un)")
   "${apt[@]}" update
-  for package in hdf5 libcrypto++; do
-    (cd apt && "${apt[@]}" source --download-only $package >/dev/null && dpkg-source -q -x --no-check "$package"_*.dsc "sources/$package")
-  done
+  (cd apt && "${apt[@]}" source --download-only hdf5 >/dev/null && dpkg-source -q -x --no-check hdf5_*.dsc sources/hdf5)
   mv apt/sources sources
   rm -r apt
 fi

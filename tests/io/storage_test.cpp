@@ -4,7 +4,7 @@
 #include <future>
 
 #include "engine/base/random.h"
-#include "io/base64.h"
+#include "io/cryptography.h"
 #include "io/digest.h"
 #include "io/gom_writer.h"
 #include "io/open_source.h"

@@ -36,6 +36,8 @@ def check_binary(file):
         "shell32.dll",
         "advapi32.dll",
         "ole32.dll",
+        "bcrypt.dll",
+        "crypt32.dll",
     }, needed
     exported = re.findall(r"^\t\[ *\d+\] (\w+)$", headers, re.MULTILINE)
     assert all(name.startswith("neckline_") for name in exported), exported
@@ -110,7 +112,7 @@ def main():
     [archive] = BUILD.glob("*windows*.zip")
     zipfile.ZipFile(archive).extractall("Prüf stand")
     [home] = Path("Prüf stand").resolve().iterdir()
-    for name in ("README.md", "LICENSE", "docs/windows.md", "licences/libcrypto++-dev.txt"):
+    for name in ("README.md", "LICENSE", "docs/windows.md", "licences/libhdf5-dev.txt"):
         assert (home / name).stat().st_size > 0, name
     for name in ("neckline.exe", "neckline.dll"):
         check_binary(home / name)

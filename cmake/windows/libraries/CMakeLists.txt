@@ -1,6 +1,6 @@
 # The libraries that Debian has not built for Windows, from its sources. `./run windows` unpacks those into SOURCES.
 cmake_minimum_required(VERSION 3.25)
-project(neckline_windows_libraries C CXX)
+project(neckline_windows_libraries C)
 
 include(ExternalProject)
 set(for_windows --toolchain ${CMAKE_TOOLCHAIN_FILE} -DCMAKE_BUILD_TYPE=Release --install-prefix ${CMAKE_INSTALL_PREFIX}
@@ -21,19 +21,6 @@ ExternalProject_Add(hdf5 SOURCE_DIR ${SOURCES}/hdf5
 ExternalProject_Add(googletest SOURCE_DIR /usr/src/googletest CMAKE_ARGS ${for_windows} -DCMAKE_CXX_FLAGS_RELEASE=-O0
   EXCLUDE_FROM_ALL ON)
 
-# Of Crypto++'s 200 files, only SHA-256, Base64 and what they refer to; the latter as one unit.
-set(shared allocate algparam asn base64 basecode cpu cryptlib filters fips140 hmac integer iterhash misc mqueue nbtheory
-  pubkey queue sse_simd)
-list(TRANSFORM shared REPLACE .+ ${SOURCES}/libcrypto++/\\0.cpp)
-set(hashing ${SOURCES}/libcrypto++/sha.cpp ${SOURCES}/libcrypto++/sha_simd.cpp)
-add_library(crypto++ STATIC ${shared} ${hashing})
-set_target_properties(crypto++ PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_definitions(crypto++ PRIVATE CRYPTOPP_MANUALLY_INSTANTIATE_TEMPLATES= NO_OS_DEPENDENCE)
-target_compile_options(crypto++ PRIVATE -O1 -ffunction-sections -ffile-prefix-map=${SOURCES}/=)
-set_source_files_properties(${hashing} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3)
-# Used only where the processor has them.
-set_property(SOURCE ${SOURCES}/libcrypto++/sha_simd.cpp APPEND PROPERTY COMPILE_OPTIONS -msse4.2 -msha)
-
 file(CONFIGURE OUTPUT stb.c CONTENT [[
 #define STBI_ONLY_PNG
 #define STB_IMAGE_IMPLEMENTATION
@@ -45,4 +32,4 @@ add_library(stb STATIC ${PROJECT_BINARY_DIR}/stb.c)
 target_include_directories(stb PRIVATE ${CMAKE_INSTALL_PREFIX}/include)
 target_compile_options(stb PRIVATE -O2)
 
-install(TARGETS crypto++ stb)
+install(TARGETS stb)
