@@ -87,9 +87,11 @@ std::unique_ptr<StageSource> open_source(const Path& path, const Settings& setti
   return open_tables(open(files, settings), settings);
 }
 
-std::string digest_of_specimen(const Path& path, const Settings& settings, int threads) {
-  return std::filesystem::is_directory(path) ? digest_of_files(path, find_stages(path, settings).files, threads)
-                                             : digest_of_file(path);
+std::string digest_of_specimen(const Path& path, const Settings& settings, int threads,
+                               const std::stop_token& stop) {
+  return std::filesystem::is_directory(path)
+             ? digest_of_files(path, find_stages(path, settings).files, threads, stop)
+             : digest_of_file(path, stop);
 }
 
 }  // namespace neckline::io

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <stop_token>
 
 #include "io/settings.h"
 #include "io/stage_source.h"
@@ -13,6 +14,7 @@ bool is_sequence_file(const Path& path);
 std::unique_ptr<StageSource> open_source(const Path& path, const Settings& settings);
 
 /// SHA-256 of a file, or of the files in a folder that are of its stages' kind.
-std::string digest_of_specimen(const Path& path, const Settings& settings, int threads = 1);
+std::string digest_of_specimen(const Path& path, const Settings& settings, int threads = 1,
+                               const std::stop_token& stop = {});
 
 }  // namespace neckline::io

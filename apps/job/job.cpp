@@ -68,7 +68,7 @@ JobOutcome run_job(const forming::Campaign& campaign, const Job& job, const Prog
   Workers workers(job.common, job.methods, static_cast<int>(campaign.specimens.size()));
   outcome.context.provenance = workers.provenance;
   outcome.context.provenance["command"] = job.command_line();
-  workers.options.for_report = true;
+  workers.options.makes_film = workers.options.hashes_files = true;
   workers.options.explained_stages = job.explained_stages;
   workers.options.open = arrays.open;
   outcome.results = evaluate(campaign, workers.models, workers.options, progress);
@@ -87,8 +87,7 @@ JobOutcome run_job(const forming::Campaign& campaign, const Job& job, const Prog
   outcome.context.summary =
       forming::CampaignSummary(record_of(outcome.results, campaign), reference, campaign.settings.tolerance);
   if (job.output.empty()) return outcome;
-  ThreadPool pool(job.common.threads);
-  report::write_results(outcome.results, outcome.context, job.output, pool);
+  report::write_results(outcome.results, outcome.context, job.output, job.common.threads);
   for (const io::Path& file : report::exports_in(job.output))
     outcome.remarks.push_back(text("{}: was exported before this run; export it again", file.string()));
   return outcome;

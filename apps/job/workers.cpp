@@ -12,7 +12,7 @@ namespace {
 
 /// By method. A model given by --model serves the method whose frames it was trained on.
 std::map<std::string, nn::Model> load_models(const std::vector<std::string>& files,
-                                             const std::vector<std::string>& methods,
+                                             const std::vector<std::string>& methods, ThreadPool& pool,
                                              report::Provenance& provenance) {
   std::map<std::string, nn::Model> models;
   for (const std::string& file : files) {
@@ -26,9 +26,11 @@ std::map<std::string, nn::Model> load_models(const std::vector<std::string>& fil
   }
   for (const std::string method : {forming::kNetwork, forming::kPaper}) {
     if (models.contains(method) || std::ranges::count(methods, method) == 0) continue;
-    models[method] = nn::load_model(shipped_model(method));
     provenance["model." + method] = "shipped";
-    provenance["sha256." + method] = io::digest_of_file(shipped_model(method));
+    pool.for_each(2, [&, file = shipped_model(method)](int task, int) {
+      if (task == 0) models[method] = nn::load_model(file);
+      if (task == 1) provenance["sha256." + method] = io::digest_of_file(file);
+    });
   }
   return models;
 }
@@ -65,7 +67,7 @@ Workers::Workers(const CommonOptions& common, const MethodOptions& wanted, int s
     : options{.seed = common.seed, .methods = forming::chosen_methods(wanted.methods)} {
   ThreadPool pool(common.threads);
   provenance = {{"version", NECKLINE_VERSION}, {"seed", std::to_string(common.seed)}};
-  const std::map<std::string, nn::Model> stored = load_models(wanted.models, options.methods, provenance);
+  const std::map<std::string, nn::Model> stored = load_models(wanted.models, options.methods, pool, provenance);
   // An estimate for a typical test: its stages, in the several versions that a method looks at.
   constexpr double kFramesPerSpecimen = 300;
   double multiplications = 0;

@@ -1,5 +1,7 @@
 #include "apps/report/maps.h"
 
+#include <numeric>
+
 #include <ostream>
 
 #include "apps/report/json.h"
@@ -37,8 +39,11 @@ void write_maps(const forming::Specimen& specimen, const forming::Models& models
   const forming::MaterialGrid& grid = specimen.fields.grid();
   const int first = std::max(specimen.final_span(kMapsSpanMm).first, 1), stages = specimen.last() + 1 - first;
   const auto for_batches = [&](const std::function<void(int from, const std::vector<forming::Image>&)>& write) {
-    for (int from = first; from <= specimen.last(); from += kStagesPerBatch)
-      write(from, probabilities_at(specimen, from, std::min(kStagesPerBatch, specimen.last() + 1 - from), models));
+    for (int from = first; from <= specimen.last(); from += kStagesPerBatch) {
+      std::vector<int> batch(std::min(kStagesPerBatch, specimen.last() + 1 - from));
+      std::iota(batch.begin(), batch.end(), from);
+      write(from, probabilities_at(specimen, batch, models));
+    }
   };
   io::create_folder_atomically(folder, [&](const io::DraftFolder& draft) {
     draft.add("grid.json", json_text({{"marker", io::marker_of(io::Output::maps)},

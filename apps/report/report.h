@@ -49,6 +49,6 @@ std::string grad_cam_png(const forming::SpecimenResult& result, const forming::S
 
 /// Writes report.html, result.json and necks/NAME.png into `folder`, and with curves certificate.html, flc.csv,
 /// specimens.csv and flc.svg, in the place of an earlier run's.
-void write_results(const Results& results, const Context& context, const io::Path& folder, ThreadPool& pool);
+void write_results(const Results& results, const Context& context, const io::Path& folder, int threads);
 
 }  // namespace neckline::report

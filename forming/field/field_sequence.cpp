@@ -20,10 +20,11 @@ std::size_t bytes_of(const StrainField& field) {
 
 /// Real points drift off any square grid, and a neck looks slightly different from between them. So the grid is
 /// aligned with the points where the sheet strains most. It then does not depend on where the field ends.
-MaterialGrid grid_for(const io::StageSource& source) {
+MaterialGrid grid_for(const io::StageSource& source, int threads) {
   const io::Recording& recording = source.recording();
   // A single stage has no neck to find, and may be a detail of a few millimetres. So it is not averaged.
-  MaterialGrid grid(recording.reference, recording.in_pixels || recording.stages == 1 ? 0 : kFinestPitchMm);
+  MaterialGrid grid(recording.reference, recording.in_pixels || recording.stages == 1 ? 0 : kFinestPitchMm,
+                    threads);
   if (recording.stages == 1 || grid.fits_points()) return grid;
   try {
     const Image major = despeckled(grid.strains(source.read(recording.stages * 3 / 4)).major);
@@ -39,25 +40,37 @@ MaterialGrid grid_for(const io::StageSource& source) {
 
 FieldSequence::FieldSequence(std::shared_ptr<const io::StageSource> source, const Resources& resources)
     : source_(std::move(source)),
-      grid_(grid_for(*source_)),
+      pool_(resources.threads),
+      grid_(grid_for(*source_, pool_.size())),
       last_(recording().stages - 1),
       window_bytes_(resources.window_bytes),
       point_bytes_(resources.point_bytes),
-      readers_(std::make_unique<ThreadPool>(resources.threads)),
       slots_(recording().stages) {}
+
+void FieldSequence::for_each(int count, const std::function<void(int)>& work) const {
+  if (pool_is_busy_) return Fields::for_each(count, work);
+  pool_is_busy_ = true;
+  try {
+    pool_.for_each(count, [&](int item, int) { work(item); });
+  } catch (...) {
+    pool_is_busy_ = false;
+    throw;
+  }
+  pool_is_busy_ = false;
+}
 
 void FieldSequence::load(int stage) const {
   // If the previous stage is in memory, the caller is probably reading in order, so it pays to read ahead.
-  const bool in_order = stage > 0 && slots_[stage - 1].field && readers_->size() > 1;
+  const bool in_order = stage > 0 && slots_[stage - 1].field && pool_.size() > 1 && !pool_is_busy_;
   const int room =
       static_cast<int>(std::min<std::size_t>(window_bytes_ / (128 * recording().reference.size()), 64));
   std::vector<std::optional<StrainField>> read(
-      in_order ? std::clamp(std::min(4 * readers_->size(), last_ + 1 - stage), 1, std::max(room, 1)) : 1);
+      in_order ? std::clamp(std::min(4 * pool_.size(), last_ + 1 - stage), 1, std::max(room, 1)) : 1);
   const std::size_t stage_bytes = sizeof(io::Point) * recording().reference.size();
   // If only a small share of the stages fits, the kept points would seldom be the ones that are needed.
   const bool keeps_points = stage_bytes * slots_.size() < 10 * point_bytes_;
   std::vector<io::Stage> points(read.size());
-  readers_->for_each(static_cast<int>(read.size()), [&](int ahead, int) {
+  for_each(static_cast<int>(read.size()), [&](int ahead) {
     try {
       if (!slots_[stage + ahead].field) read[ahead] = grid_.strains(points[ahead] = source_->read(stage + ahead));
       if (!keeps_points) points[ahead] = {};
@@ -127,19 +140,24 @@ void FieldSequence::cut_after(int stage) {
 }
 
 FieldSequence::Field FieldSequence::measured(int stage) const {
+  const std::scoped_lock lock(mutex_);
   if (!slots_.at(stage).field) load(stage);
   window_.splice(window_.begin(), window_, slots_[stage].in_window);
   return slots_[stage].field;
 }
 
 FieldSequence::Summary FieldSequence::summary(int stage) const {
+  const std::scoped_lock lock(mutex_);
   if (!slots_.at(stage).summary) load(stage);
   return slots_[stage].summary.value_or(Summary{});
 }
 
 std::array<Image, 3> FieldSequence::positions(int stage) const {
+  std::unique_lock lock(mutex_);
   const auto kept = latest_.find(stage);
-  return kept != latest_.end() ? grid_.positions(kept->second) : grid_.positions(source_->read(stage));
+  const io::Stage points = kept != latest_.end() ? kept->second : io::Stage();
+  lock.unlock();
+  return grid_.positions(points.position.empty() ? source_->read(stage) : points);
 }
 
 std::optional<FieldSequence::Gap> FieldSequence::gap_around(int stage, int node, bool has_value) const {
@@ -161,6 +179,7 @@ std::optional<FieldSequence::Gap> FieldSequence::gap_around(int stage, int node,
 }
 
 FieldSequence::Field FieldSequence::filled(int stage) const {
+  const std::scoped_lock lock(mutex_);
   Field field = measured(stage);
   if (field->disturbed.empty() || slots_[stage].filled) return field;
 

@@ -3,6 +3,7 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <unordered_map>
 
@@ -13,7 +14,7 @@
 namespace neckline::forming {
 
 /// The strain fields of a test, computed on demand, with a bounded window of them kept in memory.
-/// For one thread at a time.
+/// For one thread at a time, except within `in_parallel`.
 class FieldSequence final : public Fields {
  public:
   /// A node that lacks a point for up to this many stages is interpolated in time. In a longer gap, it is
@@ -23,7 +24,7 @@ class FieldSequence final : public Fields {
 
   /// These settings change no result.
   struct Resources {
-    /// The threads that read stages ahead.
+    /// The threads that read stages ahead, and that `in_parallel` uses.
     int threads = 1;
     std::size_t window_bytes = kWindowBytes;
     /// Memory for the points of the latest stages. It helps if many of their `positions` will be needed.
@@ -60,6 +61,9 @@ class FieldSequence final : public Fields {
   /// x, y and z of each node. Reads the stage again, unless it is among the latest.
   [[nodiscard]] std::array<Image, 3> positions(int stage) const;
 
+ protected:
+  void for_each(int count, const std::function<void(int)>& work) const override;
+
  private:
   struct Slot {
     Field field;
@@ -80,13 +84,16 @@ class FieldSequence final : public Fields {
   [[nodiscard]] std::optional<Gap> gap_around(int stage, int node, bool has_value) const;
 
   std::shared_ptr<const io::StageSource> source_;
+  mutable ThreadPool pool_;
+  mutable bool pool_is_busy_ = false;
   MaterialGrid grid_;
   int last_;
   /// Both are empty until the cut.
   std::vector<int> disturbed_from_;
   std::unordered_map<int, std::vector<Gap>> long_gaps_;
   std::size_t window_bytes_, point_bytes_;
-  std::unique_ptr<ThreadPool> readers_;
+  /// Guards all that follows.
+  mutable std::recursive_mutex mutex_;
   mutable std::vector<Slot> slots_;
   /// The stages that are kept, most recently used first, and their size.
   mutable std::list<int> window_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "forming/field/material_grid.h"
@@ -23,6 +24,19 @@ class Fields {
 
   /// Linear between stages.
   [[nodiscard]] Image thinning_at(double stage) const;
+
+  /// The list of `make(item)` for `count` items. They may be made at the same time, and may read the fields.
+  template <class Make>
+  [[nodiscard]] auto in_parallel(int count, const Make& make) const {
+    std::vector<decltype(make(0))> made(count);
+    for_each(count, [&](int item) { made[item] = make(item); });
+    return made;
+  }
+
+ protected:
+  virtual void for_each(int count, const std::function<void(int)>& work) const {
+    for (int item = 0; item < count; ++item) work(item);
+  }
 };
 
 /// This much thinning is far above the noise, but takes only the last stages before the crack.

@@ -7,6 +7,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/base/thread_pool.h"
 #include "stats/summary.h"
 
 namespace neckline::forming {
@@ -85,8 +86,8 @@ Image StrainField::thinning() const {
   return sum;
 }
 
-MaterialGrid::MaterialGrid(std::vector<io::Point> reference, double finest_pitch)
-    : reference_(std::move(reference)) {
+MaterialGrid::MaterialGrid(std::vector<io::Point> reference, double finest_pitch, int threads)
+    : reference_(std::move(reference)), threads_(threads) {
   if (reference_.size() < kLeastPoints) {
     throw InputError(
         text("the first stage has {} points; a strain field needs {}", reference_.size(), kLeastPoints));
@@ -192,19 +193,19 @@ void MaterialGrid::build_stencils() {
   width_ = static_cast<int>(columns);
   height_ = static_cast<int>(rows);
 
-  std::vector<std::pair<Eigen::Index, double>> near;
-  std::vector<int> points;
-  stencils_.clear();
-  for (int y = 0; y < height_; ++y) {
+  stencils_.resize(static_cast<std::size_t>(width_) * height_);
+  ThreadPool(threads_).for_each_by_stretch(height_, [&](int y, int) {
+    std::vector<std::pair<Eigen::Index, double>> near;
+    std::vector<int> points;
     for (int x = 0; x < width_; ++x) {
       const std::array<double, 2> node{x * pitch_, y * pitch_};
       tree.index->radiusSearch(node.data(), kReach * kReach * pitch_ * pitch_, near, {});
       points.clear();
       for (const auto& [point, squared] : near) points.push_back(static_cast<int>(point));
       std::ranges::sort(points);
-      stencils_.push_back(fit_stencil(y * width_ + x, points));
+      stencils_[y * width_ + x] = fit_stencil(y * width_ + x, points);
     }
-  }
+  });
 }
 
 Stencil MaterialGrid::fit_stencil(int node, const std::vector<int>& points) const {

@@ -36,7 +36,7 @@ struct StrainField {
 class MaterialGrid {
  public:
   /// The pitch is the spacing of the points, but no finer than `finest_pitch`.
-  MaterialGrid(std::vector<io::Point> reference, double finest_pitch);
+  MaterialGrid(std::vector<io::Point> reference, double finest_pitch, int threads = 1);
 
   /// Whether each point lies on a node, as in a regular export.
   [[nodiscard]] bool fits_points() const;
@@ -69,6 +69,8 @@ class MaterialGrid {
   [[nodiscard]] double dome_height(const io::Stage& stage) const;
 
   std::vector<io::Point> reference_;
+  /// For building the stencils.
+  int threads_;
   std::vector<std::array<double, 2>> in_plane_;
   std::array<double, 3> origin_{}, axis_x_{}, axis_y_{}, normal_{};
   double spacing_ = 0, pitch_ = 0;

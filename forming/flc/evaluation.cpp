@@ -10,6 +10,7 @@
 #include "forming/methods/neck_verdict.h"
 #include "forming/specimen/failure_place.h"
 #include "io/open_source.h"
+#include "io/pending_digest.h"
 
 namespace neckline::forming {
 namespace {
@@ -176,9 +177,7 @@ PendingOnsets evaluate_field(const Specimen& specimen, const Models& models, con
   }
   if (onset_stage < specimen.last()) result.views.push_back(view_at(specimen, onset_stage));
   result.views.push_back(view_at(specimen, specimen.last()));
-  if (options.for_report)
-    result.film =
-        film_of(specimen, onset_stage, models.network != nullptr ? Models{.network = models.network} : models);
+  if (options.makes_film) result.film = film_of(specimen, onset_stage, models);
   for (const int stage : options.explained_stages) {
     if (stage < 0 || stage > specimen.last())
       throw UsageError(
@@ -305,23 +304,18 @@ std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector
       const io::Path& path = result.entry.path;
       const io::Settings& settings = result.settings;
       const FieldSequence::Resources resources = resources_for(item);
-      const auto digest = [&](int threads) {
-        return !path.empty() && options.for_report ? io::digest_of_specimen(path, settings, threads) : "";
-      };
-      if (!path.empty() && io::is_history_file(path, settings)) {
-        result.sha256 = digest(1);
-        return evaluate_history(options, result);
-      }
-      const Specimen specimen(options.open ? options.open(result.entry, settings) : io::open_source(path, settings),
-                              settings, resources);
-      // Most methods use one thread, so the files are hashed beside them.
+      // Opening a specimen takes only one thread, so its files are hashed meanwhile.
+      io::PendingDigest digest(options.hashes_files ? path : io::Path(), settings, resources.threads / 2);
       PendingOnsets onsets;
-      std::string sha256;
-      ThreadPool(std::min(resources.threads, 2)).for_each(2, [&](int task, int) {
-        if (task == 0) onsets = evaluate_field(specimen, workers[worker], options, result);
-        if (task == 1) sha256 = digest(std::max(resources.threads - 1, 1));
-      });
-      result.sha256 = sha256;
+      if (!path.empty() && io::is_history_file(path, settings)) {
+        onsets = evaluate_history(options, result);
+      } else {
+        const Specimen specimen(
+            options.open ? options.open(result.entry, settings) : io::open_source(path, settings), settings,
+            resources);
+        onsets = evaluate_field(specimen, workers[worker], options, result);
+      }
+      result.sha256 = digest.get();
       return onsets;
     });
   });

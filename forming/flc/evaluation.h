@@ -93,8 +93,7 @@ struct EvaluationOptions {
   /// As `chosen_methods` orders them. `network` and `paper` need their models.
   std::vector<std::string> methods = method_names();
   std::vector<int> explained_stages;
-  /// Also make each specimen's film and digest.
-  bool for_report = false;
+  bool makes_film = false, hashes_files = false;
   /// False if the default method's answer is only displayed, and must not decide whether a specimen is valid.
   bool judges_onset = true;
   /// The worker calls this last for each specimen with a field, while it is still open. May throw `InputError`.

@@ -25,7 +25,7 @@ void measure_neck(StageView& view, const Specimen& specimen) {
   }
 }
 
-std::set<int> film_stages(const Specimen& specimen, double onset_stage) {
+std::vector<int> film_stages(const Specimen& specimen, double onset_stage) {
   // Every stage next to the onset, and beyond those a few at even steps of strain.
   constexpr int kNext = 8, kBefore = 6, kAfter = 5;
   constexpr double kStrainBefore = 0.15;
@@ -42,7 +42,7 @@ std::set<int> film_stages(const Specimen& specimen, double onset_stage) {
                                 : std::lerp(turn, monotone_major.back(), 1.0 * i / kAfter);
     stages.insert(static_cast<int>(std::lround(stats::index_reaching(monotone_major, strain))));
   }
-  return stages;
+  return {stages.begin(), stages.end()};
 }
 
 }  // namespace
@@ -75,7 +75,7 @@ Image grad_cam_image(const LoadedModel& model, const nn::Frame& frame) {
   return map;
 }
 
-StageView view_at(const Specimen& specimen, double stage, const Models& models) {
+StageView view_at(const Specimen& specimen, double stage) {
   const auto nearest = static_cast<int>(std::lround(stage));
   const double monotone_major = stats::interpolate(specimen.monotone_major, stage);
   const auto thinning = [&](double offset) {
@@ -85,30 +85,31 @@ StageView view_at(const Specimen& specimen, double stage, const Models& models) 
                  thinning(kRatioHalfSpan) - thinning(-kRatioHalfSpan)};
   const auto unit = static_cast<float>(std::fmax(mean_over(view.rate, specimen.core.nodes), 1e-3));
   for (float& value : view.rate.values) value /= unit;
-  for (const auto& [method, model, window, frame] : inputs_at(specimen, stage, models))
-    view.probability[method] = probability_map(model, window, frame, view.major);
   return view;
 }
 
 StageView explained_view_at(const Specimen& specimen, double stage, const Models& models) {
-  StageView view = view_at(specimen, stage, models);
-  for (const auto& [method, model, window, frame] : inputs_at(specimen, stage, models))
+  StageView view = view_at(specimen, stage);
+  for (const auto& [method, model, window, frame] : inputs_at(specimen, stage, models)) {
+    view.probability[method] = probability_map(model, window, frame, view.major);
     view.grad_cam[method] = window.paste(grad_cam_image(model, frame), view.major);
+  }
   return view;
 }
 
-std::vector<Image> probabilities_at(const Specimen& specimen, int first, int count, const Models& models) {
-  const NetworkInput any = inputs_at(specimen, first, models).at(0);
-  std::vector<nn::Frame> frames{any.frame};
-  while (std::ssize(frames) < count)
-    frames.push_back(inputs_at(specimen, static_cast<double>(first + frames.size()), models).at(0).frame);
-  std::vector<Image> maps;
-  Image map(any.window.side(), any.window.side());
-  for (int stage = first; nn::Prediction & prediction : nn::predict(any.model.network, frames)) {
-    map.values = std::move(prediction.probability);
-    maps.push_back(any.window.paste(map, specimen.fields.filled(stage++)->major));
-  }
-  return maps;
+std::vector<Image> probabilities_at(const Specimen& specimen, const std::vector<int>& stages,
+                                    const Models& models) {
+  const Models first = models.network != nullptr ? Models{.network = models.network} : models;
+  const NetworkInput any = inputs_at(specimen, stages.at(0), first).at(0);
+  const auto count = static_cast<int>(stages.size());
+  const std::vector<nn::Frame> frames =
+      specimen.fields.in_parallel(count, [&](int i) { return inputs_at(specimen, stages[i], first).at(0).frame; });
+  const std::vector<nn::Prediction> predictions = nn::predict(any.model.network, frames);
+  return specimen.fields.in_parallel(count, [&](int i) {
+    Image map(any.window.side(), any.window.side());
+    map.values = predictions[i].probability;
+    return any.window.paste(map, specimen.fields.filled(stages[i])->major);
+  });
 }
 
 Film film_of(const Specimen& specimen, double onset_stage, const Models& models) {
@@ -121,15 +122,18 @@ Film film_of(const Specimen& specimen, double onset_stage, const Models& models)
                height = std::min(core.y + reach, grid.height() - 1.0) - first.y;
   const double step = std::max(std::sqrt(width * height / kMostNodes), 1.0);
   const Spots kept(1 + static_cast<int>(width / step), 1 + static_cast<int>(height / step), first, step);
-  const auto cut_down = [&](Image& image) { image = kept.sample(image); };
   Film film{.pitch_mm = step * grid.pitch(), .core = {(core.x - first.x) / step, (core.y - first.y) / step}};
-  for (const int stage : film_stages(specimen, onset_stage)) {
-    StageView& view = film.views.emplace_back(view_at(specimen, stage, models));
+  const std::vector<int> stages = film_stages(specimen, onset_stage);
+  const bool has_model = models.network != nullptr || models.paper != nullptr;
+  const std::vector<Image> maps = has_model ? probabilities_at(specimen, stages, models) : std::vector<Image>();
+  film.views = specimen.fields.in_parallel(static_cast<int>(stages.size()), [&](int i) {
+    StageView view = view_at(specimen, stages[i]);
+    if (has_model) view.probability[models.network != nullptr ? kNetwork : kPaper] = kept.sample(maps[i]);
     measure_neck(view, specimen);
-    cut_down(view.major);
-    cut_down(view.rate);
-    for (auto& [method, image] : view.probability) cut_down(image);
-  }
+    view.major = kept.sample(view.major);
+    view.rate = kept.sample(view.rate);
+    return view;
+  });
   return film;
 }
 

@@ -31,12 +31,11 @@ struct StageView {
   double area_mm2 = NAN, width_mm = NAN;
 };
 
-/// The view includes the probabilities of those `models` that are present.
-StageView view_at(const Specimen& specimen, double stage, const Models& models = {});
-/// The same with Grad-CAM.
+StageView view_at(const Specimen& specimen, double stage);
+/// The same with the probabilities and Grad-CAM of those `models` that are present.
 StageView explained_view_at(const Specimen& specimen, double stage, const Models& models);
-/// Only the probability, by the first of `models`, at `count` stages from `first`.
-std::vector<Image> probabilities_at(const Specimen& specimen, int first, int count, const Models& models);
+/// Only the probability, by the first of `models`.
+std::vector<Image> probabilities_at(const Specimen& specimen, const std::vector<int>& stages, const Models& models);
 
 /// A few dozen stages around the onset, cut down to what a page can hold.
 struct Film {

@@ -102,15 +102,18 @@ double Profile::depth_mm() const { return dome().at(0) - parabola(0, kProfileSte
 bool Profile::curved() const { return 2 * std::abs(dome().a) > 1.0 / 200; }
 
 std::vector<Profile> neck_profiles(const FieldSequence& fields, const NeckCore& core, int first_stage, int count) {
-  std::vector<Profile> profiles;
+  std::vector<int> stages;
   for (int left = count - 1; left >= 0; --left) {
     const int back =
         std::max(left, static_cast<int>((fields.last() - first_stage) * std::pow(left / (count - 1.0), 2)));
     const int stage = fields.last() - back;
-    if (stage < first_stage || (!profiles.empty() && stage <= profiles.back().stage)) continue;
-    profiles.push_back(profile_of(fields.positions(stage), core, fields.grid().pitch()));
-    profiles.back().stage = stage;
+    if (stage >= first_stage && (stages.empty() || stage > stages.back())) stages.push_back(stage);
   }
+  std::vector<Profile> profiles = fields.in_parallel(static_cast<int>(stages.size()), [&](int i) {
+    Profile profile = profile_of(fields.positions(stages[i]), core, fields.grid().pitch());
+    profile.stage = stages[i];
+    return profile;
+  });
   std::erase_if(profiles, [](const Profile& profile) { return std::isnan(profile.depth_mm()); });
   if (profiles.empty() ||
       (profiles.back().curved() ? profiles.back().dome().a < 0 : profiles.back().depth_mm() > 0))

@@ -6,7 +6,6 @@
 #include "engine/base/text.h"
 #include "forming/methods/classical/line_fit.h"
 #include "forming/methods/neck_verdict.h"
-#include "io/open_source.h"
 
 namespace neckline::stages {
 namespace {
@@ -60,8 +59,9 @@ void Sequence::take_answer(std::vector<stats::Shares> shares) {
 
 Study::Study(const forming::Campaign& campaign, Raters given, int threads, const Progress& progress)
     : raters(std::move(given)), sequences(campaign.specimens.size()) {
-  forming::EvaluationOptions options{.methods = {forming::kLineFit, "iso"}, .judges_onset = false};
-  options.also = [&](const forming::Specimen& specimen, SpecimenResult& result) {
+  forming::EvaluationOptions options{
+      .methods = {forming::kLineFit, "iso"}, .hashes_files = true, .judges_onset = false};
+  options.also = [&](const forming::Specimen& specimen, const SpecimenResult& result) {
     const auto entry = std::ranges::find(campaign.specimens, result.entry.name, &forming::SpecimenEntry::name);
     Sequence& sequence = sequences[entry - campaign.specimens.begin()];
     sequence.images = ImageStack(specimen, kMostBytes / sequences.size());
@@ -70,7 +70,6 @@ Study::Study(const forming::Campaign& campaign, Raters given, int threads, const
     const forming::Region zone = refuse_without_neck(specimen) ? forming::Region() : necking_zone(specimen);
     sequence.zone = zone.empty() ? specimen.core_path : strain_path(specimen.fields, zone);
     sequence.step_mm = steps_of(specimen.travel.mm, sequence.stages());
-    result.sha256 = io::digest_of_specimen(result.entry.path, result.settings);
   };
   // An onset that is set by hand is meant for `flc`. Here it would be shown as the onset of `line_fit`.
   forming::Campaign plain = campaign;

@@ -42,8 +42,9 @@ std::string base64(std::string_view bytes) {
   std::string digits((bytes.size() + 2) / 3 * 4, '\0');
   auto room = static_cast<DWORD>(digits.size() + 1);
   require_success(bytes.empty() ||
-                  CryptBinaryToStringA(reinterpret_cast<const BYTE*>(bytes.data()), static_cast<DWORD>(bytes.size()),
-                                       CRYPT_STRING_BASE64 | CRYPT_STRING_NOCRLF, digits.data(), &room) != 0);
+                  CryptBinaryToStringA(reinterpret_cast<const BYTE*>(bytes.data()),
+                                       static_cast<DWORD>(bytes.size()), CRYPT_STRING_BASE64 | CRYPT_STRING_NOCRLF,
+                                       digits.data(), &room) != 0);
   return digits;
 }
 

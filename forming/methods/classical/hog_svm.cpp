@@ -55,11 +55,10 @@ Onset hog_svm(const Specimen& specimen, double window_mm) {
     return Onset::invalid(text("its window holds {} increments; the SVM needs {}", count, kLeastIncrements));
 
   Onset onset{.window = span.basis, .area = specimen.core.nodes};
-  stats::Table histograms;
-  for (int from = specimen.last() - count * step; from < specimen.last(); from += step) {
-    histograms.push_back(increment_histograms(specimen, from, from + step));
-    onset.series["stage"].push_back(from + step / 2.0);
-  }
+  const int first = specimen.last() - count * step;
+  const stats::Table histograms = specimen.fields.in_parallel(
+      count, [&](int i) { return increment_histograms(specimen, first + i * step, first + (i + 1) * step); });
+  for (int i = 0; i < count; ++i) onset.series["stage"].push_back(first + (i + 0.5) * step);
   // Histograms of unit length are at most √2 apart, so with this kernel the score keeps falling as a neck sharpens.
   const stats::OneClassSvm svm =
       stats::fit_one_class_svm({histograms.begin(), histograms.begin() + count / 2}, {.nu = 0.1, .gamma = 1});

@@ -25,9 +25,7 @@ Scores search(const RateFrames& frames, const LoadedModel& model) {
   const double end = frames.monotone_major().back();
   const int moments = 1 + static_cast<int>((end - frames.monotone_major().front()) / kSearchStep);
   for (int done = 0, quiet = 0; done < moments && quiet < kQuietMoments; done += kBatch) {
-    std::vector<nn::Frame> batch;
-    for (int i = done; i < std::min(done + kBatch, moments); ++i)
-      batch.push_back(frames.frame(end - i * kSearchStep));
+    const std::vector<nn::Frame> batch = frames.back_from(end, kSearchStep, done, std::min(kBatch, moments - done));
     const std::vector<nn::Embedding> embeddings = nn::embed(model.network, batch);
     for (int i = 0; i < std::ssize(batch) && quiet < kQuietMoments; ++i) {
       const double score = scores[end - (done + i) * kSearchStep] = model.score(embeddings[i]);
@@ -43,8 +41,9 @@ Scores score_around(double onset, const RateFrames& frames, const LoadedModel& m
       std::clamp(onset + scale * kLastSinceOnset, frames.monotone_major().front(), frames.monotone_major().back());
   const double start =
       std::max(std::min(onset + scale * kFirstSinceOnset, end - 2 * step), frames.monotone_major().front());
-  std::vector<nn::Frame> batch;
-  for (int i = 0; end - i * step >= start; ++i) batch.push_back(frames.frame(end - i * step));
+  int count = 0;
+  while (end - count * step >= start) ++count;
+  const std::vector<nn::Frame> batch = frames.back_from(end, step, 0, count);
   Scores scores;
   int i = 0;
   for (const double score : mirrored_scores(model, batch)) scores[end - i++ * step] = score;

@@ -39,6 +39,10 @@ class RateFrames {
   [[nodiscard]] double span_scale() const { return span_scale_; }
   /// The frame at the moment when `monotone_major` reaches `now`.
   [[nodiscard]] nn::Frame frame(double now) const;
+  /// The frames at `end - i * step`, for `count` values of i from `first` on.
+  [[nodiscard]] std::vector<nn::Frame> back_from(double end, double step, int first, int count) const {
+    return fields_.in_parallel(count, [&](int i) { return frame(end - (first + i) * step); });
+  }
   /// The scatter of a frame's newest rates along the neck, as a share of the core's rate.
   [[nodiscard]] double noise_in(const nn::Frame& frame) const;
   /// The same just after `onset`, a value of `monotone_major`. Without an onset, at the end.

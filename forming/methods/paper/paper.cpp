@@ -125,8 +125,8 @@ PixelNeck run_network(const Specimen& specimen, const DifferenceFrames& frames, 
   PixelTrace trace(std::move(core), frames.count());
   for (int end = frames.count(); end > 0; end -= kFramesPerBatch) {
     const int first = std::max(end - kFramesPerBatch, 0);
-    std::vector<nn::Frame> own;
-    for (int frame = first; frame < end; ++frame) own.push_back(frames.frame(frames.first() + frame));
+    const std::vector<nn::Frame> own = specimen.fields.in_parallel(
+        end - first, [&](int frame) { return frames.frame(frames.first() + first + frame); });
     std::vector<nn::Embedding> embeddings;
     if (trace.has_ended()) {
       embeddings = nn::embed(model.network, own);

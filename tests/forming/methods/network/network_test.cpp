@@ -210,8 +210,7 @@ TEST_F(ShippedNetwork, RefusesWhatIsUnlikeItsTraining) {
 
 TEST_F(ShippedNetwork, MarksTheNeck) {
   const Specimen specimen = strip();
-  const StageView view = view_at(specimen, 72, {.network = &model_});
-  EXPECT_GT(mean_over(view.probability.at("network"), specimen.core.nodes), 0.5);
+  EXPECT_GT(mean_over(probabilities_at(specimen, {72}, {.network = &model_}).at(0), specimen.core.nodes), 0.5);
 }
 
 TEST_F(ShippedNetwork, TakesFramesOfTheSideThatItsRecipeNames) {
