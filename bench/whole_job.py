@@ -93,6 +93,17 @@ def campaign(bench: Bench) -> None:
         bench.time(f"its masks as {kind}", "export", tests / "S100-1", "--format", kind, "-o", bench.out, *quietly)
 
 
+def threads(bench: Bench) -> None:
+    """Many turns, since the cores of a virtual machine change their speed from second to second."""
+    onset = (bench.program, "onset", bench.csv_campaign() / "S100-1", "-o", bench.out, "-q", "--threads")
+    counts = sorted({1, len(os.sched_getaffinity(0))})
+    turns = [[bench.run_once(*onset, count)[0] for count in counts] for _ in range(51)]
+    for i, count in enumerate(counts):
+        seconds, gains = statistics.median(turn[i] for turn in turns), [turn[0] / turn[i] for turn in turns]
+        low, middle, high = statistics.quantiles(gains)
+        print(f"onset, {count} threads: {seconds:.3f} s, {middle:.2f} times as fast (quartiles {low:.2f}, {high:.2f})")
+
+
 def stages(bench: Bench) -> None:
     tiny = bench.simulated(
         "tiny", "--widths 30,100 --repeats 2 --mesh 1.5 --spacing 1 --frame-rate 5 --stages 45 --raters 3"
@@ -167,7 +178,7 @@ def part(bench: Bench) -> None:
 
 
 def main() -> None:
-    jobs = {job.__name__: job for job in (campaign, stages, reading, scaling, part)}
+    jobs = {job.__name__: job for job in (campaign, threads, stages, reading, scaling, part)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--program", default="build/neckline")

@@ -4,7 +4,9 @@
 #include "apps/report/result_folder.h"
 #include "apps/report/stored_curve.h"
 #include "engine/base/error.h"
+#include "engine/base/platform.h"
 #include "engine/base/text.h"
+#include "io/pending_digest.h"
 
 namespace neckline::job {
 namespace {
@@ -65,16 +67,24 @@ JobOutcome run_job(const forming::Campaign& campaign, const Job& job, const Prog
     require_other_place(*job.compare, job.output);
     reference = report::read_reference(*job.compare, job.compare_reading);
   }
+  // Loading the models and opening the first specimen leave threads idle, so its files are hashed meanwhile.
+  const forming::SpecimenEntry& first = campaign.specimens.at(0);
+  io::PendingDigest of_first(first.path, campaign.settings.of_specimen(first.name),
+                             (job.common.threads > 0 ? job.common.threads : usable_cores()) / 2);
   Workers workers(job.common, job.methods, static_cast<int>(campaign.specimens.size()));
   outcome.context.provenance = workers.provenance;
   outcome.context.provenance["command"] = job.command_line();
-  workers.options.makes_film = workers.options.hashes_files = true;
+  workers.options.makes_film = true;
   workers.options.explained_stages = job.explained_stages;
   workers.options.open = arrays.open;
+  workers.options.digest = [&](const forming::SpecimenEntry& entry, const io::Settings& settings) {
+    if (entry.path.empty()) return arrays.digest(entry);
+    return entry.name == first.name ? of_first.get()
+                                    : io::digest_of_specimen(entry.path, settings, workers.options.reading_threads);
+  };
   outcome.results = evaluate(campaign, workers.models, workers.options, progress);
 
-  for (forming::SpecimenResult& result : outcome.results) {
-    if (result.error.empty() && result.entry.path.empty()) result.sha256 = arrays.digest(result.entry);
+  for (const forming::SpecimenResult& result : outcome.results) {
     if (!result.error.empty()) outcome.errors.push_back(text("{}: {}", result.entry.name, result.error));
   }
   outcome.has_results = outcome.errors.size() < outcome.results.size();

@@ -47,12 +47,7 @@ void MethodOptions::add_to(Keys& keys) {
 
 /// Everything that one specimen needs for itself while it is evaluated.
 struct Workers::Worker {
-  Worker(int threads, const nn::ChosenDevice& device, const std::map<std::string, nn::Model>& stored,
-         forming::PaperVariant variant)
-      : pool(threads), backend(device.another(pool)) {
-    for (const auto& [method, model] : stored)
-      loaded.try_emplace(method, *backend, model, *forming::method_named(method).recipe, variant);
-  }
+  Worker(int threads, const nn::ChosenDevice& device) : pool(threads), backend(device.another(pool)) {}
 
   [[nodiscard]] const forming::LoadedModel* model_for(const char* method) const {
     return loaded.contains(method) ? &loaded.at(method) : nullptr;
@@ -85,10 +80,15 @@ Workers::Workers(const CommonOptions& common, const MethodOptions& wanted, int s
   const auto variant = wanted.as_published ? forming::PaperVariant::published : forming::PaperVariant::any_camera;
   if (wanted.as_published) provenance["variant.paper"] = "published";
   // Reading takes longer than the network does on a GPU, so one GPU also serves several workers.
-  while (std::ssize(workers_) < count) {
-    const Worker& worker = workers_.emplace_back(options.reading_threads, device, stored, variant);
-    models.push_back({worker.model_for(forming::kNetwork), worker.model_for(forming::kPaper)});
-  }
+  while (std::ssize(workers_) < count)
+    workers_.push_back(std::make_unique<Worker>(options.reading_threads, device));
+  models.resize(count);
+  pool.for_each(count, [&](int item, int) {
+    Worker& worker = *workers_[item];
+    for (const auto& [method, model] : stored)
+      worker.loaded.try_emplace(method, *worker.backend, model, *forming::method_named(method).recipe, variant);
+    models[item] = {worker.model_for(forming::kNetwork), worker.model_for(forming::kPaper)};
+  });
 }
 
 Workers::~Workers() = default;

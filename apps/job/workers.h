@@ -1,6 +1,6 @@
 #pragma once
 
-#include <list>
+#include <memory>
 
 #include "apps/job/common_options.h"
 #include "apps/report/report.h"
@@ -29,7 +29,7 @@ class Workers {
 
  private:
   struct Worker;
-  std::list<Worker> workers_;
+  std::vector<std::unique_ptr<Worker>> workers_;
 };
 
 }  // namespace neckline::job

@@ -65,7 +65,7 @@ void FieldSequence::load(int stage) const {
   const int room =
       static_cast<int>(std::min<std::size_t>(window_bytes_ / (128 * recording().reference.size()), 64));
   std::vector<std::optional<StrainField>> read(
-      in_order ? std::clamp(std::min(4 * pool_.size(), last_ + 1 - stage), 1, std::max(room, 1)) : 1);
+      in_order ? std::clamp(std::min(16 * pool_.size(), last_ + 1 - stage), 1, std::max(room, 1)) : 1);
   const std::size_t stage_bytes = sizeof(io::Point) * recording().reference.size();
   // If only a small share of the stages fits, the kept points would seldom be the ones that are needed.
   const bool keeps_points = stage_bytes * slots_.size() < 10 * point_bytes_;

@@ -10,7 +10,6 @@
 #include "forming/methods/neck_verdict.h"
 #include "forming/specimen/failure_place.h"
 #include "io/open_source.h"
-#include "io/pending_digest.h"
 
 namespace neckline::forming {
 namespace {
@@ -303,19 +302,16 @@ std::vector<SpecimenResult> evaluate(const Campaign& campaign, const std::vector
     pending[item] = or_refused(options, result, [&] {
       const io::Path& path = result.entry.path;
       const io::Settings& settings = result.settings;
-      const FieldSequence::Resources resources = resources_for(item);
-      // Opening a specimen takes only one thread, so its files are hashed meanwhile.
-      io::PendingDigest digest(options.hashes_files ? path : io::Path(), settings, resources.threads / 2);
       PendingOnsets onsets;
       if (!path.empty() && io::is_history_file(path, settings)) {
         onsets = evaluate_history(options, result);
       } else {
         const Specimen specimen(
             options.open ? options.open(result.entry, settings) : io::open_source(path, settings), settings,
-            resources);
+            resources_for(item));
         onsets = evaluate_field(specimen, workers[worker], options, result);
       }
-      result.sha256 = digest.get();
+      if (options.digest) result.sha256 = options.digest(result.entry, settings);
       return onsets;
     });
   });

@@ -93,13 +93,15 @@ struct EvaluationOptions {
   /// As `chosen_methods` orders them. `network` and `paper` need their models.
   std::vector<std::string> methods = method_names();
   std::vector<int> explained_stages;
-  bool makes_film = false, hashes_files = false;
+  bool makes_film = false;
   /// False if the default method's answer is only displayed, and must not decide whether a specimen is valid.
   bool judges_onset = true;
   /// The worker calls this last for each specimen with a field, while it is still open. May throw `InputError`.
   std::function<void(const Specimen&, SpecimenResult&)> also;
   /// Opens the fields instead of `io::open_source`. An entry without a path needs it.
   SourceOpener open;
+  /// Gives `sha256`. The worker calls it for each specimen that has been evaluated.
+  std::function<std::string(const SpecimenEntry&, const io::Settings&)> digest;
 };
 
 /// The default method of the specimens with a field, if there are any.

@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 #include "forming/methods/classical/line_fit.h"
 #include "forming/methods/neck_verdict.h"
+#include "io/open_source.h"
 
 namespace neckline::stages {
 namespace {
@@ -59,8 +60,7 @@ void Sequence::take_answer(std::vector<stats::Shares> shares) {
 
 Study::Study(const forming::Campaign& campaign, Raters given, int threads, const Progress& progress)
     : raters(std::move(given)), sequences(campaign.specimens.size()) {
-  forming::EvaluationOptions options{
-      .methods = {forming::kLineFit, "iso"}, .hashes_files = true, .judges_onset = false};
+  forming::EvaluationOptions options{.methods = {forming::kLineFit, "iso"}, .judges_onset = false};
   options.also = [&](const forming::Specimen& specimen, const SpecimenResult& result) {
     const auto entry = std::ranges::find(campaign.specimens, result.entry.name, &forming::SpecimenEntry::name);
     Sequence& sequence = sequences[entry - campaign.specimens.begin()];
@@ -70,6 +70,9 @@ Study::Study(const forming::Campaign& campaign, Raters given, int threads, const
     const forming::Region zone = refuse_without_neck(specimen) ? forming::Region() : necking_zone(specimen);
     sequence.zone = zone.empty() ? specimen.core_path : strain_path(specimen.fields, zone);
     sequence.step_mm = steps_of(specimen.travel.mm, sequence.stages());
+  };
+  options.digest = [](const forming::SpecimenEntry& entry, const io::Settings& settings) {
+    return io::digest_of_specimen(entry.path, settings);
   };
   // An onset that is set by hand is meant for `flc`. Here it would be shown as the onset of `line_fit`.
   forming::Campaign plain = campaign;
