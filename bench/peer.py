@@ -113,8 +113,8 @@ def onnx_in_8_bits(file: str, batch: int, options: argparse.Namespace) -> str:
     return f"{file}.int8"
 
 
-def with_openvino(segmenter: Segmenter, images: Tensor, streams: int, options: argparse.Namespace) -> Infer:
-    """Each stream takes its own part of the batch, on its own threads."""
+def with_openvino(segmenter: Segmenter, images: Tensor, size: int, streams: int, options: argparse.Namespace) -> Infer:
+    """The batch is cut into parts of `size` frames. Each stream takes whole parts, on its own threads."""
     import openvino
 
     hints = {
@@ -122,17 +122,17 @@ def with_openvino(segmenter: Segmenter, images: Tensor, streams: int, options: a
         "INFERENCE_NUM_THREADS": str(options.threads),
         "NUM_STREAMS": str(streams),
     }
-    core, part = openvino.Core(), images.chunk(streams)[0]
+    core, part = openvino.Core(), images[:size]
     model = core.read_model(as_onnx(segmenter, part, options))
     if options.precision == "int8":
         import nncf
 
         model = nncf.quantize(model, nncf.Dataset(calibration_frames(len(part), options)))
     model = core.compile_model(model, "CPU", hints)
-    requests = [model.create_infer_request() for _ in range(streams)]
+    requests = [model.create_infer_request() for _ in images.split(size)]
 
     def infer(x: Tensor) -> Tensor:
-        for request, part in zip(requests, x.chunk(streams), strict=True):
+        for request, part in zip(requests, x.split(size), strict=True):
             request.start_async(part.numpy(), share_inputs=True)
         for request in requests:
             request.wait()
@@ -153,8 +153,10 @@ def ways_to_infer(segmenter: Segmenter, images: Tensor, options: argparse.Namesp
         session = onnxruntime.InferenceSession(file, settings)
         return [lambda x: torch.from_numpy(session.run(None, {"images": x.numpy()})[0])]
     if options.peer == "openvino":
-        streams = [count for count in sorted({1, options.threads}) if len(images) % count == 0]
-        return [with_openvino(segmenter, images, count, options) for count in streams]
+        # Small parts stay in the cache, and large ones repay fetching the weights.
+        sizes = sorted({1, 4, len(images) // options.threads}) if len(images) > 1 else []
+        cuts = [(len(images), 1), *((size, options.threads) for size in sizes if size and len(images) % size == 0)]
+        return [with_openvino(segmenter, images, size, streams, options) for size, streams in cuts]
 
     # Once, where autocast would convert the weights for each call.
     segmenter.to(torch.bfloat16 if options.precision == "bf16" else torch.float32)
@@ -272,7 +274,8 @@ def main() -> None:
     # Whatever a library prints must not come between our lines.
     answers = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)
-    torch.set_num_threads(options.threads)
+    # After each call PyTorch's idle threads spin, which would slow the other runtimes.
+    torch.set_num_threads(1 if options.peer in ("onnxruntime", "openvino") else options.threads)
     torch.backends.cudnn.benchmark = True
     torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = options.precision != "fp32"
 

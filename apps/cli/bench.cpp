@@ -62,7 +62,7 @@ nn::PairBatch random_batch(engine::Backend& backend, int side, Random random) {
 std::array<engine::Tensor, 2> real_frames(engine::Backend& backend, const nn::Model& model, const io::Path& path) {
   const forming::LoadedModel loaded(backend, model, *forming::method_named(forming::kPaper).recipe);
   const forming::FrameSeries series =
-      frame_series(forming::Specimen(io::open_source(path, {}), {}), {.paper = &loaded}, {});
+      frame_series(forming::Specimen(io::open_source(path, {}), {}), {.paper = &loaded}, [](double) {});
   if (std::ssize(series.items) < 2 * kFrames)
     throw InputError(text("{}: gives fewer than {} frames", path.string(), 2 * kFrames));
   std::array<std::vector<float>, 2> values;

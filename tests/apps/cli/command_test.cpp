@@ -290,6 +290,12 @@ TEST_F(Program, BenchGivesEachSizeItsSpreadAndTheLivePercentiles) {
             figures["live_ms_by_percentile"]["99"].get<double>());
 }
 
+TEST_F(Program, BenchTakesTheFramesOfASpecimen) {
+  ASSERT_EQ(run("simulate -o tests --widths 30 --repeats 1 --mesh 1.5 --spacing 1"), 0) << errors();
+  ASSERT_EQ(run("bench --json --width 2 --rounds 1 --only inference --frames tests/S030-1.nkseq"), 0) << errors();
+  EXPECT_GT(number(json_in("stdout")["frames_per_s"]), 0);
+}
+
 TEST_F(Program, InspectNamesACampaignAndALateStart) {
   ASSERT_EQ(run("simulate -o tests --widths 30 --repeats 2 --mesh 1.5 --stages 20"), 0) << errors();
   EXPECT_EQ(run("inspect tests"), 2);
