@@ -54,7 +54,7 @@ class CpuBackend final : public ReferenceBackend {
   struct Frozen {
     Tensor weight;
     std::optional<PackedFilters> for_large_tiles, for_small_tiles;
-    std::optional<Tensor> transposed;
+    std::optional<Tensor> transposed, paired;
   };
 
   /// Calls `work(first, count, thread)` for consecutive runs of at most `run` of `total` things.
@@ -81,8 +81,11 @@ class CpuBackend final : public ReferenceBackend {
   /// Whether a layer of these two sizes has its factors in 16-bit integers, which are paired along the first.
   [[nodiscard]] bool in_pairs(int paired, int other) const;
   PackedFilters packed(const Tensor& weight, int tile);
-  void multiply_plane(const Matrix& in, const PackedFilters& filters, int plane, const Planes& out,
-                      const Paired& scratch) const;
+  /// With `units`, which takes 64 floats for each tile, the planes hold pairs. `scratch` then holds one tile.
+  void transform_input(const TiledImages& x, std::size_t first, int count, const Planes& to, float* units,
+                       float* scratch) const;
+  void multiply_plane(const Planes& in, const float* units, int tiles, const PackedFilters& filters, int plane,
+                      const Planes& out) const;
   /// These two fill `y`, and share out the tiles or the planes.
   void conv_by_tiles(const TiledImages& x, const Tensor& weight, const Tensor& bias, Activation activation,
                      const TiledImages& y);

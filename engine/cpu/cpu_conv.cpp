@@ -8,12 +8,20 @@
 namespace neckline::engine {
 namespace {
 
-constexpr int kPlanesPerTask = 3;
+constexpr int kPlanesPerTask = 3, kMostPlanes = planes_for(kLargeTile);
 
 /// Whether the filters take longer to fetch than to use, so that small tiles are the faster.
 bool bound_by_filters(const Tensor& x, const Tensor& weight) {
   const int tiles = tiled(x).tiles();
   return tiles <= 18 && weight.dim(2) * weight.dim(3) >= 512 * tiles;
+}
+
+/// At most `most` tiles, and so many that each thread gets as many blocks.
+int even_block(int tiles, int threads, int most) {
+  // The matrix kernel takes this many rows at a time.
+  constexpr int kRows = 6;
+  const int share = (tiles + threads - 1) / threads, blocks = (share + most - 1) / most;
+  return blocks == 1 ? share : (share + blocks * kRows - 1) / (blocks * kRows) * kRows;
 }
 
 Shape output_shape(const Tensor& x, const Tensor& weight) { return {x.dim(0), x.dim(1), x.dim(2), weight.dim(3)}; }
@@ -55,15 +63,26 @@ PackedFilters CpuBackend::packed(const Tensor& weight, int tile) {
   return filters;
 }
 
-void CpuBackend::multiply_plane(const Matrix& in, const PackedFilters& filters, int plane, const Planes& out,
-                                const Paired& scratch) const {
-  Product product{in.rows, 0, in.columns, in.data, in.row, 1, nullptr, filters.panel, nullptr, out.row};
-  if (in_pairs(filters.inputs, filters.outputs)) {
-    pairs_.along_rows(in, scratch);
+void CpuBackend::transform_input(const TiledImages& x, std::size_t first, int count, const Planes& to, float* units,
+                                 float* scratch) const {
+  const auto transform = winograd_kernels(set_, x.tile).transform_input;
+  if (units == nullptr) return transform(x, static_cast<int>(first), count, to);
+  // Each tile is rounded while it is in the first-level cache.
+  const int planes = planes_for(x.tile);
+  for (int tile = 0; tile < count; ++tile) {
+    transform(x, static_cast<int>(first) + tile, 1, {scratch, x.channels, 0});
+    pairs_.along_rows({scratch, x.channels, planes, x.channels},
+                      {to.data + tile * to.row, to.plane, units + tile * kMostPlanes});
+  }
+}
+
+void CpuBackend::multiply_plane(const Planes& in, const float* units, int tiles, const PackedFilters& filters,
+                                int plane, const Planes& out) const {
+  Product product{tiles, 0, filters.inputs, in[plane], in.row, 1, nullptr, filters.panel, nullptr, out.row};
+  if (units != nullptr) {
     product.depth /= 2;
-    product.a = scratch.pairs;
-    product.a_row = scratch.row;
-    product.a_units = scratch.units;
+    product.a_units = units + plane;
+    product.a_unit_step = kMostPlanes;
   }
   const Stride size = filters.rows * product.b_row;
   product.b = filters.planes.from(0)[plane];
@@ -83,16 +102,16 @@ void CpuBackend::conv_by_tiles(const TiledImages& x, const Tensor& weight, const
   const PackedFilters filters = derived(&Frozen::for_large_tiles, weight, [&] { return packed(weight, x.tile); });
   // Few enough tiles to stay near the second-level cache, and enough to repay fetching the filters.
   const int widest = std::max(x.channels, y.channels);
-  const int block = std::min(widest > 32 ? 24 : 48, (x.tiles() + pool_.size() - 1) / pool_.size());
+  const int block = even_block(x.tiles(), pool_.size(), widest > 32 ? 24 : 48);
   const PlaneSets planes(other_scratch_, x.tile, block, widest);
-  const Tensor scratch = scratch_.rows(paired_size(block, x.channels / 2, block));
+  const Tensor scratch = scratch_.rows(kMostPlanes * (x.channels + block));
   for_runs(x.tiles(), block, [&](std::size_t first, int count, int thread) {
     // Each product takes the place of the plane before, which has just been read.
     const Planes out = planes.from(0, thread), in{out[1], out.plane, out.row};
-    const Paired pairs = paired_in(scratch, thread, block, x.channels / 2);
-    winograd.transform_input(x, static_cast<int>(first), count, in);
-    for (int plane = 0; plane < planes_for(x.tile); ++plane)
-      multiply_plane({in[plane], in.row, count, x.channels}, filters, plane, out, pairs);
+    float* own = scratch.data() + thread * scratch.dim(1);
+    float* units = in_pairs(x.channels, y.channels) ? own + kMostPlanes * x.channels : nullptr;
+    transform_input(x, first, count, in, units, own);
+    for (int plane = 0; plane < planes_for(x.tile); ++plane) multiply_plane(in, units, count, filters, plane, out);
     winograd.restore_output(out, bias.data(), activation, y, static_cast<int>(first), count);
   });
 }
@@ -104,16 +123,17 @@ void CpuBackend::conv_by_planes(const TiledImages& x, const Tensor& weight, cons
   const PackedFilters filters = derived(&Frozen::for_small_tiles, weight, [&] { return packed(weight, x.tile); });
   const int tiles = x.tiles(), share = (tiles + pool_.size() - 1) / pool_.size();
   const PlaneSets patches(*this, x.tile, tiles, x.channels), products(*this, x.tile, tiles, y.channels);
-  const Planes in = patches.from(0);
-  const Tensor scratch = scratch_.rows(paired_size(tiles, x.channels / 2, tiles));
-  for_runs(tiles, share, [&](std::size_t first, int count, int) {
-    winograd.transform_input(x, static_cast<int>(first), count, patches.from(first));
+  const Tensor scratch = scratch_.rows(kMostPlanes * x.channels), units = allocate({tiles, kMostPlanes});
+  const auto units_from = [&](std::size_t tile) {
+    return in_pairs(x.channels, y.channels) ? units.data() + tile * kMostPlanes : nullptr;
+  };
+  for_runs(tiles, share, [&](std::size_t first, int count, int thread) {
+    transform_input(x, first, count, patches.from(first), units_from(first),
+                    scratch.data() + thread * scratch.dim(1));
   });
-  for_runs(planes_for(x.tile), kPlanesPerTask, [&](std::size_t first, int count, int thread) {
-    for (int plane = static_cast<int>(first); count-- > 0; ++plane) {
-      multiply_plane({in[plane], in.row, tiles, x.channels}, filters, plane, products.from(0),
-                     paired_in(scratch, thread, tiles, x.channels / 2));
-    }
+  for_runs(planes_for(x.tile), kPlanesPerTask, [&](std::size_t first, int count, int) {
+    for (int plane = static_cast<int>(first); count-- > 0; ++plane)
+      multiply_plane(patches.from(0), units_from(0), tiles, filters, plane, products.from(0));
   });
   for_runs(tiles, share, [&](std::size_t first, int count, int) {
     winograd.restore_output(products.from(first), bias.data(), activation, y, static_cast<int>(first), count);

@@ -19,6 +19,7 @@ void CpuBackend::multiply_in_parallel(const Product& product, int rows_per_task,
     part.a += row * product.a_row;
     part.b += column;
     part.c += row * product.c_row + column;
+    if (part.a_units != nullptr) part.a_units += row, part.b_units += column;
     multiply_(part);
   });
 }
@@ -78,12 +79,27 @@ Tensor CpuBackend::dense_of_one(const Tensor& x, const Tensor& weight) {
 Tensor CpuBackend::dense(const Tensor& x, const Tensor& weight, const Tensor& bias, Activation activation) {
   const int items = x.dim(0), inputs = x.dim(1), outputs = bias.dim(0);
   Tensor y;
-  if (items == 1 && frozen_.contains(weight.data())) {
+  const bool frozen = frozen_.contains(weight.data());
+  if (items == 1 && frozen) {
     y = dense_of_one(x, weight);
   } else {
     const Tensor x_turned = transposed(x), y_turned = allocate({outputs, items});
-    multiply_in_parallel(
-        {outputs, items, inputs, weight.data(), inputs, 1, x_turned.data(), items, y_turned.data(), items}, 24, 64);
+    Product product{outputs, items,           inputs, weight.data(),   inputs,
+                    1,       x_turned.data(), items,  y_turned.data(), items};
+    Tensor x_paired;
+    if (frozen && in_pairs(inputs, outputs)) {
+      const Paired a =
+          paired_in(derived(&Frozen::paired, weight, [&] { return paired_rows(weight); }), 0, outputs, inputs / 2);
+      x_paired = allocate({1, paired_size(inputs / 2, items, items)});
+      const Paired b = paired_in(x_paired, 0, inputs / 2, items);
+      for_runs(items, kCacheLine, [&](std::size_t first, int count, int) {
+        pairs_.down_columns({x_turned.data() + first, items, inputs, count}, kLengthBesideRows,
+                            {b.pairs + first, b.row, b.units + first});
+      });
+      product = {outputs, items,     inputs / 2, a.pairs, a.row, 1,       b.pairs,
+                 b.row,   product.c, items,      false,   {},    a.units, b.units};
+    }
+    multiply_in_parallel(product, 24, 64);
     y = transposed(y_turned);
   }
   for_runs(items, 1 + 4096 / outputs, [&](std::size_t first, int count, int) {

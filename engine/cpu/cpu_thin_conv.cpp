@@ -58,7 +58,7 @@ Tensor CpuBackend::thin_conv(const Tensor& x, const Tensor& weight, const Tensor
   for (int tap = 0, at = 0; tap < 9; ++tap) {
     for (int i = 0; i < inputs; ++i) {
       for (int o = 0; o < outputs; ++o)
-        filters[(tap * thin + (from_thin ? i : o)) * wide + (from_thin ? o : i)] = weight.data()[at++];
+        filters[from_thin ? (tap * thin + i) * wide + o : (o * 9 + tap) * wide + i] = weight.data()[at++];
     }
   }
   if (!bias.empty()) std::copy_n(bias.data(), outputs, offsets.data());

@@ -38,6 +38,7 @@ struct Product {
   /// If given, each 32 bits of `a` and `b` are two 16-bit integers, from `PairKernels`. These are their units, for
   /// each row of `a` and each column of `b`. Not for the portable set.
   const float *a_units = nullptr, *b_units = nullptr;
+  Stride a_unit_step = 1;
 };
 
 /// Columns that the matrix kernel takes at once.
@@ -51,7 +52,7 @@ MultiplyKernel* multiply_kernel(InstructionSet set);
 /// matter.
 struct ThinRow {
   std::array<const float*, 3> x;
-  /// [3, 3, in, out] from a thin side, and [3, 3, out, in] to one. `bias` has one value for each output.
+  /// [3, 3, in, out] from a thin side, and [out, 3, 3, in] to one. `bias` has one value for each output.
   const float *filters, *bias;
   float* y;
   /// The wide side's channels are padded with zeros to `wide_row` in `x` and in `filters`.

@@ -24,17 +24,16 @@ enum class Terms : std::uint8_t { floats, pairs, pairs_by_vnni };
 template <Terms Kind>
 HWY_INLINE V add_product(V a, V b, V sum) {
 #if HWY_TARGET <= HWY_AVX2
+  // With members of the arguments as operands, GCC would store every sum after every term.
+  [[maybe_unused]] auto total = sum.raw, product = total;
   if constexpr (Kind == Terms::pairs) {
-    V product;
-    asm("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+v"(sum.raw), "=&v"(product.raw) : "v"(a.raw), "v"(b.raw));
-    return sum;
+    asm("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+v"(total), "=&v"(product) : "v"(a.raw), "v"(b.raw));
   } else if constexpr (Kind == Terms::pairs_by_vnni && HWY_TARGET == HWY_AVX2) {
-    asm("%{vex%} vpdpwssd %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
-    return sum;
+    asm("%{vex%} vpdpwssd %2, %1, %0" : "+x"(total) : "x"(a.raw), "x"(b.raw));
   } else if constexpr (Kind == Terms::pairs_by_vnni) {
-    asm("vpdpwssd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
-    return sum;
+    asm("vpdpwssd %2, %1, %0" : "+v"(total) : "v"(a.raw), "v"(b.raw));
   }
+  if constexpr (Kind != Terms::floats) return V{total};
 #endif
   return hn::MulAdd(a, b, sum);
 }
@@ -68,9 +67,10 @@ HWY_NOINLINE void multiply_block(const Product& p, int row, int column, Stride& 
   }
 
   if constexpr (Kind != Terms::floats) {
-    const float *a_units = p.a_units + row, *b_units = p.b_units + column;
+    const float *a_units = p.a_units + row * p.a_unit_step, *b_units = p.b_units + column;
     for_block<Rows, Vectors>([&](int r, int v) HWY_ATTR {
-      sums[r][v] = hn::ConvertTo(kTag, bits_of(sums[r][v])) * all(a_units[r]) * load(b_units + v * kLanes);
+      sums[r][v] =
+          hn::ConvertTo(kTag, bits_of(sums[r][v])) * all(a_units[r * p.a_unit_step]) * load(b_units + v * kLanes);
     });
     if (accumulate) for_block<Rows, Vectors>([&](int r, int v) HWY_ATTR { sums[r][v] += old(r, v); });
   }
@@ -86,6 +86,9 @@ void multiply_panel(const Product& p, int column, Stride& fetched) {
   // avoid it.
   for (; row + kRows <= p.rows && p.rows - row != kRows + 2; row += kRows)
     multiply_block<kRows, Vectors, Kind, Whole>(p, row, column, fetched);
+  if constexpr (Whole && Vectors == kWidestBlock) {
+    if (p.rows - row == 5) return multiply_block<5, Vectors, Kind, Whole>(p, row, column, fetched);
+  }
   for (; row + 4 <= p.rows; row += 4) multiply_block<4, Vectors, Kind, Whole>(p, row, column, fetched);
   for (; row + 3 <= p.rows; row += 3) multiply_block<3, Vectors, Kind, Whole>(p, row, column, fetched);
   for (; row < p.rows; ++row) multiply_block<1, Vectors, Kind, Whole>(p, row, column, fetched);

@@ -38,25 +38,36 @@ void pair_along_rows(const Matrix& from, const Paired& into) {
   const auto [values, stride, rows, columns] = from;
   const Paired to = into;
   const int half = columns / 2;
-  for (int first = 0; first < rows; first += kLanes) {
-    const int count = std::min(kLanes, rows - first);
-    std::array<float, kLanes> squares{}, scales{};
-    for (int i = 0; i < count; ++i) {
-      const float* row = values + (first + i) * stride;
-      V low = all(0), high = all(0);
-      for (int at = 0; at < half; at += kLanes) {
-        low = hn::MulAdd(load(row + at), load(row + at), low);
-        high = hn::MulAdd(load(row + half + at), load(row + half + at), high);
+  // All units come first, so that their roots are taken side by side.
+  constexpr int kRows = std::min(kLanes, 8), kMostRows = 64;
+  for (int first = 0; first < rows; first += kMostRows) {
+    const int count = std::min(kMostRows, rows - first);
+    std::array<float, kMostRows + kLanes> units, scales;
+    for (int group = 0; group < count; group += kRows) {
+      std::array<const float*, kRows> row;
+      std::array<V, kRows> squares;
+      for_block<kRows, 1>([&](int r, int) HWY_ATTR {
+        row[r] = values + (first + std::min(group + r, count - 1)) * stride;
+        squares[r] = all(0);
+      });
+      for (int at = 0; at < columns; at += 2 * kLanes) {
+        for_block<kRows, 2>([&](int r, int v) HWY_ATTR {
+          squares[r] = hn::MulAdd(load(row[r] + at + v * kLanes), load(row[r] + at + v * kLanes), squares[r]);
+        });
       }
-      squares[i] = hn::GetLane(hn::SumOfLanes(kTag, low + high));
+      const V unit = unit_for(sums_of_lanes(squares), kLargest);
+      store(unit, &units[group]);
+      store(all(1) / unit, &scales[group]);
     }
-    const V units = unit_for(load(squares.data()), kLargest);
-    store(units, to.units + first);
-    store(all(1) / units, scales.data());
-    for (int i = 0; i < count; ++i) {
-      const float* row = values + (first + i) * stride;
-      for (int at = 0; at < half; at += kLanes)
-        store(paired(load(row + at), load(row + half + at), all(scales[i])), to.pairs + (first + i) * to.row + at);
+    std::copy_n(units.data(), count, to.units + first);
+    for (int at = 0; at < half; at += kCacheLine) {
+      const float* row = values + first * stride + at;
+      float* pairs = to.pairs + first * to.row + at;
+#pragma GCC unroll 2
+      for (int r = 0; r < count; ++r, row += stride, pairs += to.row) {
+        for (int lane = 0; lane < kCacheLine; lane += kLanes)
+          store(paired(load(row + lane), load(row + half + lane), all(scales[r])), pairs + lane);
+      }
     }
   }
 }

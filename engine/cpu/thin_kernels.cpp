@@ -46,7 +46,11 @@ void outputs_from_thin(const ThinRow& given, int first) {
         store(hn::Max(all(row.floor), sums[p][v]), y + p * row.outputs + v * kLanes, lanes - v * kLanes);
       });
     };
-    pixels >= kPixels&& left >= Vectors* kLanes ? write(kPixels, Vectors * kLanes) : write(pixels, left);
+    if (pixels >= kPixels && left >= Vectors * kLanes) {
+      write(kPixels, Vectors * kLanes);
+    } else {
+      write(pixels, left);
+    }
   }
 }
 
@@ -65,17 +69,27 @@ void outputs_to_thin(const ThinRow& given, int first) {
     for_block<kPixels, Outputs>([&](int p, int o) HWY_ATTR { sums[p][o] = all(0); });
     for (int at = 0; at < kPixels * row.inputs; at += kCacheLine)
       fetch(row.newest, Stride{row.width + pixel} * row.inputs + at);
-    for (int tap = 0; tap < 9; ++tap) {
-      const float *x = row.x[tap / 3] + (pixel + tap % 3) * wide,
-                  *filter = row.filters + (tap * row.outputs + first) * wide;
-      for (const float* end = x + row.inputs; x < end; x += kLanes, filter += kLanes) {
+    const float* filter = row.filters + first * 9 * wide;
+    for (const float* line : row.x) {
+      for (const float *x = line + pixel * wide, *end = x + 3 * wide; x < end; x += kLanes, filter += kLanes) {
         for_block<kPixels, Outputs>([&](int p, int o) HWY_ATTR {
-          sums[p][o] = hn::MulAdd(load(x + p * wide), load(filter + o * wide), sums[p][o]);
+          sums[p][o] = hn::MulAdd(load(x + p * wide), load(filter + o * 9 * wide), sums[p][o]);
         });
       }
     }
+    constexpr int kAtOnce = std::min(kLanes, 8);
+    std::array<float, kPixels * Outputs + kLanes> totals;
+#pragma GCC unroll 2
+    for (int done = 0; done < kPixels * Outputs; done += kAtOnce) {
+      std::array<V, kAtOnce> some;
+      for_block<kAtOnce, 1>([&](int i, int) HWY_ATTR {
+        const int at = std::min(done + i, kPixels * Outputs - 1);
+        some[i] = sums[at / Outputs][at % Outputs];
+      });
+      store(sums_of_lanes(some), &totals[done]);
+    }
     for_block<kPixels, Outputs>([&](int p, int o) HWY_ATTR {
-      const float sum = hn::GetLane(hn::SumOfLanes(kTag, sums[p][o])) + row.bias[first + o];
+      const float sum = totals[p * Outputs + o] + row.bias[first + o];
       if (pixel + p < row.width) row.y[(pixel + p) * row.outputs + first + o] = std::max(sum, row.floor);
     });
   }

@@ -9,6 +9,8 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -46,6 +48,23 @@ HWY_INLINE void for_block(const Visit& visit) {
   for (int r = 0; r < Rows; ++r) {
 #pragma GCC unroll 4
     for (int v = 0; v < Vectors; ++v) visit(r, v);
+  }
+}
+
+/// Lane i of the result is the sum of the lanes of `parts[i]`. `Count` is a power of two, and at most `kLanes`.
+template <std::size_t Count, int Width = kLanes>
+HWY_INLINE V sums_of_lanes(const std::array<V, Count>& parts) {
+  if constexpr (Width == 1) {
+    return parts[0];
+  } else {
+    std::array<V, (Count + 1) / 2> halved;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < Count; i += 2) {
+      const auto low = parts[i], high = parts[std::min(i + 1, Count - 1)];
+      // Without their namespace, since scalar code lacks these two.
+      halved[i / 2] = ConcatEven(kTag, high, low) + ConcatOdd(kTag, high, low);
+    }
+    return sums_of_lanes<halved.size(), Width / 2>(halved);
   }
 }
 

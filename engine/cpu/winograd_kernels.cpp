@@ -19,10 +19,9 @@ HWY_BEFORE_NAMESPACE();
 namespace neckline::engine::HWY_NAMESPACE {
 namespace {
 
-/// Takes `read(row, column)` through both directions to `write(row, column, value)`.
-template <int In, int Out, Line<Out> (*Transform)(const Line<In>&), class Read, class Write>
-HWY_INLINE void transform(const Read& read, const Write& write) {
-  std::array<Line<Out>, In> half;
+/// The first direction: each row of `read(row, column)`.
+template <int In, int Out, Line<Out> (*Transform)(const Line<In>&), class Read>
+HWY_INLINE void transform_rows(const Read& read, std::array<Line<Out>, In>& half) {
 #pragma GCC unroll 1
   for (int row = 0; row < In; ++row) {
     Line<In> line;
@@ -30,36 +29,63 @@ HWY_INLINE void transform(const Read& read, const Write& write) {
     for (int column = 0; column < In; ++column) line[column] = read(row, column);
     half[row] = Transform(line);
   }
+}
+
+/// The second direction, for one column.
+template <int In, int Out, Line<Out> (*Transform)(const Line<In>&)>
+HWY_INLINE Line<Out> transform_column(const std::array<Line<Out>, In>& half, int column) {
+  Line<In> line;
+#pragma GCC unroll 8
+  for (int row = 0; row < In; ++row) line[row] = half[row][column];
+  return Transform(line);
+}
+
+/// Takes `read(row, column)` through both directions to `write(row, column, value)`.
+template <int In, int Out, Line<Out> (*Transform)(const Line<In>&), class Read, class Write>
+HWY_INLINE void transform(const Read& read, const Write& write) {
+  std::array<Line<Out>, In> half;
+  transform_rows<In, Out, Transform>(read, half);
 #pragma GCC unroll 1
   for (int column = 0; column < Out; ++column) {
-    Line<In> line;
-#pragma GCC unroll 8
-    for (int row = 0; row < In; ++row) line[row] = half[row][column];
-    const Line<Out> done = Transform(line);
+    const Line<Out> done = transform_column<In, Out, Transform>(half, column);
 #pragma GCC unroll 8
     for (int row = 0; row < Out; ++row) write(row, column, done[row]);
   }
 }
 
-/// A square of pixels, which may hang over the image's border.
+/// A tile and `margin` more pixels around it, which may hang over the image's border.
 struct Square {
   float *data, *coarse;
-  Stride origin, coarse_origin, row_stride, column_stride;
-  int top, left, height, width;
+  Stride row_stride, column_stride, origin = 0, coarse_origin = 0;
+  int tile, margin, height, width, item, top, left;
 
-  /// A tile, and `margin` more pixels around it.
-  HWY_INLINE Square(const TiledImages& images, int tile, int margin)
+  HWY_INLINE Square(const TiledImages& images, int number, int pixels_around)
       : data(images.data),
         coarse(images.coarse),
         row_stride(Stride{images.width} * images.channels),
         column_stride(images.channels),
-        top(tile / images.tiles_across() % images.tiles_down() * images.tile - margin),
-        left(tile % images.tiles_across() * images.tile - margin),
+        tile(images.tile),
+        margin(pixels_around),
         height(images.height),
-        width(images.width) {
-    const Stride item = tile / (images.tiles_across() * images.tiles_down());
-    origin = (item * height + top) * row_stride + left * column_stride;
-    coarse_origin = (item * height + top + margin) * row_stride / 4 + (left + margin) * column_stride / 2;
+        width(images.width),
+        item(number / (images.tiles_across() * images.tiles_down())),
+        top(number / images.tiles_across() % images.tiles_down() * tile - margin),
+        left(number % images.tiles_across() * tile - margin) {
+    find_origins();
+  }
+
+  /// Moves on to the next tile, without the divisions.
+  HWY_INLINE void advance() {
+    left += tile;
+    if (left + margin >= width) left = -margin, top += tile;
+    if (top + margin >= height) top = -margin, ++item;
+    find_origins();
+  }
+
+  HWY_INLINE void find_origins() {
+    const Stride row = Stride{item} * height + top;
+    origin = row * row_stride + left * column_stride;
+    coarse_origin = (row + margin) * row_stride / 4 + (left + margin) * column_stride / 2;
   }
 
   [[nodiscard]] HWY_INLINE bool inside(int side) const {
@@ -98,8 +124,8 @@ void transform_tiles(const TiledImages& images, int first, int count, const Plan
   constexpr int kTile = Patch - 2;
   const Planes out = to;
   const int channels = images.channels;
-  for (int tile = 0; tile < count; ++tile) {
-    const Square square(images, first + tile, (In - kTile) / 2);
+  Square square(images, first, (In - kTile) / 2);
+  for (int tile = 0; tile < count; ++tile, square.advance()) {
     for (int channel = 0; channel < channels; channel += kLanes) {
       // Lanes past the last channel land in the padding of the planes, which no product reads.
       const auto plain = [&](int row, int column) HWY_ATTR {
@@ -126,23 +152,29 @@ void transform_large_input(const TiledImages& x, int first, int count, const Pla
                        : transform_tiles<8, 8, large_input_line>)(x, first, count, out);
 }
 
-/// Calls `write(value, place)` for a tile's pixels, and for their maxima if those are wanted.
-template <int Tile, class Write>
-HWY_INLINE void write_tile(const std::array<Line<Tile>, Tile>& values, const Square& square, int channel,
+/// Finishes a tile row by row. Calls `write(value, place)` for its pixels, and for their maxima if those are
+/// wanted.
+template <int Tile, Line<Tile> (*Transform)(const Line<Tile + 2>&), class Write>
+HWY_INLINE void write_tile(const std::array<Line<Tile>, Tile + 2>& half, V floor, const Square& square, int channel,
                            bool whole, const Write& write) {
+  Line<Tile / 2> above;
+  above.fill(floor);
+#pragma GCC unroll 1
   for (int row = 0; row < Tile; ++row) {
+    Line<Tile> values = transform_column<Tile + 2, Tile, Transform>(half, row);
 #pragma GCC unroll 6
     for (int column = 0; column < Tile; ++column) {
-      if (whole || square.inside(row, column)) write(values[row][column], square.at(row, column, channel));
+      // In this order of arguments, Max passes NaN on instead of hiding it.
+      values[column] = hn::Max(floor, values[column]);
+      if (whole || square.inside(row, column)) write(values[column], square.at(row, column, channel));
     }
-  }
-  if (square.coarse == nullptr) return;
-  for (int row = 0; row + 1 < Tile; row += 2) {
+    if (square.coarse == nullptr) continue;
 #pragma GCC unroll 3
-    for (int column = 0; column + 1 < Tile; column += 2) {
-      const auto larger = [&](int in) HWY_ATTR { return hn::Max(values[in][column], values[in][column + 1]); };
-      if (whole || square.inside(row, column))
-        write(hn::Max(larger(row), larger(row + 1)), square.coarse_at(row / 2, column / 2, channel));
+    for (int pair = 0; pair < Tile / 2; ++pair) {
+      const V larger = hn::Max(values[2 * pair], values[2 * pair + 1]);
+      if (row % 2 == 1 && (whole || square.inside(row, 2 * pair)))
+        write(hn::Max(above[pair], larger), square.coarse_at(row / 2, pair, channel));
+      above[pair] = larger;
     }
   }
 }
@@ -155,24 +187,27 @@ void restore_output(const Planes& from, const float* bias, Activation activation
   // A narrower vector would leave a part of a line at each pixel, and each part would go to memory alone.
   const bool streamed = kLanes == kCacheLine && outgrows_cache(Stride{y.items} * y.height * y.width, channels);
   const V floor = all(activation == Activation::relu ? 0 : -HUGE_VALF);
-  for (int tile = 0; tile < count; ++tile) {
-    const Square square(y, first + tile, 0);
+  Square square(y, first, 0);
+  for (int tile = 0; tile < count; ++tile, square.advance()) {
     for (int channel = 0; channel < channels; channel += kLanes) {
       const int left = channels - channel;
-      const V offset = bias != nullptr ? load(bias + channel, left) : all(0);
-      std::array<Line<Tile>, Tile> values;
-      // In this order of arguments, Max passes NaN on instead of hiding it.
-      transform<Tile + 2, Tile, Transform>(PlanePoint<Tile + 2>(in, tile, channel),
-                                           [&](int row, int column, V value)
-                                               HWY_ATTR { values[row][column] = hn::Max(floor, value + offset); });
+      const PlanePoint<Tile + 2> point(in, tile, channel);
+      // The columns come first, so that the second direction gives rows of pixels.
+      std::array<Line<Tile>, Tile + 2> half;
+      transform_rows<Tile + 2, Tile, Transform>([&](int column, int row) HWY_ATTR { return point(row, column); },
+                                                half);
+      // The second line is that of the point 1, which adds to each pixel alike.
+      if (bias != nullptr) {
+        for (V& value : half[1]) value += load(bias + channel, left);
+      }
       if (left < kLanes || !square.inside(Tile)) {
-        write_tile<Tile>(values, square, channel, false,
-                         [&](V value, float* to) HWY_ATTR { store(value, to, left); });
+        write_tile<Tile, Transform>(half, floor, square, channel, false,
+                                    [&](V value, float* to) HWY_ATTR { store(value, to, left); });
       } else if (streamed) {
-        write_tile<Tile>(values, square, channel, true,
-                         [](V value, float* to) HWY_ATTR { hn::Stream(value, kTag, to); });
+        write_tile<Tile, Transform>(half, floor, square, channel, true,
+                                    [](V value, float* to) HWY_ATTR { hn::Stream(value, kTag, to); });
       } else {
-        write_tile<Tile>(values, square, channel, true, [&](V value, float* to) HWY_ATTR {
+        write_tile<Tile, Transform>(half, floor, square, channel, true, [&](V value, float* to) HWY_ATTR {
           fetch(to, Stride{Tile} * channels);
           store(value, to);
         });
