@@ -60,6 +60,14 @@ void from_thin(const ThinRow& row) {
   if (first < row.outputs) outputs_from_thin<1>(row, first);
 }
 
+/// GCC would load the value again for each product.
+HWY_INLINE V in_register(V value) {
+#if HWY_TARGET <= HWY_AVX2
+  asm("" : "+v"(value.raw));
+#endif
+  return value;
+}
+
 template <int Outputs>
 void outputs_to_thin(const ThinRow& given, int first) {
   const ThinRow row = given;
@@ -73,7 +81,7 @@ void outputs_to_thin(const ThinRow& given, int first) {
     for (const float* line : row.x) {
       for (const float *x = line + pixel * wide, *end = x + 3 * wide; x < end; x += kLanes, filter += kLanes) {
         for_block<kPixels, Outputs>([&](int p, int o) HWY_ATTR {
-          sums[p][o] = hn::MulAdd(load(x + p * wide), load(filter + o * 9 * wide), sums[p][o]);
+          sums[p][o] = hn::MulAdd(in_register(load(x + p * wide)), load(filter + o * 9 * wide), sums[p][o]);
         });
       }
     }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "engine/cpu/kernels.h"
 
@@ -74,12 +75,14 @@ struct Square {
     find_origins();
   }
 
-  /// Moves on to the next tile, without the divisions.
-  HWY_INLINE void advance() {
-    left += tile;
-    if (left + margin >= width) left = -margin, top += tile;
-    if (top + margin >= height) top = -margin, ++item;
-    find_origins();
+  /// Without the divisions.
+  [[nodiscard]] HWY_INLINE Square next() const {
+    Square moved = *this;
+    moved.left += tile;
+    if (moved.left + margin >= width) moved.left = -margin, moved.top += tile;
+    if (moved.top + margin >= height) moved.top = -margin, ++moved.item;
+    moved.find_origins();
+    return moved;
   }
 
   HWY_INLINE void find_origins() {
@@ -95,12 +98,12 @@ struct Square {
     return static_cast<unsigned>(top + row) < static_cast<unsigned>(height) &&
            static_cast<unsigned>(left + column) < static_cast<unsigned>(width);
   }
-  [[nodiscard]] HWY_INLINE float* at(int row, int column, int channel) const {
-    return data + (origin + row * row_stride + column * column_stride + channel);
+  [[nodiscard]] HWY_INLINE Stride place(int row, int column, int channel) const {
+    return origin + row * row_stride + column * column_stride + channel;
   }
   /// Counted in coarse pixels, from the tile's corner.
-  [[nodiscard]] HWY_INLINE float* coarse_at(int row, int column, int channel) const {
-    return coarse + (coarse_origin + row * (row_stride / 2) + column * column_stride + channel);
+  [[nodiscard]] HWY_INLINE Stride coarse_place(int row, int column, int channel) const {
+    return coarse_origin + row * (row_stride / 2) + column * column_stride + channel;
   }
 };
 
@@ -124,20 +127,24 @@ void transform_tiles(const TiledImages& images, int first, int count, const Plan
   constexpr int kTile = Patch - 2;
   const Planes out = to;
   const int channels = images.channels;
-  Square square(images, first, (In - kTile) / 2);
-  for (int tile = 0; tile < count; ++tile, square.advance()) {
+  Square next(images, first, (In - kTile) / 2);
+  for (int tile = 0; tile < count; ++tile) {
+    const Square square = std::exchange(next, next.next());
+    const Stride ahead = next.origin - square.origin, coarse_ahead = next.coarse_origin - square.coarse_origin;
     for (int channel = 0; channel < channels; channel += kLanes) {
       // Lanes past the last channel land in the padding of the planes, which no product reads.
-      const auto plain = [&](int row, int column) HWY_ATTR {
-        const float* pixel = square.at(row, column, channel);
-        if (column >= In - kTile) fetch(pixel, Stride{kTile} * channels);
-        if constexpr (!Sum) return load(pixel);
-        const float* coarse = square.coarse_at((row + 1) / 2 - 1, (column + 1) / 2 - 1, channel);
-        if (column % 2 == 1 && column > 1) fetch(coarse, Stride{kTile / 2} * channels);
-        return load(pixel) + load(coarse);
+      const auto read = [&](int row, int column, bool whole) HWY_ATTR {
+        const Stride pixel = square.place(row, column, channel),
+                     coarse = square.coarse_place((row + 1) / 2 - 1, (column + 1) / 2 - 1, channel);
+        // Within a row of tiles, the next patch overlaps this one.
+        if (!whole || column >= In - kTile) fetch(square.data, pixel + ahead);
+        if (Sum && (whole ? column % 2 == 1 && column > 1 : column % 2 == 0 || column == In - 1))
+          fetch(square.coarse, coarse + coarse_ahead);
+        if (!whole && !square.inside(row, column)) return all(0);
+        return Sum ? load(square.data + pixel) + load(square.coarse + coarse) : load(square.data + pixel);
       };
-      const auto checked = [&](int row, int column)
-                               HWY_ATTR { return square.inside(row, column) ? plain(row, column) : all(0); };
+      const auto plain = [&](int row, int column) HWY_ATTR { return read(row, column, true); };
+      const auto checked = [&](int row, int column) HWY_ATTR { return read(row, column, false); };
       if (square.inside(In)) {
         transform<In, Patch, Transform>(plain, PlanePoint<Patch>(out, tile, channel));
       } else {
@@ -166,14 +173,15 @@ HWY_INLINE void write_tile(const std::array<Line<Tile>, Tile + 2>& half, V floor
     for (int column = 0; column < Tile; ++column) {
       // In this order of arguments, Max passes NaN on instead of hiding it.
       values[column] = hn::Max(floor, values[column]);
-      if (whole || square.inside(row, column)) write(values[column], square.at(row, column, channel));
+      if (whole || square.inside(row, column))
+        write(values[column], square.data + square.place(row, column, channel));
     }
     if (square.coarse == nullptr) continue;
 #pragma GCC unroll 3
     for (int pair = 0; pair < Tile / 2; ++pair) {
       const V larger = hn::Max(values[2 * pair], values[2 * pair + 1]);
       if (row % 2 == 1 && (whole || square.inside(row, 2 * pair)))
-        write(hn::Max(above[pair], larger), square.coarse_at(row / 2, pair, channel));
+        write(hn::Max(above[pair], larger), square.coarse + square.coarse_place(row / 2, pair, channel));
       above[pair] = larger;
     }
   }
@@ -187,8 +195,9 @@ void restore_output(const Planes& from, const float* bias, Activation activation
   // A narrower vector would leave a part of a line at each pixel, and each part would go to memory alone.
   const bool streamed = kLanes == kCacheLine && outgrows_cache(Stride{y.items} * y.height * y.width, channels);
   const V floor = all(activation == Activation::relu ? 0 : -HUGE_VALF);
-  Square square(y, first, 0);
-  for (int tile = 0; tile < count; ++tile, square.advance()) {
+  Square next(y, first, 0);
+  for (int tile = 0; tile < count; ++tile) {
+    const Square square = std::exchange(next, next.next());
     for (int channel = 0; channel < channels; channel += kLanes) {
       const int left = channels - channel;
       const PlanePoint<Tile + 2> point(in, tile, channel);
@@ -208,7 +217,7 @@ void restore_output(const Planes& from, const float* bias, Activation activation
                                     [](V value, float* to) HWY_ATTR { hn::Stream(value, kTag, to); });
       } else {
         write_tile<Tile, Transform>(half, floor, square, channel, true, [&](V value, float* to) HWY_ATTR {
-          fetch(to, Stride{Tile} * channels);
+          fetch(to, next.origin - square.origin);
           store(value, to);
         });
       }
