@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include "engine/base/error.h"
+#include "engine/cpu/cpu_backend.h"
 
 namespace neckline::nn {
 namespace {
-
-constexpr std::size_t kBatch = 32;
 
 std::vector<float> checked_values(const Variable& variable) {
   std::vector<float> values = variable.download();
@@ -21,9 +20,10 @@ std::vector<Prediction> run(const SiameseUNet& network, std::span<const Frame> f
   const int side = network.architecture().side;
   const std::ptrdiff_t length = network.architecture().embedding_size();
   const std::size_t pixels = static_cast<std::size_t>(side) * side;
+  const std::size_t per_pass = frames_per_pass(network);
   std::vector<Prediction> predictions;
-  for (std::size_t first = 0; first < frames.size(); first += kBatch) {
-    const auto batch = frames.subspan(first, std::min(kBatch, frames.size() - first));
+  for (std::size_t first = 0; first < frames.size(); first += per_pass) {
+    const auto batch = frames.subspan(first, std::min(per_pass, frames.size() - first));
     const int count = static_cast<int>(batch.size());
     std::vector<float> images;
     for (const Frame& frame : batch) images.insert(images.end(), frame.begin(), frame.end());
@@ -44,6 +44,14 @@ std::vector<Prediction> run(const SiameseUNet& network, std::span<const Frame> f
 }
 
 }  // namespace
+
+int frames_per_pass(const SiameseUNet& network) {
+  constexpr int kMost = 32, kLeast = 8, kCachedFloats = 700'000, kWidestNarrow = 32;
+  const auto [width, side] = network.architecture();
+  // A GPU needs many frames, and so do the dense weights of a wide network, to repay fetching them.
+  if (width > kWidestNarrow || dynamic_cast<engine::CpuBackend*>(&network.backend()) == nullptr) return kMost;
+  return std::clamp(kCachedFloats / (side * side * width), kLeast, kMost);
+}
 
 std::vector<Embedding> embed(const SiameseUNet& network, std::span<const Frame> frames) {
   std::vector<Embedding> embeddings;

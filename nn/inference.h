@@ -19,4 +19,7 @@ struct Prediction {
 std::vector<Embedding> embed(const SiameseUNet& network, std::span<const Frame> frames);
 std::vector<Prediction> predict(const SiameseUNet& network, std::span<const Frame> frames);
 
+/// How many frames these two take through the layers together. Few frames keep their maps in the cache.
+int frames_per_pass(const SiameseUNet& network);
+
 }  // namespace neckline::nn

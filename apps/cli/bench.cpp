@@ -16,6 +16,7 @@
 #include "io/safetensors.h"
 #include "nn/adam.h"
 #include "nn/cost.h"
+#include "nn/inference.h"
 #include "nn/pair_batch.h"
 #include "stats/summary.h"
 
@@ -142,11 +143,13 @@ Findings time_network(engine::Backend& backend, const nn::Architecture& architec
   if (options.only != "training") {
     const nn::SiameseUNet network = make_network(false);
     if (!options.save.empty()) save_case(options.save, network, batch, other_images);
+    const auto infer = [&](int frames, int per_pass) {
+      for (int first = 0; first < frames; first += per_pass)
+        backend.download(probabilities(network, batch.images.slice(first, std::min(per_pass, frames - first))));
+    };
     measure("frames_per_s", "frames/s, 32 at a time", kFrames, 1,
-            [&] { backend.download(probabilities(network, batch.images)); });
-    measure("single_frames_per_s", "frames/s, one at a time", kSingles, 1, [&] {
-      for (int i = 0; i < kSingles; ++i) backend.download(probabilities(network, batch.images.slice(i, 1)));
-    });
+            [&] { infer(kFrames, frames_per_pass(network)); });
+    measure("single_frames_per_s", "frames/s, one at a time", kSingles, 1, [&] { infer(kSingles, 1); });
   }
   if (options.only != "inference") {
     const nn::SiameseUNet network = make_network(true);

@@ -29,9 +29,9 @@ Shape output_shape(const Tensor& x, const Tensor& weight) { return {x.dim(0), x.
 }  // namespace
 
 bool CpuBackend::in_pairs(int paired, int other) const {
-  // In narrower layers, rounding takes as long as it saves. AVX-512 multiplies floats twice as fast as AVX2.
-  const int narrowest = set_ == InstructionSet::avx512 ? 64 : 32;
-  return precision_ == Precision::int16 && paired % (2 * kCacheLine) == 0 && std::min(paired, other) >= narrowest;
+  // In narrower layers, rounding takes as long as it saves.
+  constexpr int kNarrowest = 2 * kCacheLine;
+  return precision_ == Precision::int16 && paired % kNarrowest == 0 && other >= kNarrowest;
 }
 
 PackedFilters CpuBackend::packed(const Tensor& weight, int tile) {

@@ -35,11 +35,10 @@ class Int16 : public ::testing::TestWithParam<InstructionSet> {
 TEST_P(Int16, IsCloseToTheReferenceAndTheSameOnAnyThreadCount) {
   for (const OpCase& c : {conv_case("LargeTiles", {3, 13, 14, 64}, 96, Activation::none),
                           conv_case("SmallTiles", {1, 7, 5, 160}, 70, Activation::none),
-                          conv_case("SeveralBlocks", {151, 2, 1, 64}, 64, Activation::none)}) {
+                          conv_case("SeveralBlocks", {151, 2, 1, 64}, 64, Activation::none),
+                          conv_case("Narrow", {3, 13, 14, 32}, 32, Activation::none)}) {
     expect_reference(c, random_inputs(c));
   }
-  const OpCase narrow = conv_case("Narrow", {3, 13, 14, 32}, 32, Activation::none);
-  expect_reference(narrow, random_inputs(narrow), GetParam() == InstructionSet::avx512 ? 0 : 2e-5);
 }
 
 TEST_P(Int16, OverflowsNeitherWhereAllTermsAgreeNorWhereOneStandsAlone) {
@@ -52,16 +51,20 @@ TEST_P(Int16, OverflowsNeitherWhereAllTermsAgreeNorWhereOneStandsAlone) {
   }
 }
 
-TEST_P(Int16, RoundsFrozenDenseWeightsForOneItem) {
-  // Sums in several parts, columns in several tasks, and outputs that cannot be paired.
-  for (const Shape& shape : {Shape{64, 2100}, Shape{4160, 70}, Shape{70, 64}}) {
-    std::vector<float> x = normal_values(shape[1], Random(1));
+TEST_P(Int16, RoundsFrozenDenseWeights) {
+  // For one item: sums in several parts, columns in several tasks, and outputs that cannot be paired. For more
+  // items: a part of a vector, several tasks, and inputs that cannot be paired.
+  for (const auto& size :
+       {std::array{64, 2100, 1}, {4160, 70, 1}, {70, 64, 1}, {70, 2112, 3}, {33, 64, 70}, {64, 70, 5}}) {
+    const Shape shape{size[0], size[1]};
+    const int items = size[2];
+    std::vector<float> x = normal_values(element_count({items, shape[1]}), Random(1));
     for (float& value : x) value = std::max(value, 0.0F);
     std::vector<float> weights = normal_values(element_count(shape), Random(2));
     const auto layer = [&](Backend& backend) {
       const Tensor weight = backend.upload(shape, weights);
       backend.freeze(weight);
-      return backend.download(backend.dense(backend.upload({1, shape[1]}, x), weight,
+      return backend.download(backend.dense(backend.upload({items, shape[1]}, x), weight,
                                             backend.upload({shape[0]}, normal_values(shape[0], Random(3))),
                                             Activation::relu));
     };
@@ -73,7 +76,7 @@ TEST_P(Int16, RoundsFrozenDenseWeightsForOneItem) {
     ReferenceBackend reference;
     const double error = relative_error(layer_on(2), layer(reference));
     EXPECT_LT(error, 3e-3) << describe(shape);
-    EXPECT_EQ(error > 2e-5, shape[0] % 32 == 0) << describe(shape);
+    EXPECT_EQ(error > 2e-5, shape[items == 1 ? 0 : 1] % 32 == 0) << describe(shape);
     EXPECT_EQ(layer_on(2), layer_on(3)) << describe(shape);
     x[0] = 1;
     weights[0] = NAN;
