@@ -9,10 +9,11 @@ class Browser:
     """One tab, driven over the DevTools protocol on a pair of pipes."""
 
     def __init__(self, folder):
+        # Without --allow-pre-commit-input, Chromium drops keys and clicks until it has drawn a new page.
         command = (
             "exec chromium --headless --no-sandbox --disable-gpu --disable-background-networking "
             f'--window-size=1250,900 --remote-debugging-pipe --user-data-dir="{folder}/profile" '
-            "3<&0 4>&1 >/dev/null 2>&1"
+            "--allow-pre-commit-input 3<&0 4>&1 >/dev/null 2>&1"
         )
         self.process = subprocess.Popen(
             command, shell=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0

@@ -18,6 +18,7 @@ def give_name(browser, name):
     browser.value("byId('rater').select()")
     browser.call("Input.insertText", text=name)
     browser.press("Enter")
+    assert browser.value("notebook?.rater") == name
 
 
 def label(browser, page):
@@ -47,7 +48,7 @@ def label(browser, page):
     give_name(browser, "Lee")
     assert browser.text("#saved").startswith("0 of 2")
     give_name(browser, "Kim")
-    assert "not saved" in browser.text("#saved")
+    assert "not saved" in browser.text("#saved"), browser.text("#saved")
     browser.press(*["ArrowRight"] * 4, "3", shift=True)
     wait_until(lambda: browser.value("viewer.strains[0].filter(Number.isNaN).length") > 20)
     browser.press("s")
