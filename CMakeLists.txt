@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(neckline VERSION 0.2.0 LANGUAGES CXX)
+project(neckline VERSION 0.3.0 LANGUAGES CXX)
 
 option(NECKLINE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(NECKLINE_BENCHMARKS "Build the benchmarks" OFF)
