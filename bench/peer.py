@@ -113,7 +113,9 @@ def onnx_in_8_bits(file: str, batch: int, options: argparse.Namespace) -> str:
     return f"{file}.int8"
 
 
-def with_openvino(segmenter: Segmenter, images: Tensor, size: int, streams: int, options: argparse.Namespace) -> Infer:
+def with_openvino(
+    segmenter: Segmenter, images: Tensor, size: int, streams: int, options: argparse.Namespace
+) -> Infer:
     """The batch is cut into parts of `size` frames. Each stream takes whole parts, on its own threads."""
     import openvino
 

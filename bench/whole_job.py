@@ -101,7 +101,7 @@ def threads(bench: Bench) -> None:
     for i, count in enumerate(counts):
         seconds, gains = statistics.median(turn[i] for turn in turns), [turn[0] / turn[i] for turn in turns]
         low, middle, high = statistics.quantiles(gains)
-        print(f"onset, {count} threads: {seconds:.3f} s, {middle:.2f} times as fast (quartiles {low:.2f}, {high:.2f})")
+        print(f"onset, {count} threads: {seconds:.3f} s, gain {middle:.2f} (quartiles {low:.2f}, {high:.2f})")
 
 
 def stages(bench: Bench) -> None:
