@@ -120,6 +120,8 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
         case = str(Path(folder) / "case.safetensors")
+        # `torch.compile` can crash on what it has cached for another instruction set.
+        os.environ["TORCHINDUCTOR_CACHE_DIR"] = f"{folder}/compiled"
         test = ("--widths", "70", "--repeats", "1", "--mesh", "1.5", "--seed", "38")
         subprocess.run([options.program, "simulate", "-q", "-o", f"{folder}/test", *test], check=True)
         bench = [options.program, "bench", "--json", "--frames", f"{folder}/test/S070-1.nkseq"]
