@@ -112,6 +112,11 @@ void Timeline::keep_stages(int count) {
   for (std::vector<double>* series : {&time_s, &travel.mm, &numbers, &monotone_major, &running_time}) {
     if (!series->empty()) series->resize(count);
   }
+  // A pause that is cut off stays as an empty one at the end, since it still shows that the point came to rest.
+  for (Pause& pause : pauses) {
+    pause.last = std::min(pause.last, count - 1);
+    pause.first = std::min(pause.first, pause.last);
+  }
 }
 
 Timeline::Span Timeline::final_span(double travel_mm) const {

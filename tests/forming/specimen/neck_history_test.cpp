@@ -34,12 +34,15 @@ class Surfalex : public ::testing::TestWithParam<const char*> {
     return rows;
   }
 
-  [[nodiscard]] Onset onset_of(const HistoryRows& rows, const io::Settings& settings = {}) const {
+  [[nodiscard]] NeckHistory history_of(const HistoryRows& rows, const io::Settings& settings = {}) const {
     std::string csv = "time [s],major [log],minor [log]\n";
     for (const auto [time_s, major, minor] : rows) csv += text("{:.3f},{:.5f},{:.5f}\n", time_s, major, minor);
     scratch_.write("h.csv", csv);
-    return method_named(GetParam())
-        .on_history(NeckHistory(io::read_history(scratch_ / "h.csv", {}), settings).steady_part());
+    return {io::read_history(scratch_ / "h.csv", {}), settings};
+  }
+
+  [[nodiscard]] Onset onset_of(const HistoryRows& rows, const io::Settings& settings = {}) const {
+    return method_named(GetParam()).on_history(history_of(rows, settings).steady_part());
   }
 
   /// On one point of each test.
@@ -97,6 +100,20 @@ TEST_P(Surfalex, APauseLeavesTheLimit) {
     expect_the_clean_limit([&](HistoryRows& rows) { insert_pause(rows, left, 40, 0); });
     expect_the_clean_limit([&](HistoryRows& rows) { insert_pause(rows, left, 0, 0); });
     expect_the_clean_limit([&](HistoryRows& rows) { insert_pause(rows, left, 40, 3e-4); }, {.punch_speed_mm_s = 1});
+  }
+}
+
+TEST_P(Surfalex, AShortenedHistoryHasNoPauseBeyondItsEnd) {
+  HistoryRows rows = rows_of(files("neck").front());
+  insert_pause(rows, 10, 40, 0);
+  const NeckHistory history = history_of(rows);
+  ASSERT_FALSE(history.pauses.empty());
+  for (const int stages : {1, 30, 60}) {
+    const NeckHistory shorter = history.without_last(stages);
+    for (const Pause& pause : shorter.pauses) {
+      EXPECT_LE(pause.first, pause.last);
+      EXPECT_LT(pause.last, std::ssize(shorter.monotone_major));
+    }
   }
 }
 
