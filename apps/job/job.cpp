@@ -22,6 +22,27 @@ void require_other_place(const io::Path& reference, const io::Path& output) {
   }
 }
 
+/// The workers end here, so that their memory is free again before the report needs its own.
+report::Results evaluate_specimens(const forming::Campaign& campaign, const Job& job, const Progress& progress,
+                                   const ArraysInMemory& arrays, report::Provenance& provenance) {
+  // Loading the models and opening the first specimen leave threads idle, so its files are hashed meanwhile.
+  const forming::SpecimenEntry& first = campaign.specimens.at(0);
+  io::PendingDigest of_first(first.path, campaign.settings.of_specimen(first.name),
+                             (job.common.threads > 0 ? job.common.threads : usable_cores()) / 2);
+  Workers workers(job.common, job.methods, static_cast<int>(campaign.specimens.size()));
+  provenance = workers.provenance;
+  provenance["command"] = job.command_line();
+  workers.options.makes_film = true;
+  workers.options.explained_stages = job.explained_stages;
+  workers.options.open = arrays.open;
+  workers.options.digest = [&](const forming::SpecimenEntry& entry, const io::Settings& settings) {
+    if (entry.path.empty()) return arrays.digest(entry);
+    return entry.name == first.name ? of_first.get()
+                                    : io::digest_of_specimen(entry.path, settings, workers.options.reading_threads);
+  };
+  return evaluate(campaign, workers.models, workers.options, progress);
+}
+
 }  // namespace
 
 void Job::add_to(Keys& keys) {
@@ -67,22 +88,7 @@ JobOutcome run_job(const forming::Campaign& campaign, const Job& job, const Prog
     require_other_place(*job.compare, job.output);
     reference = report::read_reference(*job.compare, job.compare_reading);
   }
-  // Loading the models and opening the first specimen leave threads idle, so its files are hashed meanwhile.
-  const forming::SpecimenEntry& first = campaign.specimens.at(0);
-  io::PendingDigest of_first(first.path, campaign.settings.of_specimen(first.name),
-                             (job.common.threads > 0 ? job.common.threads : usable_cores()) / 2);
-  Workers workers(job.common, job.methods, static_cast<int>(campaign.specimens.size()));
-  outcome.context.provenance = workers.provenance;
-  outcome.context.provenance["command"] = job.command_line();
-  workers.options.makes_film = true;
-  workers.options.explained_stages = job.explained_stages;
-  workers.options.open = arrays.open;
-  workers.options.digest = [&](const forming::SpecimenEntry& entry, const io::Settings& settings) {
-    if (entry.path.empty()) return arrays.digest(entry);
-    return entry.name == first.name ? of_first.get()
-                                    : io::digest_of_specimen(entry.path, settings, workers.options.reading_threads);
-  };
-  outcome.results = evaluate(campaign, workers.models, workers.options, progress);
+  outcome.results = evaluate_specimens(campaign, job, progress, arrays, outcome.context.provenance);
 
   for (const forming::SpecimenResult& result : outcome.results) {
     if (!result.error.empty()) outcome.errors.push_back(text("{}: {}", result.entry.name, result.error));
