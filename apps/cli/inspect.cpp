@@ -3,8 +3,8 @@
 #include "apps/job/common_options.h"
 #include "apps/report/json.h"
 #include "engine/base/error.h"
-#include "engine/base/platform.h"
 #include "engine/base/text.h"
+#include "engine/base/thread_pool.h"
 #include "forming/field/strain_path.h"
 #include "forming/specimen/campaign.h"
 #include "forming/specimen/inspection.h"
@@ -94,8 +94,8 @@ Exit run(const InspectOptions& options) {
   if (!forming::is_one_specimen(options.path, settings) &&
       !forming::survey_folder(options.path, settings, {}).specimens.empty())
     throw UsageError(text("{}: is a campaign. Inspect one of the specimens in it", options.path));
-  const Inspection inspection = forming::inspect(
-      options.path, settings, options.common.threads > 0 ? options.common.threads : usable_cores());
+  const Inspection inspection =
+      forming::inspect(options.path, settings, ThreadPool::size_for(options.common.threads));
   print(options.json ? report::json_text(json_of(inspection)) : text_of(inspection));
   return Exit::done;
 }

@@ -4,8 +4,8 @@
 #include "apps/report/result_folder.h"
 #include "apps/report/stored_curve.h"
 #include "engine/base/error.h"
-#include "engine/base/platform.h"
 #include "engine/base/text.h"
+#include "engine/base/thread_pool.h"
 #include "io/pending_digest.h"
 
 namespace neckline::job {
@@ -28,7 +28,7 @@ report::Results evaluate_specimens(const forming::Campaign& campaign, const Job&
   // Loading the models and opening the first specimen leave threads idle, so its files are hashed meanwhile.
   const forming::SpecimenEntry& first = campaign.specimens.at(0);
   io::PendingDigest of_first(first.path, campaign.settings.of_specimen(first.name),
-                             (job.common.threads > 0 ? job.common.threads : usable_cores()) / 2);
+                             ThreadPool::size_for(job.common.threads) / 2);
   Workers workers(job.common, job.methods, static_cast<int>(campaign.specimens.size()));
   provenance = workers.provenance;
   provenance["command"] = job.command_line();

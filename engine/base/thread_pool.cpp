@@ -9,7 +9,9 @@
 
 namespace neckline {
 
-ThreadPool::ThreadPool(int threads) : stretches_(threads > 0 ? threads : usable_cores()) {
+int ThreadPool::size_for(int threads) { return threads > 0 ? threads : usable_cores(); }
+
+ThreadPool::ThreadPool(int threads) : stretches_(size_for(threads)) {
   const int count = static_cast<int>(stretches_.size());
   try {
     for (int thread = 1; thread < count; ++thread) workers_.emplace_back([this, thread] { serve(thread); });

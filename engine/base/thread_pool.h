@@ -15,7 +15,10 @@ namespace neckline {
 /// Runs numbered work items on a fixed set of threads, the caller's among them.
 class ThreadPool {
  public:
-  /// 0 takes every core that this process may use. Throws `ResourceError` if a thread cannot start.
+  /// 0 takes every core that this process may use.
+  static int size_for(int threads);
+
+  /// Has `size_for(threads)` threads. Throws `ResourceError` if a thread cannot start.
   explicit ThreadPool(int threads = 0);
   ~ThreadPool();
   ThreadPool(const ThreadPool&) = delete;
