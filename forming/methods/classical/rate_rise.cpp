@@ -16,7 +16,7 @@ struct Rise {
 };
 constexpr Rise kSuddenRise{1.7, 3}, kGradualRise{4, 10};
 /// Of the highest rate.
-constexpr double kShareOfHighestRate = 0.4;
+constexpr double kShareOfHighestRate = 0.35;
 /// A neck turns a path towards plane strain. That shows only if the ratio of the minor to the major rate was below
 /// the first value. The path has turned when the second share of its lowest ratio is left.
 constexpr double kDrawnRatio = -0.15, kTurnedShare = 0.6;
@@ -94,10 +94,12 @@ Onset rate_rise(const Timeline& timeline, const StrainPath& path, double window_
     return course.staying_above(course.rate, rise.factor * stats::interpolate(course.rate, then));
   };
   // A ductile sheet necks over a long travel, and its rate has no bend. Each of these signs scatters widely there.
-  const double lowest_ratio = std::ranges::min(course.ratio);
-  const double gradual = stats::mean(std::array{
-      risen(kGradualRise), course.staying_above(course.rate, kShareOfHighestRate * course.rate.back()),
-      lowest_ratio < kDrawnRatio ? course.staying_above(course.ratio, kTurnedShare * lowest_ratio) : NAN});
+  const double lowest_ratio = std::ranges::min(course.ratio), turned_ratio = kTurnedShare * lowest_ratio;
+  // An inclined neck keeps its path up to the crack.
+  const bool turns = lowest_ratio < kDrawnRatio && course.ratio.back() >= turned_ratio;
+  const double gradual = stats::mean(
+      std::array{risen(kGradualRise), course.staying_above(course.rate, kShareOfHighestRate * course.rate.back()),
+                 turns ? course.staying_above(course.ratio, turned_ratio) : NAN});
   const double limit = std::clamp(risen(kSuddenRise), kEarliestShare * gradual, gradual);
 
   Onset onset{.window = measured ? text("the punch travel was taken from {}", timeline.travel.source)

@@ -170,6 +170,23 @@ TEST(RateRise, IsNotAboveTheLimitsOfTheSurfalexAuthors) {
   }
 }
 
+TEST(RateRise, TakesNoSignFromAPathThatNeverTurns) {
+  Random random(1);
+  for (int draw = 0; draw < 20; ++draw) {
+    const double rise_mm = random.uniform(0.3, 1.5), in_neck = random.uniform(0.2, 0.5);
+    const auto limit_at_ratio = [&](double ratio) {
+      io::History history{.recording = {.stages = 301}};
+      for (int stage = 0; stage < history.recording.stages; ++stage) {
+        const double mm = history.recording.time_s.emplace_back(0.1 * stage);
+        history.major.push_back(0.008 * mm + in_neck * std::exp((mm - 30) / rise_mm));
+        history.minor.push_back(ratio * history.major.back());
+      }
+      return method_named(kRateRise).on_history(NeckHistory(history, {.punch_speed_mm_s = 1})).limit.major;
+    };
+    EXPECT_NEAR(limit_at_ratio(random.uniform(-0.5, -0.2)), limit_at_ratio(0), 1e-6) << draw;
+  }
+}
+
 TEST(Pauses, LeaveTheLineFitOfAField) {
   const double clean = line_fit(strip()).limit.major;
   for (const int at : {50, 64, 75}) {
