@@ -56,8 +56,7 @@ bool SmoothingEstimate::add(Fields::Field field) {
 /// If the noise of neighbours has the correlation r at one lag, the ratio of the squared second and first
 /// differences is 3 - r - r² - r³. A Gaussian of width s gives r = exp(-lag² / 4 s²).
 double SmoothingEstimate::millimetres() const {
-  constexpr std::size_t kLeastSamples = 4;
-  if (ratios_.size() < kLeastSamples) return stages_ < kStagesPerSample ? NAN : 0;
+  if (ratios_.empty()) return stages_ < kStagesPerSample ? NAN : 0;
   // Any other smooth signal only lowers the ratio, so a high percentile is taken.
   const double ratio = stats::percentile(ratios_, 75);
   double shared = 0.01;

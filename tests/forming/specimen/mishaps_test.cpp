@@ -173,6 +173,11 @@ TEST_P(Mishaps, AFilterShowsInTheNoise) {
   EXPECT_EQ(answer(plain).status, Status::necked);
   EXPECT_THAT(answer(smooth).reason, HasSubstr("without a filter"));
   EXPECT_THAT(smooth.assumptions, Contains(HasSubstr("too smooth")));
+  // A short recording, or a slow and quiet one, shows its noise in only a few stages.
+  for (const int stages : {11, 12, 13}) {
+    EXPECT_LT(seen({.stages = stages}).quality.smoothing_mm, 0.4) << stages;
+    EXPECT_NEAR(seen({.stages = stages, .smoothing_mm = 1.5}).quality.smoothing_mm, 1.5, 0.4) << stages;
+  }
   EXPECT_GT(answer(seen({.spacing_mm = 1.1})).uncertainty, 0.006);
 }
 
