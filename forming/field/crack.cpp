@@ -22,7 +22,8 @@ Ending ending_at(int last_stage, int stages) {
 Ending find_crack(FieldSequence& fields, std::optional<int> last_stage) {
   const io::Recording& recording = fields.recording();
   Ending by_hand = ending_at(last_stage.value_or(fields.last()), recording.stages);
-  const auto time_of = [&](int stage) { return recording.time_s.empty() ? stage : recording.time_s[stage]; };
+  const std::vector<double>& time = recording.time_s.empty() ? recording.numbers : recording.time_s;
+  const auto time_of = [&](int stage) { return time.empty() ? stage : time[stage]; };
   Tracker tracker(fields.measured(0), time_of(0), recording.in_pixels ? kReferencePitchMm : fields.grid().pitch());
   try {
     for (int stage = 1; stage <= by_hand.last_valid_stage; ++stage) {

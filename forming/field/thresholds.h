@@ -41,8 +41,9 @@ inline constexpr int kLeastHoleNodes = 4;
 /// Of the field's highest value. A sheet cracks where its thinning rate has the first share, or its thinning the
 /// second. Simulated.
 inline constexpr double kFastShare = 0.6, kThinnestShare = 0.95;
-/// Median strain. A smaller jump of the whole field moves no limit by much.
-inline constexpr double kFieldJump = 0.003;
+/// Median strain. A jump of the whole field by 0.003 can delay an onset by 0.03. The measured tests stay under
+/// 0.0004.
+inline constexpr double kFieldJump = 0.002;
 /// Major strain. A history that falls back by this much has lost its point to the crack, as the measured ones do.
 inline constexpr double kCrackFall = 0.03;
 

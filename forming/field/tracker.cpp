@@ -224,18 +224,25 @@ bool Tracker::thinned_fastest(const Region& site) const {
 
 void Tracker::follow_whole_field(const Step& step) {
   const Region nodes = some_nodes_of(step.after.major);
-  const double major = stats::median(growth_at(nodes, step.before.major, step.after.major)),
-               minor = stats::median(growth_at(nodes, step.before.minor, step.after.minor)),
-               rate = major / step.duration, usual = median_rate_ * step.duration;
-  median_rate_ = std::fmax(median_rate_, rate);
+  const MedianStep now{stats::median(growth_at(nodes, step.before.major, step.after.major)),
+                       stats::median(growth_at(nodes, step.before.minor, step.after.minor)), step.duration};
+  if (std::isnan(now.major)) return;
+  const MedianStep before = std::exchange(median_step_, now);
+  const double longer = now.duration / before.duration, major = now.major - longer * before.major,
+               minor = now.minor - longer * before.minor;
+  // A change of speed also adds to both strains alike, but only in a sheet that is stretched both ways.
+  const double least = std::max({kFieldJump, (kSuddenFactor - 1) * longer * before.minor,
+                                 kOverNoise * std::max(longer, 1.0) * median_noise_});
+  if (stage_ >= kFirstJudgedStep) median_noise_ = std::max(std::abs(minor), kNoiseMemory * median_noise_);
   // A knock is over after one step. A sheet that goes on at that rate has only become faster, as over a long step.
-  if (const double jump = std::exchange(jump_rate_, NAN); jump > 0 && rate > jump / 2) displaced_.reset();
+  if (const double jump = std::exchange(jump_rate_, NAN); jump > 0 && minor / now.duration > -jump / 2)
+    displaced_.reset();
   // No sheet thickens everywhere. A jump of the field changes both strains alike, on top of the real step.
-  const bool thickens = major + minor < -kFalseStep / 2,
-             jumps = under_way() && stage_ >= kFirstJudgedStep &&
-                     std::abs(major) > std::max(kFieldJump, kSuddenFactor * usual) && minor / major > 1.0 / 2;
+  const bool thickens = now.major + now.minor < -kFalseStep / 2,
+             jumps = under_way() && stage_ >= kFirstJudgedStep && std::abs(minor) > least &&
+                     std::abs(major - minor) < std::abs(major + minor) / 3;
   if (displaced_ || !(thickens || jumps)) return;
-  jump_rate_ = rate;
+  jump_rate_ = minor / now.duration;
   displaced_ = {.last_valid_stage = last_seen_,
                 .sign = "the whole field jumps, as after a knock on a camera",
                 .blind = true,

@@ -97,6 +97,10 @@ class Tracker {
     Image image;
     double time;
   };
+  /// The growth of the field's median strains.
+  struct MedianStep {
+    double major = 0, minor = 0, duration = 1;
+  };
 
   /// Tells frozen stages from a pause, by the stage that follows them.
   void judge_repeats(const Moment& now);
@@ -125,10 +129,11 @@ class Tracker {
   MismatchTracker mismatches_;
   std::vector<PossibleCrack> cracks_;
   RecentRate peak_rate_;
-  /// The highest rate so far of the field's median major strain.
-  double median_rate_ = 0;
+  MedianStep median_step_;
+  /// How far the median step of minor strain has lately differed from the step before it.
+  double median_noise_ = 0;
   std::optional<Ending> displaced_;
-  /// The rate of that median in the step in which the field jumped. NaN after the next step.
+  /// The field's jump over the duration of its step. NaN after the next step.
   double jump_rate_ = NAN;
   /// Now, and at two earlier stages between which the peak thinning grew by `kFinalThinning`.
   Thinning latest_, newer_, older_;

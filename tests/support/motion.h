@@ -26,6 +26,12 @@ class Motion final : public io::StageSource {
     for (int stage = 0; stage < stages; ++stage) recording_.time_s.push_back(0.1 * stage);
   }
 
+  /// As an export without time, whose files have these numbers.
+  void number_stages(std::vector<double> numbers) {
+    recording_.time_s.clear();
+    recording_.numbers = std::move(numbers);
+  }
+
   [[nodiscard]] io::Stage read(int index) const override {
     io::Stage stage;
     for (const auto [x, y] : places_) stage.position.push_back(law_(x, y, index));

@@ -159,6 +159,37 @@ TEST(Tracker, TakesNoLongStepForAKnock) {
   }
 }
 
+TEST(Tracker, TakesNoMissingFilesForAKnock) {
+  const std::vector<double> numbers{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 20, 21, 22};
+  const auto full_blank = std::make_shared<Motion>(numbers.size(), [&](double x, double y, int stage) {
+    return point(std::exp(0.005 * numbers[stage]) * x, std::exp(0.005 * numbers[stage]) * y);
+  });
+  full_blank->number_stages(numbers);
+  FieldSequence fields(full_blank);
+  EXPECT_EQ(find_crack(fields).last_valid_stage, 12);
+}
+
+TEST(Tracker, TellsAKnockFromAChangeOfSpeed) {
+  Random random(1);
+  for (int draw = 0; draw < 40; ++draw) {
+    // The knock may well be smaller than a step of the sheet.
+    const double step = random.uniform(0.01, 0.02), ratio = random.uniform(-0.5, 0),
+                 knock = (random.chance(0.5) ? 1 : -1) * random.uniform(0.003, 0.008),
+                 speed = random.uniform(0.2, 3);
+    const int first = 12 + random.below(6);
+    const auto last_valid = [&](double jump, double later_speed) {
+      FieldSequence fields = fields_of(20, [&](double x, double y, int stage) {
+        const int since = std::max(stage + 1 - first, 0);
+        const double major = step * (stage + (later_speed - 1) * since), shift = since > 0 ? jump : 0;
+        return point(std::exp(major + shift) * x, std::exp(ratio * major + shift) * y);
+      });
+      return find_crack(fields).last_valid_stage;
+    };
+    EXPECT_EQ(last_valid(knock, 1), first - 1) << draw;
+    EXPECT_EQ(last_valid(0, speed), 19) << draw;
+  }
+}
+
 TEST(Tracker, DoesNotTakeTheReturnOfASmallErrorForASlip) {
   // The first point returns in the very step in which a patch elsewhere slips.
   const FieldSequence fields = fields_of(30, [](double x, double y, int stage) {
