@@ -63,23 +63,54 @@ std::vector<bool> strays_among(const std::vector<io::Point>& points) {
   return strays;
 }
 
+io::Point from_to(const io::Point& from, const io::Point& to) {
+  return {to[0] - from[0], to[1] - from[1], to[2] - from[2]};
+}
+float dot(const io::Point& a, const io::Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+
+/// Whether the moving points nearest to a `still` one have all gone more than `least` in the same direction.
+bool left_behind(std::size_t point, const std::vector<bool>& still, const std::vector<io::Point>& start,
+                 const std::vector<io::Point>& later, double least) {
+  std::vector<float> squares(start.size(), HUGE_VALF);
+  for (std::size_t other = 0; other < start.size(); ++other) {
+    const io::Point apart = from_to(start[point], start[other]);
+    if (!still[other] && !std::isnan(later[other][0])) squares[other] = dot(apart, apart);
+  }
+  const auto nearest = std::ranges::min_element(squares) - squares.begin();
+  const io::Point way = from_to(start[nearest], later[nearest]);
+  const double least_product = least * std::sqrt(dot(way, way));
+  for (std::size_t other = 0; other < start.size(); ++other) {
+    if (squares[other] <= 4 * squares[nearest] && dot(way, from_to(start[other], later[other])) <= least_product)
+      return false;
+  }
+  return true;
+}
+
 /// Finds the points that have hardly moved. The middle of a specimen that is pulled both ways also hardly moves.
-/// But that area is small, and is surrounded by points that move a little.
+/// But that area is small, and the points around it move little, or in opposite directions.
 std::vector<bool> wall_in(const std::vector<io::Point>& start, const std::vector<io::Point>& later) {
-  std::vector<bool> still(start.size());
   std::vector<float> ways(start.size());
   for (std::size_t point = 0; point < ways.size(); ++point)
     ways[point] = std::hypot(later[point][0] - start[point][0], later[point][1] - start[point][1],
                              later[point][2] - start[point][2]);
   const double most = kStillShare * stats::percentile(ways, 95);
-  const auto is_still = [&](float way) { return way < most; };
-  const auto count = std::ranges::count_if(ways, is_still),
-             slow = std::ranges::count_if(ways, [&](float way) { return way < 10 * most; });
-  // A line of points between two halves that move apart is no wall.
-  if ((2 * count > slow && count * count > 2 * std::ssize(ways)) ||
-      static_cast<double>(count) > kWallShare * static_cast<double>(ways.size()))
-    std::transform(ways.begin(), ways.end(), still.begin(), is_still);
-  return still;
+  std::vector<bool> still(start.size());
+  std::vector<std::size_t> still_points;
+  for (std::size_t point = 0; point < ways.size(); ++point) {
+    still[point] = ways[point] < most;
+    if (still[point]) still_points.push_back(point);
+  }
+  if (static_cast<double>(still_points.size()) > kWallShare * static_cast<double>(ways.size())) return still;
+  const auto on_wall = [&](std::size_t point) { return left_behind(point, still, start, later, 10 * most); };
+  // Each test reads all points, so a few samples first show whether there is a wall at all.
+  constexpr std::size_t kSamples = 8;
+  std::vector<bool> wall(start.size());
+  for (std::size_t i = 0; i < still_points.size(); i += 1 + still_points.size() / kSamples) {
+    if (!on_wall(still_points[i])) continue;
+    for (const std::size_t point : still_points) wall[point] = on_wall(point);
+    break;
+  }
+  return wall;
 }
 
 std::vector<bool> wall_in(const io::StageSource& source) {

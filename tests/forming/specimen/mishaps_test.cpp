@@ -2,6 +2,7 @@
 
 #include "engine/base/random.h"
 #include "engine/cpu/cpu_backend.h"
+#include "forming/field/specimen_points.h"
 #include "forming/methods/catalogue.h"
 #include "forming/sim/simulation.h"
 #include "tests/support/scratch.h"
@@ -82,6 +83,26 @@ TEST_P(Mishaps, LeaveTheCrackAndTheLimitWhereTheyAre) {
     EXPECT_LT(specimen.fields.grid().width(), 62) << name;
     if (note != nullptr) {
       EXPECT_THAT(specimen.assumptions, Contains(HasSubstr(note))) << name;
+    }
+  }
+}
+
+TEST(Walls, AreLeftOutHoweverNarrow) {
+  Random random(1);
+  for (int draw = 0; draw < 20; ++draw) {
+    // A piece of the edge sticks to the background. The middle of the strip hardly moves either.
+    const double stretch = random.uniform(0.1, 0.4), ratio = random.uniform(-0.5, 1), from = random.uniform(5, 9),
+                 to = from + random.uniform(1, 6), edge = random.uniform(6, 7.4);
+    const auto on_wall = [&](double x, double y) { return x > from && x < to && y > edge; };
+    for (const bool with_wall : {false, true}) {
+      const auto whole = std::make_shared<Motion>(3, [&](double x, double y, int stage) {
+        const double major = with_wall && on_wall(x, y) ? 0 : stretch * stage;
+        return point(std::exp(major) * x, std::exp(ratio * major) * y);
+      });
+      std::vector<io::Point> sheet = whole->recording().reference;
+      std::erase_if(sheet, [&](const io::Point& place) { return with_wall && on_wall(place[0], place[1]); });
+      const std::vector<io::Point> kept = specimen_points(whole)->recording().reference;
+      EXPECT_EQ(kept, sheet) << draw << with_wall;
     }
   }
 }
