@@ -81,6 +81,8 @@ add_test(NAME DroppedFolder.AsksOnlyAtATerminal
 if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
   add_test(NAME Package.RunsAndLinksElsewhere COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_package.sh ${PROJECT_BINARY_DIR})
   add_test(NAME Python.WheelInstallsAndPasses COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/check_wheel.sh ${PROJECT_BINARY_DIR})
+  # The longest test starts first, so that no core idles at the end.
+  set_tests_properties(Python.WheelInstallsAndPasses PROPERTIES COST 100)
 endif()
 
 # So that the linter sees the examples, which are built only against an installed library.
